@@ -9,6 +9,7 @@ import type { Scene } from "../kinds/kind.ts";
 import { agentOf, attachedTools, boundaryOf, subflowOf, transfers } from "../kinds/traits.ts";
 import { usagesOf } from "../kinds/usages.ts";
 import { hasOwnSteps } from "../run/tools.ts";
+import { checkReturns } from "./check-returns.ts";
 import { error, warning, type Report } from "./problem.ts";
 
 // Checks that each step stands where it can work.
@@ -141,6 +142,7 @@ export function checkPlacement(scene: Scene, report: Report): void {
   const firstAgents = checkBeforeFirstAgent(scene, report);
   checkAfterLeaving(scene, report);
   checkBriefings(scene, report);
+  checkReturns(scene, report);
   const inBriefing = new Set([...briefings.values()].flatMap(({ steps }) => [...steps]));
   const firstProfiles = [...firstAgents].flatMap(
     (id) => agentOf(scene, (vertices.get(id) as Vertex).step) ?? [],
