@@ -1,3 +1,4 @@
+import { cutText } from "./cut-text.ts";
 import type { Span } from "./tree.ts";
 
 export const LIMITS = {
@@ -50,7 +51,7 @@ export function applyFix(source: string, fix: Fix): string {
 
 /** Keeps what a message quotes to a readable length. */
 export function shorten(text: string): string {
-  return text.length > 80 ? `${text.slice(0, 79).replace(/\p{Cs}$/u, "")}…` : text;
+  return text.length > 80 ? `${cutText(text, 79)}…` : text;
 }
 
 /** Ends an evaluation. It never leaves this package: callers get it as a value. */

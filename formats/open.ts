@@ -2,6 +2,7 @@ import { isJsonObject, type Json } from "../engine/document/json.ts";
 import { isProjectFile } from "../engine/document/load.ts";
 import type { Project } from "../engine/document/project.ts";
 import { fail, succeed, type Result } from "../engine/document/result.ts";
+import { cutText } from "../expression-lang/index.ts";
 import { missingParts, type Imported, type Missing } from "./format.ts";
 import { keysNote, openProject, withinLimits, withoutKeys } from "./open-project.ts";
 import { parseText } from "./parse-text.ts";
@@ -22,7 +23,7 @@ function opened(format: string, { project, notes }: Imported): Result<Opened> {
 function describeContent(file: Json): string {
   if (Array.isArray(file)) return file.length === 0 ? "an empty list" : "a list with no flow in it";
   if (!isJsonObject(file)) return "a single value";
-  const keys = Object.keys(file).map((key) => JSON.stringify(key.slice(0, 24)));
+  const keys = Object.keys(file).map((key) => JSON.stringify(cutText(key, 24)));
   if (keys.length === 0) return "an empty object";
   return `${keys.slice(0, 5).join(", ")}${keys.length > 5 ? " and more" : ""} at its top level`;
 }

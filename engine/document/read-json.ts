@@ -1,4 +1,5 @@
 import { printParseErrorCode, visit } from "jsonc-parser";
+import { cutText } from "../../expression-lang/index.ts";
 import { FILE_LIMITS } from "./limits.ts";
 import { fail, succeed, type Result } from "./result.ts";
 
@@ -64,7 +65,7 @@ export function isTooDeep(value: unknown, depth: number): boolean {
 function describeFault(text: string): string {
   if (text.includes("\0")) return "The file is not UTF-8 text. Save it as UTF-8 and try again.";
   if (!/^\s*[[{/]/.test(text)) {
-    return `The file is not JSON: it begins with ${JSON.stringify(text.trim().slice(0, 20))} at line 1, where { was expected.`;
+    return `The file is not JSON: it begins with ${JSON.stringify(cutText(text.trim(), 20))} at line 1, where { was expected.`;
   }
   let depth = 0;
   const enter = (): void => {

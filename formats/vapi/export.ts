@@ -4,6 +4,7 @@ import type { Project, Step } from "../../engine/document/project.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
 import type { Scene } from "../../engine/kinds/kind.ts";
 import { silenceRule } from "../../engine/run/converse.ts";
+import { cutText } from "../../expression-lang/index.ts";
 import { agentForm } from "../../nodes/agent/form.ts";
 import { at, keptOn, over, settingsAsImported } from "../drafting/kept.ts";
 import { jsonFile, type Exporter, type Written } from "../format.ts";
@@ -90,15 +91,10 @@ function write(scene: Scene): Written {
     if (!members.has(place.step.id)) members.set(place.step.id, place);
   const taken = new UniqueNames([], " ");
   const names = new Map(
-    [...members].map(([id, { step }]) => [
-      id,
-      taken.take(
-        step.name
-          .trim()
-          .slice(0, taken.has(step.name.trim().slice(0, LONGEST_NAME)) ? LONGEST_NAME - 6 : LONGEST_NAME) ||
-          "Agent",
-      ),
-    ]),
+    [...members].map(([id, { step }]) => {
+      const name = cutText(step.name.trim(), LONGEST_NAME);
+      return [id, taken.take((taken.has(name) ? cutText(name, LONGEST_NAME - 6) : name) || "Agent")];
+    }),
   );
   const addressOf: AddressOf = (step) => {
     const { member, elsewhere } = keptOn(step, VAPI.id);

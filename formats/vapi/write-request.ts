@@ -1,6 +1,7 @@
 import { isJsonObject, type Json, type JsonObject } from "../../engine/document/json.ts";
 import type { Attachment, Step } from "../../engine/document/project.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
+import { cutText } from "../../expression-lang/index.ts";
 import { say } from "../../nodes/say/kind.ts";
 import { asText } from "../../nodes/use-tool/response.ts";
 import { at, keptOn, without } from "../drafting/kept.ts";
@@ -92,7 +93,7 @@ function apiFields(writing: Writing, owner: Step, request: PlainRequest, descrip
   const properties = headers.map((header) => [header.name, { type: "string", value: liquid(header.value) }]);
   return {
     type: "apiRequest",
-    name: name.slice(0, LONGEST_NAME),
+    name: cutText(name, LONGEST_NAME),
     description,
     method,
     url: addressOf(writing, request),

@@ -4,6 +4,7 @@ import type { Step } from "../../engine/document/project.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
 import type { Line } from "../../engine/kinds/field.ts";
 import type { Scene } from "../../engine/kinds/kind.ts";
+import { cutText } from "../../expression-lang/index.ts";
 import { agentForm } from "../../nodes/agent/form.ts";
 import { say } from "../../nodes/say/kind.ts";
 import { transferForm } from "../../nodes/transfer/form.ts";
@@ -105,7 +106,7 @@ function transferAssistant(writing: Writing, transfer: Step, seconds: number): J
       firstAgent,
       "Vapi gives it the conversation itself, and leaves the briefing's variables empty.",
     );
-  const name = firstAgent?.name.slice(0, LONGEST_NAME) || undefined;
+  const name = cutText(firstAgent?.name ?? "", LONGEST_NAME) || undefined;
   return {
     ...assistantWords(writing, firstAgent, greeting, more),
     name,

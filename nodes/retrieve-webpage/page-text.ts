@@ -1,4 +1,5 @@
 import type { Json } from "../../engine/document/json.ts";
+import { cutText } from "../../expression-lang/index.ts";
 
 /** What a tool brings back stays in the model's context for the rest of the call. */
 const MOST_CHARACTERS = 20_000;
@@ -7,5 +8,5 @@ const MOST_CHARACTERS = 20_000;
 export function pageText(data: Json): string {
   const text = typeof data === "string" ? data : JSON.stringify(data);
   if (text.length <= MOST_CHARACTERS) return text;
-  return `${text.slice(0, MOST_CHARACTERS).replace(/[\uD800-\uDBFF]$/, "")}\n\n(The rest was too long to include.)`;
+  return `${cutText(text, MOST_CHARACTERS)}\n\n(The rest was too long to include.)`;
 }

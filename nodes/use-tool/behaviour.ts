@@ -4,6 +4,7 @@ import type { parametersOf } from "../../engine/run/arguments.ts";
 import type { Call } from "../../engine/run/call.ts";
 import { finish, wait, type Behaviour, type Here, type Move } from "../../engine/run/move.ts";
 import type { Wanted } from "../../engine/run/request.ts";
+import { cutText } from "../../expression-lang/index.ts";
 import { asArgument } from "./arguments.ts";
 import { itemOf, leftToModel, responseFieldsOf, toolsOf, type Config } from "./form.ts";
 import { requestFor } from "./invocation.ts";
@@ -58,7 +59,7 @@ function send(call: Call, here: Here<Config>, used: Usable, tool: LibraryTool, f
 
 function report(call: Call, here: Here<Config>, tool: LibraryTool, outcome: string, text: string): Move {
   const message =
-    text.length > LONGEST_RESULT ? `${text.slice(0, LONGEST_RESULT)}… (the rest was cut)` : text;
+    text.length > LONGEST_RESULT ? `${cutText(text, LONGEST_RESULT)}… (the rest was cut)` : text;
   const { failureTo } = here.config;
   if (failureTo !== "") call.setVariable(failureTo, outcome === "failed" ? message : "");
   if (!here.tool) call.log({ type: "result", name: tool.name, outcome, message });
