@@ -3,6 +3,7 @@ import { expect, test, type Page } from "@playwright/test";
 import { card, selectStep } from "./driver/canvas.ts";
 import { downloadedBy, openProject, projectFile, visit } from "./driver/shell.ts";
 import { playCall, respond, transcript } from "./driver/simulator.ts";
+import { retrySteps } from "./fixtures/retry-steps.ts";
 
 const say = (text: string) => ({ line: { mode: "fixed", text } });
 const words = (id: string, text: string) => ({ id, type: "words", text });
@@ -18,23 +19,11 @@ function pinLine(limit = 3) {
       conditions: [words("right", "Right password"), words("wrong", "Wrong password")],
       links: { right: "welcome", wrong: "count" },
     },
-    {
-      id: "count",
-      kind: "update-state",
-      name: "Count",
-      config: { updates: [{ variable: "tries", value: "tries + 1" }] },
-      links: { done: "enough" },
-    },
-    {
-      id: "enough",
-      kind: "branch",
-      name: "Enough?",
-      conditions: [
-        { id: "many", type: "rule", text: `tries >= ${limit}` },
-        { id: "more", type: "rule", text: "tries > 9" },
-      ],
-      links: { many: "locked", more: "locked", otherwise: "ask" },
-    },
+    ...retrySteps(
+      "Count",
+      { many: `tries >= ${limit}`, more: "tries > 9" },
+      { many: "locked", more: "locked", otherwise: "ask" },
+    ),
     { id: "locked", kind: "end", name: "Locked out", config: say("Too many tries.") },
     { id: "welcome", kind: "end", name: "Welcome", config: say("Welcome, {{name}}.") },
   ];
@@ -180,4 +169,8 @@ test("a comment shows on its card and in the report, as text", async ({ page }) 
   await page.setContent(report);
   await expect(page.getByText("Say <b>please</b>")).toBeVisible();
   await expect(page.getByRole("img", { name: "Diagram of Main" })).toBeVisible();
+  const askCard = page.locator("[data-step=ask] > rect").first();
+  await expect(askCard).toHaveCSS("fill", "rgb(255, 255, 255)");
+  await page.emulateMedia({ colorScheme: "dark" });
+  await expect(askCard).toHaveCSS("fill", "rgb(31, 35, 44)");
 });

@@ -7,6 +7,7 @@ import { align, distribute } from "./align.ts";
 import { cardOf } from "./card.ts";
 import { drawFlow } from "./diagram.ts";
 import { boxBetween, grow, overlaps } from "./geometry.ts";
+import { darkPictureStyle } from "./inks.ts";
 import { layOutGraph } from "./layers.ts";
 import { layoutGraph } from "./layout-graph.ts";
 import { layOut } from "./layout.ts";
@@ -225,8 +226,14 @@ describe("the picture", () => {
   test("holds every step, placed or not, and users' text stays text", () => {
     const svg = flowToSvg(scene, mainFlow(scene.project));
     expect(svg.match(/data-step="\w+"/g)).toEqual(['data-step="start"', 'data-step="say"']);
-    expect(svg).toContain("&#60;script&#62;&#38;");
+    expect(svg).toContain("&lt;script&gt;&amp;");
     expect(svg).not.toMatch(/<script|<b>|\p{Cc}/u);
+  });
+
+  test("has a dark counterpart for each of its colours", () => {
+    const colours = flowToSvg(scene, mainFlow(scene.project)).match(/(fill|stroke)="#\w+"/g);
+    expect(colours.length).toBeGreaterThan(10);
+    for (const colour of colours) expect(darkPictureStyle()).toContain(`[${colour}]`);
   });
 
   test("shows paint", () => {

@@ -1,60 +1,30 @@
+import { escapeMarkup } from "../document/escape-markup.ts";
 import type { Flow, Note } from "../document/project.ts";
 import { notesOf } from "../edits/notes.ts";
 import { moveSteps } from "../edits/steps.ts";
-import type { Colour, Icon, Scene } from "../kinds/kind.ts";
+import type { Icon, Scene } from "../kinds/kind.ts";
 import { BRIEFING_LABEL, CARD, captionOf, type Card } from "./card.ts";
 import { drawFlow, unplacedSteps, type Diagram } from "./diagram.ts";
 import { boundsOf, grow, type Box } from "./geometry.ts";
+import { INK, KINDS, TONES } from "./inks.ts";
 import { layOut } from "./layout.ts";
-import type { Paint, Tone } from "./paint.ts";
+import type { Paint } from "./paint.ts";
 import { placeUnplaced } from "./placement.ts";
 import { DASHES, type Link, type Plan } from "./plan.ts";
 import { pathOf } from "./route.ts";
 import { clipText, wrapText } from "./text.ts";
 
-// The picture stands alone in a file or a report, so it carries its own (light) colours.
-const INK = { text: "#171a23", muted: "#4f5666", border: "#c9cdd6", rule: "#e3e5ea", link: "#858d9e" };
-const KINDS: Record<Colour, string> = {
-  green: "#0d7347",
-  indigo: "#4745cf",
-  blue: "#1262c0",
-  teal: "#087078",
-  amber: "#855c00",
-  orange: "#ae4608",
-  pink: "#b52572",
-  violet: "#7a38c9",
-  red: "#c0262d",
-  slate: "#505b70",
-};
-const TONES: Record<Tone, string> = {
-  current: KINDS.green,
-  visited: KINDS.indigo,
-  held: KINDS.amber,
-  covered: KINDS.green,
-  impossible: KINDS.red,
-  undecided: KINDS.amber,
-  added: KINDS.green,
-  changed: KINDS.amber,
-  removed: KINDS.red,
-};
 const MARGIN = 40;
 
 type Attributes = Record<string, string | number | undefined>;
 
-/** Also drops the control characters and lone surrogates that XML cannot hold. */
-function escape(text: string): string {
-  return text
-    .replaceAll(/[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu, " ")
-    .replaceAll(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
-}
-
 function element(tag: string, attributes: Attributes, inner = ""): string {
   const given = Object.entries(attributes).filter(([, value]) => value !== undefined);
-  return `<${tag}${given.map(([name, value]) => ` ${name}="${escape(String(value))}"`).join("")}>${inner}</${tag}>`;
+  return `<${tag}${given.map(([name, value]) => ` ${name}="${escapeMarkup(String(value))}"`).join("")}>${inner}</${tag}>`;
 }
 
 function text(words: string, x: number, y: number, attributes: Attributes = {}): string {
-  return element("text", { x, y, fill: INK.muted, ...attributes }, escape(words));
+  return element("text", { x, y, fill: INK.muted, ...attributes }, escapeMarkup(words));
 }
 
 function rectangle({ x, y, width, height }: Box, attributes: Attributes): string {
@@ -97,7 +67,7 @@ function cardRows(card: Card, paint: Paint | undefined): string[] {
         cx: card.width,
         cy: y,
         r: 4,
-        fill: linked === undefined ? "#fff" : (colour ?? INK.link),
+        fill: linked === undefined ? INK.card : (colour ?? INK.link),
         stroke: colour ?? INK.link,
       }),
     ];
@@ -110,11 +80,11 @@ function cardSvg(card: Card, at: Box, plan: Plan, paint: Paint | undefined): str
   const colour = KINDS[card.colour];
   const briefing = plan.briefing.has(card.id);
   const parts = [
-    element("title", {}, escape(card.name)),
+    element("title", {}, escapeMarkup(card.name)),
     rectangle(
       { ...at, x: 0, y: 0 },
       {
-        fill: "#fff",
+        fill: INK.card,
         stroke: tone ? TONES[tone] : briefing ? KINDS.violet : INK.border,
         "stroke-width": tone ? 2.5 : 1,
       },
@@ -143,7 +113,7 @@ function linkSvg(link: Link, plan: Plan, paint: Paint | undefined): string {
 
 function frameSvg(frame: Box): string {
   return (
-    rectangle(frame, { rx: 16, fill: "#f4ecfe", stroke: KINDS.violet, "stroke-dasharray": "5 5" }) +
+    rectangle(frame, { rx: 16, fill: INK.briefing, stroke: KINDS.violet, "stroke-dasharray": "5 5" }) +
     text(BRIEFING_LABEL, frame.x + 22, frame.y + 24, { fill: KINDS.violet, "font-weight": 600 })
   );
 }
@@ -158,7 +128,7 @@ function noteSvg(note: Note): string {
     .map((line, index) =>
       text(line, note.x + 12, note.y + 25 + index * 18, { fill: INK.text, "font-size": 13 }),
     );
-  return rectangle(note, { rx: 6, fill: "#fcf3d6", stroke: "#e6d49a" }) + words.join("");
+  return rectangle(note, { rx: 6, fill: INK.note, stroke: INK.noteBorder }) + words.join("");
 }
 
 function placedDiagram(scene: Scene, flow: Flow): Diagram {
@@ -176,7 +146,7 @@ export function flowToSvg(scene: Scene, flow: Flow, paint?: Paint): string {
   const routes = plan.links.map((link) => plan.routeOf(link).bounds);
   const page = grow(boundsOf([plan.bounds, ...plan.briefingFrames, ...notes, ...routes]), MARGIN);
   const parts = [
-    rectangle(page, { rx: 0, fill: "#f4f5f7" }),
+    rectangle(page, { rx: 0, fill: INK.page }),
     ...plan.briefingFrames.map(frameSvg),
     ...notes.map(noteSvg),
     ...plan.links.map((link) => linkSvg(link, plan, paint)),

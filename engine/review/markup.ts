@@ -1,12 +1,4 @@
-const ENTITIES: Record<string, string> = {
-  "&": "&amp;",
-  "<": "&lt;",
-  ">": "&gt;",
-  '"': "&quot;",
-  "'": "&#39;",
-};
-/** Characters that XML cannot hold in any form. */
-const FORBIDDEN = /[^\t\n\r\u0020-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu;
+import { escapeMarkup } from "../document/escape-markup.ts";
 
 /** Text that is already HTML or XML. */
 export class Markup {
@@ -23,9 +15,7 @@ function written(part: Part): string {
   if (part instanceof Markup) return part.text;
   if (part === false || part === undefined) return "";
   if (typeof part === "object") return part.map(written).join("");
-  return String(part)
-    .replace(FORBIDDEN, "\uFFFD")
-    .replace(/[&<>"']/g, (character) => ENTITIES[character] ?? "");
+  return escapeMarkup(String(part));
 }
 
 /** A template in which every value stays text unless it is itself `Markup`. */

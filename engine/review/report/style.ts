@@ -1,3 +1,5 @@
+import { DARK, darkPictureStyle, INK } from "../../diagram/inks.ts";
+
 export const REPORT_STYLE = `
 :root { color-scheme: light dark; --page: #f4f5f7; --card: #fff; --text: #1a1d24; --soft: #565d6b; --line: #dfe2e8;
   --accent: #4f46e5; --good: #15713b; --bad: #b42318; --unsure: #925500; --agent: #eef0ff; --person: #e9ebef; }
@@ -29,7 +31,8 @@ a { color: var(--accent); }
 .bar i { background: currentColor; }
 figure { margin: 12px 0; overflow: hidden; }
 figcaption { display: flex; justify-content: space-between; padding: 10px 16px; }
-.picture { overflow: auto; background: #f4f5f7; }
+.picture { overflow: auto; background: ${INK.page}; }
+@media (prefers-color-scheme: dark) { .picture { background: ${DARK.page}; } ${darkPictureStyle()} }
 .picture svg { display: block; margin: auto; max-width: 100%; height: auto; }
 figure:has(:checked) .picture { max-height: 85vh; }
 figure:has(:checked) svg { max-width: none; }
