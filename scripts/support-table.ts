@@ -3,6 +3,7 @@ import { createProject, type ProjectDraft } from "../engine/document/project.ts"
 import { exportProject } from "../formats/export.ts";
 import { FIDELITIES, type Fidelity } from "../formats/format.ts";
 import { catalog } from "../nodes/index.ts";
+import { USABLE_KINDS } from "../nodes/use-tool/form.ts";
 
 // Exports a small flow for each kind, and tabulates what each exporter reports about it.
 
@@ -125,18 +126,11 @@ function toolProbes(): Probe[] {
   const builtIn = [...catalog.kinds.values()].filter(
     ({ kind, tool }) => tool && !tool.automatic && kind !== "use-tool",
   );
-  const usable = [
-    "api-tool",
-    "mcp-server",
-    "knowledge-base",
-    "skill",
-    "python-function",
-    "javascript-code",
-    "whatsapp",
-  ];
   return [
     ...builtIn.map(({ kind, label, tool }) => attached(tool?.label ?? label, kind)),
-    ...usable.map((item) => attached(catalog.libraryKinds.get(item)?.label ?? item, "use-tool", { item })),
+    ...USABLE_KINDS.map((item) =>
+      attached(catalog.libraryKinds.get(item)?.label ?? item, "use-tool", { item }),
+    ),
   ];
 }
 

@@ -12,18 +12,21 @@ function listedTools(config: JsonObject, scene: Scene): string[] {
   return used?.operation.tools(used.config, used.item).flatMap(({ listedAs }) => listedAs ?? []) ?? [];
 }
 
+/** The kinds of library item that can be used as a tool. */
+export const USABLE_KINDS = [
+  "api-tool",
+  "mcp-server",
+  "knowledge-base",
+  "skill",
+  "python-function",
+  "javascript-code",
+  "whatsapp",
+];
+
 export const form = {
   item: field.reference("Tool", "library", {
     required: true,
-    kinds: [
-      "api-tool",
-      "mcp-server",
-      "knowledge-base",
-      "skill",
-      "python-function",
-      "javascript-code",
-      "whatsapp",
-    ],
+    kinds: USABLE_KINDS,
   }),
   tool: field.text("Which of its tools", { placeholder: "All of them", choices: listedTools }),
   arguments: field.list(
