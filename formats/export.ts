@@ -1,4 +1,5 @@
 import { checkProject } from "../engine/checks/check-project.ts";
+import type { Problem } from "../engine/checks/problem.ts";
 import { allSteps } from "../engine/document/lookup.ts";
 import { stepName } from "../engine/kinds/catalog.ts";
 import type { Scene } from "../engine/kinds/kind.ts";
@@ -22,11 +23,7 @@ export interface ExportOptions {
 }
 
 /** Something that only a draft may be exported with. */
-export interface Obstacle {
-  message: string;
-  step?: string;
-  destination?: string;
-}
+export type Obstacle = Pick<Problem, "message" | "path" | "exit" | "subject"> & { step?: string };
 
 export interface Exported extends Written {
   /** One line for each step, in the project's order. */
@@ -58,7 +55,13 @@ function obstaclesIn(scene: Scene, lines: readonly ReportLine[]): Obstacle[] {
     lines.filter(({ fidelity }) => fidelity === "unsupported"),
   );
   return [
-    ...errors.map(({ message, step }) => ({ message, step: step ?? undefined })),
+    ...errors.map(({ message, step, path, exit, subject }) => ({
+      message,
+      step: step ?? undefined,
+      path,
+      exit,
+      subject,
+    })),
     ...allSteps(scene.project).flatMap((step, index) => {
       const line = unsupported[index];
       return line?.fidelity === "unsupported"

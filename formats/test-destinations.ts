@@ -1,3 +1,4 @@
+import type { Problem } from "../engine/checks/problem.ts";
 import { destinationTarget } from "../engine/document/lookup.ts";
 import type { Project } from "../engine/document/project.ts";
 import type { Scene } from "../engine/kinds/kind.ts";
@@ -13,11 +14,12 @@ export function withTestTargets(scene: Scene): Scene {
 }
 
 /** The destinations that would ring a real person from a test export. A hand-off rings nobody. */
-export function stillLive(project: Project): { message: string; destination: string }[] {
+export function stillLive(project: Project): Pick<Problem, "message" | "subject" | "path">[] {
   return project.destinations
     .filter(({ type, live, test }) => type !== "agent" && live.trim() !== "" && test.trim() === "")
     .map(({ id, name }) => ({
-      destination: id,
+      subject: { type: "destination", id },
+      path: ["test"],
       message: `The destination ${name.trim() || id} has no test value, so this export would dial its live one. Give it a test value.`,
     }));
 }

@@ -2,7 +2,6 @@ import { PhoneForwarded, Plus } from "lucide-react";
 import type { ReactElement } from "react";
 import { addDestination } from "../../engine/edits/parts.ts";
 import { referenceUses } from "../../engine/edits/uses.ts";
-import { focusField } from "../fields/focus.ts";
 import { SubjectList } from "../inspector/SubjectList.tsx";
 import { edit, newId, useDocument, useScene } from "../state/document.ts";
 import { openSubject } from "../state/view.ts";
@@ -14,8 +13,7 @@ import { destinationLook, destinationName, destinationSummary } from "./destinat
 function add(): void {
   const id = newId();
   edit("Add destination", (project) => addDestination(project, id, ""));
-  openSubject({ type: "destination", id });
-  focusField({ id }, ["name"]);
+  openSubject({ type: "destination", id }, ["name"]);
 }
 
 export function DestinationsPanel(): ReactElement {

@@ -1,8 +1,8 @@
 import { ChevronRight, OctagonAlert } from "lucide-react";
 import type { ReactElement } from "react";
+import { counted } from "../../engine/kinds/counted.ts";
 import type { Obstacle } from "../../formats/export.ts";
-import { openSubject, reveal, setMode } from "../state/view.ts";
-import { countOf } from "../ui/count-of.ts";
+import { goToProblem } from "../problems/go-to.ts";
 import { LongList } from "./LongList.tsx";
 
 interface ObstaclesProps {
@@ -11,21 +11,19 @@ interface ObstaclesProps {
 }
 
 export function Obstacles({ obstacles, onLeave }: ObstaclesProps): ReactElement {
-  const visit = ({ step, destination }: Obstacle): void => {
+  const visit = (obstacle: Obstacle): void => {
     onLeave();
-    setMode("design");
-    if (step) reveal(step);
-    else if (destination) openSubject({ type: "destination", id: destination });
+    goToProblem(obstacle);
   };
   return (
     <section className="export-obstacles">
       <h3>
         <OctagonAlert size={15} />
-        {countOf(obstacles.length, "thing")} to fix before exporting
+        {counted(obstacles.length, "thing")} to fix before exporting
       </h3>
       <LongList label="What blocks the export" rows={obstacles} first={3}>
         {(obstacle) =>
-          (obstacle.step ?? obstacle.destination) ? (
+          (obstacle.step ?? obstacle.subject) ? (
             <button type="button" className="export-row" onClick={() => visit(obstacle)}>
               {obstacle.message}
               <ChevronRight size={14} />

@@ -1,15 +1,31 @@
 import { type ReactElement, type ReactNode, useState } from "react";
-import { hasErrors } from "../../engine/checks/problem.ts";
+import { shallow } from "zustand/shallow";
+import { hasErrors, type Problem } from "../../engine/checks/problem.ts";
 import type { Path } from "../../engine/document/json.ts";
 import { useDocument } from "../state/document.ts";
 import { Fold } from "../ui/Fold.tsx";
 import { isInside, type Owner, useOwner } from "./owner.ts";
 
-/** Whether something that holds the fields at `paths` is open. An error or a visit to one of them opens it. */
-export function useUnfolded(paths: readonly Path[], startsOpen = false): [boolean, (open: boolean) => void] {
+/**
+ * Whether something that holds the fields at `paths` is open. An error in one of them opens it, and so does a visit.
+ * `inner` are the problems of another owner whose form it holds.
+ */
+export function useUnfolded(
+  paths: readonly Path[],
+  startsOpen = false,
+  inner: readonly Problem[] = [],
+): [boolean, (open: boolean) => void] {
   const { problems, revealed } = useOwner();
   const holds = (path: Path | undefined): boolean => paths.some((outer) => isInside(path, outer));
-  const [open, setOpen] = useState(() => startsOpen || hasErrors(problems.filter(({ path }) => holds(path))));
+  const faulty = inner.length > 0 || hasErrors(problems.filter(({ path }) => holds(path)));
+  const [open, setOpen] = useState(startsOpen || faulty);
+  // Only a new check counts: until then, a row that has moved sits at the path of another row's error.
+  const found = [...problems, ...inner];
+  const [checked, setChecked] = useState({ found, faulty });
+  if (!shallow(found, checked.found)) {
+    setChecked({ found, faulty });
+    if (faulty && !checked.faulty) setOpen(true);
+  }
   const [seen, setSeen] = useState<Owner["revealed"]>();
   if (revealed !== seen) {
     setSeen(revealed);

@@ -1,6 +1,7 @@
 import type { ReactElement, ReactNode } from "react";
 import { valueAt, withValueAt } from "../../engine/document/json.ts";
 import { OwnerContext, projectOwner, useSubjectProblems } from "./owner.ts";
+import { useRevealed } from "./use-revealed.ts";
 
 interface Props {
   type: "destination" | "library";
@@ -17,5 +18,6 @@ export function PartOwner({ type, id, named, locals, children }: Props): ReactEl
     const at = [list, project[list].findIndex((part) => part.id === id), ...path];
     return at[1] === -1 ? project : withValueAt(project, at, update(valueAt(project, at)));
   });
-  return <OwnerContext value={{ ...owner, named, locals }}>{children}</OwnerContext>;
+  const revealed = useRevealed(type, id);
+  return <OwnerContext value={{ ...owner, named, locals, revealed }}>{children}</OwnerContext>;
 }

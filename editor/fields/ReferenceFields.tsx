@@ -86,7 +86,7 @@ function InPlace({
   const scene = useScene();
   const { project } = scene;
   const problems = useSubjectProblems(target.to === "library" ? "library" : "destination", id);
-  const [open, setOpen] = useUnfolded([], isNew || problems.length > 0);
+  const [open, setOpen] = useUnfolded([], isNew, problems);
   const destination = target.to === "destination" && findDestination(project, id);
   const item = target.to === "library" && findLibraryItem(project, id);
   if (!destination && !item) return null;

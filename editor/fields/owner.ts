@@ -20,7 +20,8 @@ export interface Owner {
   update(label: string, path: Path, update: Update, options?: ChangeOptions): void;
   /** Names that its templates may use beside the project's variables. */
   locals?: readonly string[];
-  revealed?: { path?: Path; nonce: number } | null;
+  /** A new object for each visit to a field. */
+  revealed?: { path?: Path } | null;
 }
 
 export const OwnerContext = createContext<Owner>({ id: "", problems: [], update: () => undefined });

@@ -1,5 +1,5 @@
 import { Trash2 } from "lucide-react";
-import { type ReactElement, useEffect } from "react";
+import type { ReactElement } from "react";
 import type { Step } from "../../engine/document/project.ts";
 import { canEnter, canLeaveBy } from "../../engine/edits/links.ts";
 
@@ -11,14 +11,13 @@ import { silenceRule } from "../../engine/run/converse.ts";
 import { channelMark } from "../../engine/run/tools.ts";
 import { runCommand } from "../commands/registry.ts";
 import { FieldFold } from "../fields/FieldFold.tsx";
-import { focusField } from "../fields/focus.ts";
 import { FormView } from "../fields/FormView.tsx";
 import { OwnerContext, pathKey } from "../fields/owner.ts";
 import { TextInput } from "../fields/TextInput.tsx";
+import { useRevealed } from "../fields/use-revealed.ts";
 import { SilenceFields } from "../settings/SilenceFields.tsx";
 import { useScene } from "../state/document.ts";
 import { useStepProblems } from "../state/problems.ts";
-import { useView } from "../state/view.ts";
 import { Fold } from "../ui/Fold.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
 import { KindIcon } from "../ui/KindIcon.tsx";
@@ -54,11 +53,8 @@ function Exits({ step, exits }: { step: Step; exits: readonly Exit[] }): ReactEl
 export function StepPanel({ step }: { step: Step }): ReactElement {
   const scene = useScene();
   const problems = useStepProblems(step.id);
-  const revealed = useView((view) => (view.revealed?.step === step.id ? view.revealed : null));
+  const revealed = useRevealed("step", step.id);
   const owner = { ...stepOwner(step.id, problems), revealed, named: stepName(scene.catalog, step) };
-  useEffect(() => {
-    if (revealed?.path) focusField({ id: revealed.step }, revealed.path);
-  }, [revealed]);
 
   const kind = kindOf(scene.catalog, step);
   const name = stepName(scene.catalog, step);

@@ -2,7 +2,6 @@ import { ChevronRight, Trash2 } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import type { Project } from "../../engine/document/project.ts";
 import type { Use } from "../../engine/edits/uses.ts";
-import { focusField } from "../fields/focus.ts";
 import { edit } from "../state/document.ts";
 import { openSubject, reveal } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
@@ -13,9 +12,8 @@ import { Section } from "./Panel.tsx";
 const PAGE = 50;
 
 function visit({ place, path }: Use): void {
-  if ("step" in place) return reveal(place.step, path);
-  openSubject(place.subject);
-  focusField(place.subject, path ?? []);
+  if ("step" in place) reveal(place.step, path);
+  else openSubject(place.subject, path);
 }
 
 function UseList({ uses }: { uses: readonly Use[] }): ReactElement {

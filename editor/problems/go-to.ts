@@ -4,10 +4,10 @@ import { currentScene } from "../state/document.ts";
 import { openSubject, reveal, setMode, showFlow } from "../state/view.ts";
 
 /** Shows the field or exit that a problem is about. */
-export function goToProblem({ step, path, exit, subject }: Problem): void {
+export function goToProblem({ step, path, exit, subject }: Partial<Problem>): void {
   setMode("design");
-  if (step !== null) reveal(step, path ?? (exit === undefined ? undefined : ["links", exit]));
-  else if (subject) openSubject(subject);
+  if (typeof step === "string") reveal(step, path ?? (exit === undefined ? undefined : ["links", exit]));
+  else if (subject) openSubject(subject, path);
   else {
     // It is about how the call begins.
     const { id, steps } = mainFlow(currentScene().project);

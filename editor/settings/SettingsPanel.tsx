@@ -13,6 +13,7 @@ import { FieldView } from "../fields/FieldView.tsx";
 import { OwnerContext, projectOwner, useChange, useSubjectProblems } from "../fields/owner.ts";
 import { countryOptions } from "../fields/standard-names.ts";
 import { OptionPicker } from "../fields/TextInput.tsx";
+import { useRevealed } from "../fields/use-revealed.ts";
 import { Panel, Section } from "../inspector/Panel.tsx";
 import { useScene } from "../state/document.ts";
 import { IconButton } from "../ui/IconButton.tsx";
@@ -146,6 +147,7 @@ function SettingsFields({ settings }: { settings: Settings }): ReactElement {
 export function SettingsPanel(): ReactElement {
   const { project } = useScene();
   const problems = useSubjectProblems("settings");
+  const revealed = useRevealed("settings", "settings");
   const about = projectOwner("project", [], (before, path, update) =>
     withValueAt(before, path, update(valueAt(before, path))),
   );
@@ -169,7 +171,7 @@ export function SettingsPanel(): ReactElement {
           <FieldView field={DESCRIPTION} value={project.description} path={["description"]} />
         </Section>
       </OwnerContext>
-      <OwnerContext value={{ ...settings, named: "Settings" }}>
+      <OwnerContext value={{ ...settings, revealed, named: "Settings" }}>
         <SettingsFields settings={project.settings} />
       </OwnerContext>
     </Panel>

@@ -28,6 +28,8 @@ export interface ViewState {
   selectedLink: { step: string; exit: string } | null;
   /** What the right panel shows when it is not a step. */
   subject: Subject | null;
+  /** The field of the subject that was asked for. */
+  subjectField: { path: Path } | null;
   leftTab: LeftTab;
   theme: Theme;
   /** What `theme` comes to on this system. */
@@ -40,6 +42,7 @@ const NOTHING_SELECTED = {
   selectedSteps: new Set<string>(),
   selectedLink: null,
   subject: null,
+  subjectField: null,
   revealed: null,
 };
 const TAB_OF: Partial<Record<Subject["type"], LeftTab>> = {
@@ -75,8 +78,8 @@ export function selectLink(selectedLink: ViewState["selectedLink"]): void {
   useView.setState(selectedLink ? { ...NOTHING_SELECTED, selectedLink } : { selectedLink });
 }
 
-/** Opens a variable, destination, library item or the settings in the right panel, or shows a flow. */
-export function openSubject(subject: { type: Subject["type"]; id?: string } | null): void {
+/** Opens a variable, destination, library item or the settings in the right panel, or shows a flow. Its form focuses the field at `path`. */
+export function openSubject(subject: { type: Subject["type"]; id?: string } | null, path?: Path): void {
   if (!subject) return useView.setState({ subject: null });
   const { type, id = "" } = subject;
   setMode("design");
@@ -84,6 +87,7 @@ export function openSubject(subject: { type: Subject["type"]; id?: string } | nu
   useView.setState(({ leftTab }) => ({
     ...NOTHING_SELECTED,
     subject: { type, id },
+    subjectField: path ? { path } : null,
     leftTab: TAB_OF[type] ?? leftTab,
   }));
 }

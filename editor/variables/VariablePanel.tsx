@@ -12,6 +12,7 @@ import { FieldFold } from "../fields/FieldFold.tsx";
 import { FieldView } from "../fields/FieldView.tsx";
 import { TYPE_LABELS, VALUE_TYPES, type VariableType } from "../fields/known-variables.ts";
 import { OwnerContext, projectOwner, useOwner, useSubjectProblems } from "../fields/owner.ts";
+import { useRevealed } from "../fields/use-revealed.ts";
 import { ValueInput } from "../fields/ValueInput.tsx";
 import { Panel, Section } from "../inspector/Panel.tsx";
 import { DeleteButton, Uses } from "../inspector/Uses.tsx";
@@ -117,6 +118,7 @@ function Fields({ variable }: { variable: Variable }): ReactElement {
 export function VariablePanel({ known: { name, type, declared } }: { known: KnownVariable }): ReactElement {
   const scene = useScene();
   const problems = useSubjectProblems("variable", name);
+  const revealed = useRevealed("variable", name, "variable");
   const uses = variableUses(scene).get(name) ?? [];
   const variable = declared ?? { name, type };
   const builtIn = BUILT_IN_VARIABLES.includes(variable);
@@ -127,7 +129,7 @@ export function VariablePanel({ known: { name, type, declared } }: { known: Know
     ),
   );
   return (
-    <OwnerContext value={{ ...owner, named: `Variable ${name}` }}>
+    <OwnerContext value={{ ...owner, revealed, named: `Variable ${name}` }}>
       <Panel
         icon={<KindIcon kind={VARIABLE_LOOKS[type]} size={28} />}
         title={name}

@@ -9,7 +9,6 @@ import {
 } from "../../engine/checks/variable-scope.ts";
 import { variableUses } from "../../engine/edits/uses.ts";
 import { declareVariable } from "../../engine/edits/variables.ts";
-import { focusField } from "../fields/focus.ts";
 import { TYPE_LABELS } from "../fields/known-variables.ts";
 import { SubjectList } from "../inspector/SubjectList.tsx";
 import { currentScene, edit, useDocument, useScene } from "../state/document.ts";
@@ -25,8 +24,7 @@ function add(): void {
   const known = projectVariables(currentScene());
   const name = freeName("new_variable", (each) => known.has(each), "_");
   edit("Add variable", (project) => declareVariable(project, { name, type: "text" }));
-  openSubject({ type: "variable", id: name });
-  focusField({ id: "variable" }, ["name"]);
+  openSubject({ type: "variable", id: name }, ["name"]);
 }
 
 function summary({ type, declared }: KnownVariable): string {
