@@ -99,16 +99,58 @@ test("a problem leads to its field, even inside a fold", async ({ page }) => {
     step.id === "transfer" ? { ...step, config: { ...step.config, ringSeconds: 1 } } : step,
   );
   await openProject(page, { ...frontDesk, name: "Too quick", flows: [{ id: "main", steps }] });
-  // A fold starts open only if its problem is already known, and the check runs after the flow shows.
-  await expect(page.getByRole("button", { name: /^2 problems/ })).toBeVisible();
   await openStep(page, "Put through");
   await expect(textbox(form(page), "Ring for")).toBeVisible();
   await form(page).getByRole("button", { name: "More settings" }).click();
   await expect(textbox(form(page), "Ring for")).toBeHidden();
-  await expect(form(page)).toContainText("must be at least 5");
+  await expect(form(page)).toContainText("Ring for is 1 second. It must be at least 5 seconds.");
   await page.getByRole("button", { name: /^\d+ problems?/ }).click();
   await problems(page).filter({ hasText: "Ring for" }).getByRole("button").first().click();
   await expect(textbox(form(page), "Ring for")).toBeFocused();
+});
+
+test("a fold opens when an error turns up inside it", async ({ page }) => {
+  await openStep(page, "Put through");
+  const more = form(page).getByRole("button", { name: "More settings" });
+  const ring = textbox(form(page), "Ring for");
+  await more.click();
+  await ring.fill("1");
+  await expect(ring).toHaveAccessibleDescription(/^second /);
+  await form(page).getByRole("button", { name: "Set it to 5" }).click();
+  await expect(form(page)).not.toContainText("must be at least 5");
+  await more.click();
+  await page.keyboard.press("ControlOrMeta+Z");
+  await expect(ring).toHaveValue("1");
+});
+
+test("a problem of a destination, a library item, a variable or the settings leads to its field", async ({
+  page,
+}) => {
+  await openProject(page, {
+    ...frontDesk,
+    name: "Faulty parts",
+    settings: { toolTimeoutSeconds: 601 },
+    variables: [...frontDesk.variables, { name: "visits", type: "number", initial: "many" }],
+    destinations: [{ ...frontDesk.destinations[0], extension: "abc" }],
+    library: [{ id: "api", kind: "api-tool", name: "Orders", config: { timeoutSeconds: -1 } }],
+  });
+  async function expectLedTo(words, label) {
+    await problems(page).filter({ hasText: words }).getByRole("button").first().click();
+    await expect(textbox(form(page), label)).toBeFocused();
+  }
+  await page.getByRole("button", { name: /^\d+ problems?/ }).click();
+  await expectLedTo("The tool timeout", "Tool timeout");
+  await expectLedTo("Variable visits", "Starting value");
+  await expectLedTo("Orders: Timeout", "Timeout");
+  await expectLedTo("The extension", "Extension");
+  const fold = form(page).getByRole("button", { name: "Testing and extension" });
+  await fold.click();
+  await expectLedTo("The extension", "Extension");
+
+  await fold.click();
+  await page.getByRole("banner").getByRole("button", { name: "Export" }).click();
+  await page.getByRole("list", { name: "What blocks the export" }).getByText("The extension").click();
+  await expect(textbox(form(page), "Extension")).toBeFocused();
 });
 
 test("conditions are reordered with their links, and deleted with them", async ({ page }) => {
@@ -235,4 +277,12 @@ test("a long prompt is edited in a larger window", async ({ page }) => {
   await textbox(page.getByRole("dialog"), "Prompt").fill("Be kind.");
   await page.getByRole("button", { name: "Done", exact: true }).click();
   await expect(textbox(form(page), "Prompt")).toHaveValue("Be kind.");
+});
+
+test("a new variable or destination is ready for its name", async ({ page }) => {
+  for (const noun of ["variable", "destination"]) {
+    await page.getByRole("tab", { name: noun }).click();
+    await page.getByRole("button", { name: `Add a ${noun}` }).click();
+    await expect(textbox(form(page), "Name")).toBeFocused();
+  }
 });

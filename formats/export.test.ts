@@ -46,3 +46,15 @@ test("the chosen runtime's limits are warnings", async () => {
     { severity: "warning", code: "target-unsupported", step: "stop" },
   ]);
 });
+
+test.each(["retell", "vapi"])("a keypad of one digit and one try is singular for %s", async (target) => {
+  const config = { prompt: fixed("Press a key."), digits: 1, tries: 1, variable: "key" };
+  const scene = sceneOf([
+    step("desk", "agent", { goesStraightOn: true }, { next: "menu" }),
+    step("menu", "keypad", config, { complete: "end", incomplete: "end" }),
+    step("end", "end"),
+  ]);
+  const [{ text }] = (await exportProject(scene, target, { draft: true })).files;
+  expect(text).toMatch(/\b1 digit\b/);
+  expect(text).not.toMatch(/\b1 (digits|tries|times)/);
+});

@@ -7,6 +7,7 @@ import { textOfFile } from "../projects/import-file.ts";
 import { edit, useDocument } from "../state/document.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
+import { FileInput } from "../ui/FileInput.tsx";
 import "./export.css";
 
 interface Outcome {
@@ -81,18 +82,7 @@ export function AddFilesDialog(): ReactElement {
             {text}
           </p>
         ))}
-        <input
-          ref={input}
-          type="file"
-          hidden
-          multiple
-          aria-label="Files to add"
-          onChange={({ target }) => {
-            const files = [...(target.files ?? [])];
-            target.value = "";
-            void add(files);
-          }}
-        />
+        <FileInput ref={input} multiple label="Files to add" onPick={add} />
       </div>
     </Dialog>
   );

@@ -1,12 +1,12 @@
 import { Check, Download } from "lucide-react";
 import { RadioGroup } from "radix-ui";
 import { useRef, useState, type ReactElement } from "react";
+import { counted } from "../../engine/kinds/counted.ts";
 import type { ExportedFile } from "../../formats/format.ts";
 import { EXPORT_TARGETS, type TargetId } from "../../formats/targets.ts";
 import { useDocument } from "../state/document.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
-import { countOf } from "../ui/count-of.ts";
 import { download, fileStem } from "../ui/download.ts";
 import { Progress } from "../ui/Progress.tsx";
 import { Segmented } from "../ui/Segmented.tsx";
@@ -86,7 +86,7 @@ export function ExportDialog({ open, onOpenChange }: ExportDialogProps): ReactEl
         )}
       </span>
       <Button variant="primary" icon={<Download />} disabled={!ready} onClick={saveAll}>
-        {files.length > 1 ? `Download ${countOf(files.length, "file")}` : "Download"}
+        {files.length > 1 ? `Download ${counted(files.length, "file")}` : "Download"}
       </Button>
     </>
   );

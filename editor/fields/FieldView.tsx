@@ -1,5 +1,6 @@
 import type { ReactElement } from "react";
 import type { JsonObject, Path } from "../../engine/document/json.ts";
+import { unitAfter } from "../../engine/kinds/counted.ts";
 import type { Field as AnyField } from "../../engine/kinds/field.ts";
 import { RequestField } from "../library/secrets/RequestField.tsx";
 import { ExpressionField } from "../rules/ExpressionField.tsx";
@@ -16,7 +17,8 @@ import { type Beside, retypesVariable, VariableField } from "./VariableField.tsx
 import { LineField, TemplateField, TextField, TextsField } from "./WordFields.tsx";
 
 function NumberField({ field, value, path, onChange }: FieldProps<"number">): ReactElement {
-  const { min, max, unit, initial } = field;
+  const { min, max, initial } = field;
+  const unit = field.unit && unitAfter(value ?? initial, field.unit);
   return (
     <Field field={field} path={path} aside={<Range min={min} max={max} />}>
       {(control) => <NumberInput {...control} {...{ value, onChange, min, max, unit }} fallback={initial} />}

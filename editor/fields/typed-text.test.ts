@@ -21,6 +21,7 @@ test.each([
   ["", undefined],
 ])("the number %j reads as %j", (typed, value) => {
   expect(readNumber(typed, "seconds")).toEqual({ ok: true, value });
+  expect(readNumber(typed, "second")).toEqual({ ok: true, value });
 });
 
 test.each(["ten", "2 minutes", "1.2.3", "-", "0x10"])("%j is refused as a number of seconds", (typed) => {

@@ -19,10 +19,11 @@ export function plainText(typed: string): string {
     .replace(/^[\s"'“”„‘’«»]+|[\s"'“”„‘’«»]+$/g, "");
 }
 
-/** Undefined for an empty field. `unit` may be typed after the number, whole or cut short. */
+/** Undefined for an empty field. `unit` may be typed after the number, whole, cut short or in the plural. */
 export function readNumber(typed: string, unit = ""): Result<number | undefined> {
+  const plural = unit.replace(/^(\w+?)s?\b/, "$1s");
   const text = plainText(typed)
-    .replace(/\s*(\p{L}+)$/u, (all, word: string) => (unit.startsWith(word.toLowerCase()) ? "" : all))
+    .replace(/\s*(\p{L}+)$/u, (all, word: string) => (plural.startsWith(word.toLowerCase()) ? "" : all))
     .replace(/[−–]/, "-")
     .replace("٫", ".")
     .replace(/[\s٬]/g, "");

@@ -4,6 +4,7 @@ import type { ReactElement } from "react";
 import { findFlow, mainFlow } from "../../engine/document/lookup.ts";
 import { renameFlow } from "../../engine/edits/subflows.ts";
 import { referenceUses } from "../../engine/edits/uses.ts";
+import { counted } from "../../engine/kinds/counted.ts";
 import { field } from "../../engine/kinds/field.ts";
 import { FieldView } from "../fields/FieldView.tsx";
 import { OwnerContext, projectOwner, useSubjectProblems } from "../fields/owner.ts";
@@ -12,7 +13,6 @@ import { openSubject, useView } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
 import { Keys } from "../ui/Keys.tsx";
 import { KindIcon } from "../ui/KindIcon.tsx";
-import { countOf } from "../ui/count-of.ts";
 import { Panel, Section } from "./Panel.tsx";
 import { Uses } from "./Uses.tsx";
 
@@ -71,7 +71,7 @@ export function FlowPanel(): ReactElement {
     <Panel
       icon={<KindIcon kind={{ icon: Workflow, colour: "slate" }} size={28} />}
       title={isMain ? "Main flow" : flow.name || "Unnamed subflow"}
-      caption={countOf(flow.steps.length, "step")}
+      caption={counted(flow.steps.length, "step")}
       description={isMain ? project.description : undefined}
       problems={useSubjectProblems("flow", flow.id)}
       footer={footer}

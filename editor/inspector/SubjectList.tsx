@@ -1,6 +1,7 @@
 import { CircleAlert, TriangleAlert } from "lucide-react";
 import { type ReactElement, type ReactNode, useState } from "react";
 import { hasErrors } from "../../engine/checks/problem.ts";
+import { counted } from "../../engine/kinds/counted.ts";
 import { useSubjectProblems } from "../fields/owner.ts";
 import { matching } from "../fields/suggestions.ts";
 import { openSubject, type Subject, useView } from "../state/view.ts";
@@ -58,9 +59,7 @@ export function SubjectList({ type, name, entries, groups, add, children }: Prop
           ) : own.length > 0 ? (
             <TriangleAlert className="subject-warning" role="img" aria-label="Has a warning" />
           ) : (
-            <span className="subject-uses">
-              {uses === 0 ? "Unused" : uses === 1 ? "1 use" : `${uses} uses`}
-            </span>
+            <span className="subject-uses">{uses === 0 ? "Unused" : counted(uses, "use")}</span>
           )}
         </button>
       </li>

@@ -1,10 +1,10 @@
 import { CircleAlert, CircleCheck, CircleDashed, TriangleAlert } from "lucide-react";
 import type { ReactElement } from "react";
 import { hasErrors } from "../../engine/checks/problem.ts";
+import { counted } from "../../engine/kinds/counted.ts";
 import { toggleProblems, useOverlays } from "../app/overlays.ts";
 import { useProblemsStore } from "../state/problems.ts";
 import { Button } from "../ui/Button.tsx";
-import { countOf } from "../ui/count-of.ts";
 
 const ICONS = { checking: CircleDashed, none: CircleCheck, warning: TriangleAlert, error: CircleAlert };
 
@@ -16,7 +16,7 @@ export function ProblemCount(): ReactElement {
   });
   const shown = useOverlays((overlays) => overlays.problemsShown);
   const Icon = ICONS[worst];
-  const words = count === 0 ? "No problems" : countOf(count, "problem");
+  const words = count === 0 ? "No problems" : counted(count, "problem");
   return (
     <Button
       variant="ghost"

@@ -2,13 +2,13 @@ import { ChevronRight, CircleAlert, CircleCheck, TriangleAlert, Wrench, X } from
 import { useEffect, useMemo, useRef, useState, type ReactElement } from "react";
 import type { Problem } from "../../engine/checks/problem.ts";
 import { flowOfStep, mainFlow } from "../../engine/document/lookup.ts";
+import { counted } from "../../engine/kinds/counted.ts";
 import { toggleProblems } from "../app/overlays.ts";
 import { currentScene, edit, useDocument } from "../state/document.ts";
 import { useProblemsStore } from "../state/problems.ts";
 import { useView } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
-import { countOf } from "../ui/count-of.ts";
 import { goToProblem } from "./go-to.ts";
 import { groupProblems, splitMessage, type Group, type Repeats } from "./grouping.ts";
 import "./problems.css";
@@ -118,8 +118,8 @@ export function ProblemsPanel(): ReactElement {
   });
   const errors = all.filter(({ severity }) => severity === "error").length;
   const counts = [
-    errors && countOf(errors, "error"),
-    all.length - errors && countOf(all.length - errors, "warning"),
+    errors && counted(errors, "error"),
+    all.length - errors && counted(all.length - errors, "warning"),
   ];
   return (
     <section

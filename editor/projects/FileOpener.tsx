@@ -1,6 +1,7 @@
 import { FileUp } from "lucide-react";
 import { useEffect, useRef, useState, type ReactElement } from "react";
 import { useCommands } from "../commands/registry.ts";
+import { FileInput } from "../ui/FileInput.tsx";
 import { toast } from "../ui/toast.ts";
 import { openPickedFile } from "./import-file.ts";
 
@@ -53,17 +54,7 @@ export function FileOpener(): ReactElement {
 
   return (
     <>
-      <input
-        ref={input}
-        type="file"
-        hidden
-        aria-label="Open a file"
-        onChange={({ target }) => {
-          const file = target.files?.[0];
-          target.value = "";
-          if (file) void openPickedFile(file);
-        }}
-      />
+      <FileInput ref={input} label="Open a file" onPick={([file]) => openPickedFile(file)} />
       {hovering && (
         <div className="drop-hint">
           <div>

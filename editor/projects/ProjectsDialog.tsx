@@ -1,5 +1,6 @@
 import { Copy, Download, Ellipsis, FileUp, Pencil, Plus, Trash2, Workflow } from "lucide-react";
 import { useEffect, useState, type ReactElement } from "react";
+import { counted } from "../../engine/kinds/counted.ts";
 import { closeDialog, showDialog } from "../app/overlays.ts";
 import { runCommand } from "../commands/registry.ts";
 import { saveNow } from "../storage/autosave.ts";
@@ -10,7 +11,6 @@ import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { Menu } from "../ui/Menu.tsx";
-import { countOf } from "../ui/count-of.ts";
 import {
   downloadStoredProject,
   duplicateProject,
@@ -51,7 +51,7 @@ function ProjectRow({ summary, refresh }: { summary: ProjectSummary; refresh: ()
             {title}
           </strong>
           <span className="muted">
-            {countOf(steps, "step")} · {describeTime(savedAt)}
+            {counted(steps, "step")} · {describeTime(savedAt)}
           </span>
         </span>
         {isOpen && <span className="stored-badge">Open now</span>}

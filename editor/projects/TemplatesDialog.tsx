@@ -1,13 +1,13 @@
 import { FileUp, Plus } from "lucide-react";
 import { useEffect, useState, type ReactElement, type ReactNode } from "react";
 import type { Result } from "../../engine/document/result.ts";
+import { counted } from "../../engine/kinds/counted.ts";
 import { closeDialog } from "../app/overlays.ts";
 import { runCommand } from "../commands/registry.ts";
 import { currentScene } from "../state/document.ts";
 import { Dialog } from "../ui/Dialog.tsx";
 import { KindIcon } from "../ui/KindIcon.tsx";
 import { Progress } from "../ui/Progress.tsx";
-import { countOf } from "../ui/count-of.ts";
 import { announceRefusal } from "./import-file.ts";
 import { openAsNew } from "./open-project.ts";
 import { FIRST_TEMPLATE, listTemplates, readTemplate, type Template } from "./templates.ts";
@@ -35,7 +35,7 @@ function TemplateCard({ template, all }: { template: Template; all: readonly Tem
         {kinds.slice(0, ICONS_SHOWN).map((kind) => (
           <KindIcon key={kind.kind} kind={kind} size={20} />
         ))}
-        <span>{countOf(template.steps, "step")}</span>
+        <span>{counted(template.steps, "step")}</span>
       </span>
     </button>
   );

@@ -1,6 +1,7 @@
 import { Bookmark, Download, History } from "lucide-react";
 import { useEffect, useState, type ReactElement } from "react";
 import type { Project } from "../../engine/document/project.ts";
+import { counted } from "../../engine/kinds/counted.ts";
 import { closeDialog } from "../app/overlays.ts";
 import { edit, useDocument } from "../state/document.ts";
 import { saveNow } from "../storage/autosave.ts";
@@ -15,7 +16,6 @@ import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
-import { countOf } from "../ui/count-of.ts";
 import { toast } from "../ui/toast.ts";
 import { downloadProject, projectTitle } from "./project-file.ts";
 import "./projects.css";
@@ -60,7 +60,7 @@ export function VersionsDialog(): ReactElement {
             <span className="stored-words">
               <strong>{describeTime(version.savedAt)}</strong>
               <span className="muted truncate">
-                {VERSION_REASONS[version.reason]} · {countOf(version.steps, "step")} · {projectTitle(version)}
+                {VERSION_REASONS[version.reason]} · {counted(version.steps, "step")} · {projectTitle(version)}
               </span>
             </span>
             <Button size="small" disabled={readOnly} onClick={() => withVersion(version, restore)}>

@@ -1,6 +1,7 @@
 import { Columns2, FolderOpen, GitCompareArrows, History, Minus, Pencil, Plus } from "lucide-react";
 import { useEffect, useRef, useState, type ReactElement } from "react";
 import { decodeText } from "../../engine/document/decode-text.ts";
+import { counted } from "../../engine/kinds/counted.ts";
 import type { Comparison } from "../../engine/review/compare.ts";
 import type { ChangedCall } from "../../engine/review/compare/changed-calls.ts";
 import { changesPaint, removedSteps } from "../../engine/review/compare/changes-paint.ts";
@@ -15,8 +16,8 @@ import {
 } from "../storage/versions.ts";
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
+import { FileInput } from "../ui/FileInput.tsx";
 import { Progress } from "../ui/Progress.tsx";
-import { countOf } from "../ui/count-of.ts";
 import { toast } from "../ui/toast.ts";
 import { compareWith, runsAlike, useReview } from "./review-state.ts";
 import { ShortList } from "./ShortList.tsx";
@@ -69,7 +70,7 @@ function ChooseVersion(): ReactElement {
       : []),
     ...versions.map((version) => ({
       title: describeTime(version.savedAt),
-      detail: `${VERSION_REASONS[version.reason]} · ${countOf(version.steps, "step")}`,
+      detail: `${VERSION_REASONS[version.reason]} · ${counted(version.steps, "step")}`,
       run: () => compareWithVersion(version),
     })),
   ];
@@ -92,17 +93,7 @@ function ChooseVersion(): ReactElement {
           )}
         </ShortList>
       )}
-      <input
-        ref={picker}
-        type="file"
-        hidden
-        aria-label="File to compare with"
-        onChange={({ target }) => {
-          const file = target.files?.[0];
-          target.value = "";
-          if (file) void compareWithFile(file);
-        }}
-      />
+      <FileInput ref={picker} label="File to compare with" onPick={([file]) => compareWithFile(file)} />
     </div>
   );
 }
@@ -113,7 +104,7 @@ function Differences({ changes, changedCalls }: Comparison): ReactElement {
     return <p className="muted">No changes. Layout, notes, comments and test calls do not count.</p>;
   return (
     <>
-      <h2>{countOf(changes.length, "change")}</h2>
+      <h2>{counted(changes.length, "change")}</h2>
       <ShortList label="Changes" items={changes}>
         {({ type, step, message }, index) => {
           const Mark = MARKS[type];
@@ -134,7 +125,7 @@ function Differences({ changes, changedCalls }: Comparison): ReactElement {
       <h2>
         {changedCalls.length === 0
           ? "No call was found that goes differently"
-          : `${countOf(changedCalls.length, "call")} now ${changedCalls.length === 1 ? "goes" : "go"} differently`}
+          : `${counted(changedCalls.length, "call")} now ${changedCalls.length === 1 ? "goes" : "go"} differently`}
       </h2>
       {changedCalls.length > 0 && (
         <ShortList label="Calls that go differently" items={changedCalls}>

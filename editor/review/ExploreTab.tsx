@@ -1,6 +1,7 @@
 import { FlaskConical, Play, Route, TriangleAlert } from "lucide-react";
 import { useEffect, type ReactElement } from "react";
 import { allSteps } from "../../engine/document/lookup.ts";
+import { counted } from "../../engine/kinds/counted.ts";
 import type { Scene } from "../../engine/kinds/kind.ts";
 import { coveragePaint } from "../../engine/review/coverage-paint.ts";
 import type { ExitVerdict, Exploration } from "../../engine/review/explore.ts";
@@ -18,7 +19,6 @@ import { EmptyState } from "../ui/EmptyState.tsx";
 import { Fold } from "../ui/Fold.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
 import { Progress } from "../ui/Progress.tsx";
-import { countOf } from "../ui/count-of.ts";
 import { toast } from "../ui/toast.ts";
 import { exploreProject, runsAlike, useReview } from "./review-state.ts";
 import { ShortList } from "./ShortList.tsx";
@@ -75,7 +75,7 @@ function Results(shown: Shown): ReactElement {
   const save = (): void => {
     edit("Save explored calls", (project) => withExploredTests(project, tests));
     useReview.setState({ tab: "tests" });
-    toast(`Saved ${countOf(tests.length, "test call")}, in place of any explored before.`, {
+    toast(`Saved ${counted(tests.length, "test call")}, in place of any explored before.`, {
       tone: "success",
     });
   };
@@ -83,7 +83,7 @@ function Results(shown: Shown): ReactElement {
     <div className="review-body">
       <section className="coverage" aria-label="Coverage">
         <strong role="status">
-          {counts.covered} of {countOf(counts.total - counts.impossible, "possible exit")} covered
+          {counts.covered} of {counted(counts.total - counts.impossible, "possible exit")} covered
         </strong>
         <div className="coverage-bar">
           {STATUSES.map(
@@ -99,7 +99,7 @@ function Results(shown: Shown): ReactElement {
           ))}
         </p>
         <Button size="small" icon={<FlaskConical />} disabled={readOnly || tests.length === 0} onClick={save}>
-          Save as {countOf(tests.length, "test call")}
+          Save as {counted(tests.length, "test call")}
         </Button>
       </section>
 
@@ -110,7 +110,7 @@ function Results(shown: Shown): ReactElement {
         </>
       )}
 
-      <h2>{findings.length === 0 ? "No findings" : countOf(findings.length, "finding")}</h2>
+      <h2>{findings.length === 0 ? "No findings" : counted(findings.length, "finding")}</h2>
       {findings.length === 0 ? (
         <p className="muted">No explored call was trapped, left in silence or missing a value.</p>
       ) : (
@@ -144,7 +144,7 @@ function Results(shown: Shown): ReactElement {
             counts[status] > 0 && (
               <Fold
                 key={status}
-                title={countOf(counts[status], `${status} exit`)}
+                title={counted(counts[status], `${status} exit`)}
                 defaultOpen={status !== "covered"}
               >
                 <Exits
@@ -177,7 +177,7 @@ export function ExploreTab(): ReactElement {
       ? "Getting ready"
       : done
         ? "Looking for trouble, and choosing calls to keep"
-        : `Tried ${progress.settled} of ${progress.total} exits`;
+        : `Tried ${progress.settled} of ${counted(progress.total, "exit")}`;
     return (
       <div className="review-body review-busy">
         <Progress label={label} value={progress && !done ? progress.settled / progress.total : undefined} />

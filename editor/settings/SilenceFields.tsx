@@ -2,6 +2,7 @@ import type { ReactElement } from "react";
 import type { Path } from "../../engine/document/json.ts";
 import type { Settings } from "../../engine/document/project.ts";
 import { SETTING_LIMITS } from "../../engine/document/limits.ts";
+import { unitAfter } from "../../engine/kinds/counted.ts";
 import { Field, Range } from "../fields/Field.tsx";
 import { NumberInput } from "../fields/NumberInput.tsx";
 import { useOwner } from "../fields/owner.ts";
@@ -29,6 +30,7 @@ export function SilenceFields({ own, rule, path }: Props): ReactElement[] {
         <NumberInput
           {...control}
           {...SETTING_LIMITS[limits]}
+          unit={limits === "silenceSeconds" ? unitAfter(own[key] ?? rule[key], "seconds") : undefined}
           placeholder={String(rule[key])}
           value={own[key]}
           onChange={(value, options) =>

@@ -21,6 +21,7 @@ import { SaveAsTest } from "../review/SaveAsTest.tsx";
 import { playAgain } from "../state/run.ts";
 import { useView } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
+import { FileInput } from "../ui/FileInput.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
 import { Menu } from "../ui/Menu.tsx";
 import { Popover } from "../ui/Popover.tsx";
@@ -109,17 +110,7 @@ export function CallToolbar(props: Props): ReactElement {
           trigger={<IconButton label="More for this call" icon={<Ellipsis />} />}
         />
       </div>
-      <input
-        ref={picker}
-        type="file"
-        hidden
-        aria-label="Recording to open"
-        onChange={({ target }) => {
-          const file = target.files?.[0];
-          target.value = "";
-          if (file) void openRecording(file);
-        }}
-      />
+      <FileInput ref={picker} label="Recording to open" onPick={([file]) => openRecording(file)} />
     </div>
   );
 }

@@ -1,5 +1,6 @@
 import { create } from "zustand";
 import { allSteps } from "../../engine/document/lookup.ts";
+import { counted } from "../../engine/kinds/counted.ts";
 import type { Scene } from "../../engine/kinds/kind.ts";
 import { answering, timed } from "../../engine/run/offline.ts";
 import { compile, type Program } from "../../engine/run/program.ts";
@@ -258,7 +259,7 @@ function* refitting(branch: Branch): Work {
   }
   const [had, kept] = [lastOf(branch.moments).turn, lastOf(moments).turn];
   const endsAlike = lastOf(moments).state.context.leg.step === lastOf(branch.moments).state.context.leg.step;
-  const lost = kept < had ? ` Kept ${kept} of your ${had} answers.` : "";
+  const lost = kept < had ? ` Kept ${kept} of your ${counted(had, "answer")}.` : "";
   const notice =
     lost || (had > 0 && !endsAlike)
       ? `The flow has changed, and the call now goes differently.${lost}`

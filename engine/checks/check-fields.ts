@@ -2,6 +2,7 @@ import { IANAZone } from "luxon";
 import { withValueAt, type JsonObject, type Path } from "../document/json.ts";
 import type { Project } from "../document/project.ts";
 import type { FieldValue } from "../kinds/config.ts";
+import { unitAfter } from "../kinds/counted.ts";
 import type { FieldOf, Line, TextFormat } from "../kinds/field.ts";
 import { isE164 } from "./address.ts";
 import { error, type Finding, type Fix } from "./problem.ts";
@@ -75,13 +76,13 @@ export function checkRange(range: Range, value: number | undefined, path: Path, 
   if (value === undefined) return [];
   const nearest = Math.min(max, Math.max(min, integer ? Math.round(value) : value));
   if (nearest === value) return [];
-  const unit = range.unit ? ` ${range.unit}` : "";
+  const amount = (of: number): string => (range.unit ? `${of} ${unitAfter(of, range.unit)}` : `${of}`);
   const rule =
-    value < min ? `at least ${min}${unit}` : value > max ? `at most ${max}${unit}` : "a whole number";
+    value < min ? `at least ${amount(min)}` : value > max ? `at most ${amount(max)}` : "a whole number";
   return [
     error(
       "out-of-range",
-      `${label} is ${value}${unit}. It must be ${rule}.`,
+      `${label} is ${amount(value)}. It must be ${rule}.`,
       path,
       fixer(`Set it to ${nearest}`, path, nearest),
     ),
@@ -129,7 +130,7 @@ export function checkField(here: FieldValue, fixer: Fixer): Finding[] {
   if (field.required && isEmpty(here)) {
     const remedy =
       field.type === "list"
-        ? `Add at least one ${field.item}`
+        ? `Fill in at least one ${field.item}`
         : field.type.startsWith("reference") || field.type === "multiSelect"
           ? "Pick one"
           : "Fill it in";

@@ -165,3 +165,8 @@ test.each([
 ])("%s typed in %s is %s", (typed, country, number) =>
   expect(tidyPhoneNumber(typed, country)?.number).toBe(number),
 );
+
+test("an empty list asks to be filled in, since its form already shows a first row", () => {
+  const [problem] = checkProject(sceneOf([step("a", "update-state", {}, { done: "end" }), end]));
+  expect(problem.message).toBe('a: The field "Updates" is empty. Fill in at least one update.');
+});

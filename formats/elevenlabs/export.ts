@@ -1,6 +1,7 @@
 import { projectVariables } from "../../engine/checks/variable-scope.ts";
 import type { JsonObject } from "../../engine/document/json.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
+import { counted } from "../../engine/kinds/counted.ts";
 import type { Scene } from "../../engine/kinds/kind.ts";
 import { silenceRule } from "../../engine/run/converse.ts";
 import { agentForm } from "../../nodes/agent/form.ts";
@@ -37,7 +38,7 @@ function timers({ scene: { project }, report }: Writing, { first }: FlatFlow, gr
   if (first && (remind !== remindAfterSeconds || giveUpAfterSeconds > remind))
     report.approximated(
       first.step,
-      `A silent caller is reminded every ${remind} seconds until the call ends.`,
+      `A silent caller is reminded every ${counted(remind, "second")} until the call ends.`,
     );
   return {
     turn: {

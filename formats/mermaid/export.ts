@@ -1,6 +1,7 @@
 import { allSteps, mainFlow } from "../../engine/document/lookup.ts";
 import type { Step } from "../../engine/document/project.ts";
 import { kindOf, stepName } from "../../engine/kinds/catalog.ts";
+import { counted } from "../../engine/kinds/counted.ts";
 import { exitTarget } from "../../engine/kinds/exits.ts";
 import { graphOf } from "../../engine/kinds/graph.ts";
 import type { Scene } from "../../engine/kinds/kind.ts";
@@ -71,7 +72,7 @@ export const mermaidExporter: Exporter = {
     ];
     if (text.length > DRAWN_AT_MOST.characters || links.length > DRAWN_AT_MOST.links)
       instructions.push(
-        `It has ${links.length} links and ${text.length} characters. Raise Mermaid's maxEdges and maxTextSize to draw it.`,
+        `It has ${counted(links.length, "link")} and ${text.length} characters. Raise Mermaid's maxEdges and maxTextSize to draw it.`,
       );
     const report = steps
       .filter((step) => kindOf(catalog, step) === catalog.unknown)

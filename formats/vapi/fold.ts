@@ -1,13 +1,14 @@
 import type { Step } from "../../engine/document/project.ts";
 import { stepName } from "../../engine/kinds/catalog.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
+import { counted } from "../../engine/kinds/counted.ts";
 import type { Line } from "../../engine/kinds/field.ts";
 import type { Scene } from "../../engine/kinds/kind.ts";
 import { summaryOf } from "../../engine/kinds/traits.ts";
 import { agentForm } from "../../nodes/agent/form.ts";
 import { conversation } from "../../nodes/conversation/kind.ts";
 import { extract } from "../../nodes/extract/kind.ts";
-import { keypadForm } from "../../nodes/keypad/form.ts";
+import { lengthWords, keypadForm } from "../../nodes/keypad/form.ts";
 
 import { say } from "../../nodes/say/kind.ts";
 import { hoursInWords } from "../lowering/hours.ts";
@@ -69,18 +70,15 @@ function taskOf({ scene, report }: Folding, { step, listens }: Place, greeted: b
       report.approximated(step, "No variable is set: the model keeps track by itself.");
       return [`Keep track, without saying so: ${summaryOf(scene, step).join("; ")}.`];
     case "keypad": {
-      const { prompt, variable, tries, length, digits, shortest, longest } = readConfig(
-        keypadForm,
-        step.config,
-      );
+      const config = readConfig(keypadForm, step.config);
+      const { prompt, variable, tries } = config;
       report.approximated(
         step,
         "Digits arrive as a message, and the model checks their length and counts the tries.",
       );
-      const count = length === "exact" ? digits : `${shortest} to ${longest}`;
       return [
         sayLine(prompt),
-        `Wait for ${count} digits from the keypad, and note them as ${variable}. Allow ${tries} tries.`,
+        `Wait for ${lengthWords(config)} from the keypad, and note them as ${variable}. Allow ${counted(tries, "try", "tries")}.`,
       ];
     }
     case "opening-hours": {

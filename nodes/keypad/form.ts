@@ -1,4 +1,5 @@
 import type { Settings } from "../../engine/document/project.ts";
+import { counted } from "../../engine/kinds/counted.ts";
 import { field, type ConfigOf } from "../../engine/kinds/field.ts";
 
 export const MOST_DIGITS = 32;
@@ -10,7 +11,7 @@ export const keypadForm = {
   prompt: field.line("Words", {
     only: "step",
     required: true,
-    placeholder: "Please type your six-digit account number.",
+    placeholder: "Please type your account number.",
   }),
   length: field.select(
     "Length",
@@ -93,6 +94,12 @@ export interface Length {
 /** The valid length of a step's entry. */
 export function stepLength({ length, digits: exact, shortest, longest }: KeypadConfig): Length {
   return length === "exact" ? { shortest: exact, longest: exact } : { shortest, longest };
+}
+
+/** Such as "1 digit" or "4 to 6 digits". */
+export function lengthWords(config: KeypadConfig): string {
+  const { shortest, longest } = stepLength(config);
+  return `${shortest === longest ? "" : `${shortest} to `}${counted(longest, "digit")}`;
 }
 
 export function finishKeyOf({ finishKey }: KeypadConfig): string {

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { fixed, problemsOf, sceneOf, ScriptedCall, step } from "../scripted-call.testing.ts";
 import { callWithTools, sceneWithTools, tool, toolOutcome, whyWithheld } from "../tool-call.testing.ts";
+import { keypadForm } from "./form.ts";
 
 const SIX = { prompt: fixed("Type it."), digits: 6, variable: "account" };
 const ends = ["complete", "incomplete", "no_input"];
@@ -155,4 +156,8 @@ describe("as a tool", () => {
     ).toBe("The caller entered 1234."));
   test("it is phone only", () =>
     expect(whyWithheld(callWithTools([tool("keypad")], { channel: "chat" }))).toEqual(["Phone only"]));
+});
+
+test("the example words name no length, which the next field could contradict", () => {
+  expect(keypadForm.prompt.placeholder).not.toMatch(/digit|\d/);
 });

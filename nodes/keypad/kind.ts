@@ -1,15 +1,14 @@
 import { Grid3x3 } from "lucide";
 import { error, warning, type Finding } from "../../engine/checks/problem.ts";
+import { counted } from "../../engine/kinds/counted.ts";
 import { defineKind, type CheckScene } from "../../engine/kinds/kind.ts";
 import { lineSummary } from "../say/line.ts";
 import { keypadBehaviour, PREVIEW_DIGITS } from "./behaviour.ts";
-import { keypadForm, stepLength, timeoutCeiling, type KeypadConfig } from "./form.ts";
+import { keypadForm, lengthWords, stepLength, timeoutCeiling, type KeypadConfig } from "./form.ts";
 
 function entrySummary(config: KeypadConfig): string {
-  const { shortest, longest } = stepLength(config);
-  const count = shortest === longest ? `${longest}` : `${shortest} to ${longest}`;
   const into = config.variable && ` into ${config.variable}`;
-  return `${count} ${longest === 1 ? "digit" : "digits"}${into} · ${config.tries} ${config.tries === 1 ? "try" : "tries"}`;
+  return `${lengthWords(config)}${into} · ${counted(config.tries, "try", "tries")}`;
 }
 
 function check(config: KeypadConfig, { project, attachment }: CheckScene): Finding[] {
@@ -20,18 +19,18 @@ function check(config: KeypadConfig, { project, attachment }: CheckScene): Findi
   const needed = Math.ceil(2 + longest * (attachment ? 0.5 : 0.75));
   const findings: Finding[] = [];
   if (shortest > longest) {
-    const message = `It asks for at least ${shortest} digits but at most ${longest}. Change one of the two.`;
+    const message = `It asks for at least ${counted(shortest, "digit")} but at most ${longest}. Change one of the two.`;
     findings.push(error("keypad-length", message, ["shortest"]));
   }
   if (timeoutSeconds > ceiling) {
-    const message = `Overall timeout is ${timeoutSeconds} seconds, and must stay a second inside the project's tool timeout. Lower it to ${ceiling}, or raise the tool timeout.`;
+    const message = `Overall timeout is ${counted(timeoutSeconds, "second")}, and must stay a second inside the project's tool timeout. Lower it to ${ceiling}, or raise the tool timeout.`;
     findings.push(error("keypad-timeout", message, ["timeoutSeconds"]));
   } else if (timeoutSeconds < needed) {
-    const message = `${timeoutSeconds} seconds is tight for typing ${longest} digits. Raise the overall timeout to ${needed}${needed > ceiling ? `, and the project's tool timeout to ${needed + 1}` : ""}.`;
+    const message = `${counted(timeoutSeconds, "second")} is tight for typing ${counted(longest, "digit")}. Raise the overall timeout to ${needed}${needed > ceiling ? `, and the project's tool timeout to ${needed + 1}` : ""}.`;
     findings.push(warning("keypad-tight", message, ["timeoutSeconds"]));
   }
   if (gapSeconds >= timeoutSeconds) {
-    const message = `Gap between digits is ${gapSeconds} seconds, so the overall timeout always comes first. Make it shorter than ${timeoutSeconds}.`;
+    const message = `Gap between digits is ${counted(gapSeconds, "second")}, so the overall timeout always comes first. Make it shorter than ${timeoutSeconds}.`;
     findings.push(error("keypad-gap", message, ["gapSeconds"]));
   }
   return findings;
@@ -78,7 +77,7 @@ export const keypad = defineKind({
     offer: ({ maxDigits, finishKey }) => [
       {
         name: "capture_keypad",
-        description: `Ask the caller to type up to ${maxDigits} digits on their keypad, and get them back. The tool speaks your request, so do not say it yourself.${finishKey === "none" ? "" : ` They can press ${finishKey} to finish.`}`,
+        description: `Ask the caller to type up to ${counted(maxDigits, "digit")} on their keypad, and get them back. The tool speaks your request, so do not say it yourself.${finishKey === "none" ? "" : ` They can press ${finishKey} to finish.`}`,
         parameters: {
           type: "object",
           properties: {

@@ -3,6 +3,7 @@ import { useRef, useState, type ReactElement } from "react";
 import { valueAt } from "../../../engine/document/json.ts";
 import { fail, succeed, type Result } from "../../../engine/document/result.ts";
 import { readConfig } from "../../../engine/kinds/config.ts";
+import { counted } from "../../../engine/kinds/counted.ts";
 import type { Usable } from "../../../engine/kinds/operation.ts";
 import {
   charactersIn,
@@ -14,6 +15,7 @@ import type { Passage } from "../../../runtime/knowledge/passages.ts";
 import { Verdict } from "../../live/Labelled.tsx";
 import { currentScene } from "../../state/document.ts";
 import { Button } from "../../ui/Button.tsx";
+import { FileInput } from "../../ui/FileInput.tsx";
 import { IconButton } from "../../ui/IconButton.tsx";
 import { changeItem } from "./change-item.ts";
 import { ModelLink } from "./ModelLink.tsx";
@@ -124,7 +126,7 @@ export function Documents({ used }: { used: Usable }): ReactElement {
             <span className="truncate" dir="auto">
               {name}
             </span>
-            <small>{text.length.toLocaleString("en")} characters</small>
+            <small>{counted(text.length, "character")}</small>
             <IconButton
               size="small"
               label={`Remove ${name}`}
@@ -148,17 +150,12 @@ export function Documents({ used }: { used: Usable }): ReactElement {
           Text, Markdown or PDF, up to {KNOWLEDGE_LIMITS.fileBytes / 1e6} MB each. At most {LIMITS}. Their
           text is saved in the project.
         </p>
-        <input
+        <FileInput
           ref={picker}
-          type="file"
-          hidden
           multiple
           accept=".txt,.md,.markdown,.pdf"
-          aria-label="Documents to add"
-          onChange={({ target }) => {
-            void addFiles([...(target.files ?? [])]);
-            target.value = "";
-          }}
+          label="Documents to add"
+          onPick={addFiles}
         />
       </div>
       {faults !== "reading" &&

@@ -1,5 +1,6 @@
 import type { ReactElement } from "react";
 import type { StateValue } from "xstate";
+import { counted } from "../../../engine/kinds/counted.ts";
 import type { CallState } from "../../../engine/run/state.ts";
 import { logLength } from "../../../engine/run/trace.ts";
 
@@ -23,7 +24,7 @@ export function StateView({ state: { value, context } }: { state: CallState }): 
         <h3 className="section-title">What the call remembers (its context)</h3>
         <pre className="call-code">
           {JSON.stringify(
-            { ...context, log: `${logLength(context.log)} entries, in the transcript` },
+            { ...context, log: `${counted(logLength(context.log), "entry", "entries")}, in the transcript` },
             null,
             2,
           )}

@@ -2,7 +2,8 @@ import type { JsonObject } from "../../../engine/document/json.ts";
 import { linkedStep } from "../../../engine/document/lookup.ts";
 import type { Step } from "../../../engine/document/project.ts";
 import { readConfig } from "../../../engine/kinds/config.ts";
-import { keypadForm, stepLength } from "../../../nodes/keypad/form.ts";
+import { counted } from "../../../engine/kinds/counted.ts";
+import { keypadForm, lengthWords } from "../../../nodes/keypad/form.ts";
 import { describeHours, scheduleForm } from "../../../nodes/opening-hours/schedule.ts";
 import { sendText } from "../../../nodes/send-text/kind.ts";
 import { sendTones } from "../../../nodes/send-tones/kind.ts";
@@ -14,8 +15,7 @@ import { milliseconds } from "./writer.ts";
 export function keypadNode(sheet: Sheet, step: Step): JsonObject {
   const { writer } = sheet;
   const config = readConfig(keypadForm, step.config);
-  const { shortest, longest } = stepLength(config);
-  const length = `${shortest === longest ? shortest : `${shortest} to ${longest}`} digits`;
+  const length = lengthWords(config);
   const note =
     "Retell has no keypad step: its model judges the entry and counts the tries, and silence ends the call.";
   writer.note(step, "approximated", note);
@@ -26,7 +26,7 @@ export function keypadNode(sheet: Sheet, step: Step): JsonObject {
     else_edge: sheet.elseEdge(step, sheet.target(step, "complete")),
   });
   const gaveUp = sheet.target(step, "incomplete");
-  const tries = `The caller has tried ${config.tries} times without typing ${length}`;
+  const tries = `The caller has tried ${counted(config.tries, "time")} without typing ${length}`;
   return {
     type: "conversation",
     instruction: writer.instruction(config.prompt),
