@@ -238,7 +238,7 @@ export interface Kind<F extends Form = Form, C = ConfigOf<F>> extends Described<
   ): readonly { name: string; type: ValueType | "any"; values?: readonly Value[] }[];
   /** Rules that its form cannot state. A path is relative to the config. */
   check?(config: C, scene: CheckScene): Finding[];
-  /** Start times or callers, other than `usual`'s, with which it may go another way. The explorer tries each. */
+  /** Start times, callers or directions, other than `usual`'s, with which it may go another way. The explorer tries each. */
   trySetups?(config: C, scene: Scene, usual: CallSetup): Partial<CallSetup>[];
   /** Something fixed when a call starts, such as the caller's contact. `CallSetup.facts` overrides it. */
   atCallStart?(project: Project, setup: CallSetup): Json | undefined;

@@ -62,7 +62,7 @@ function conditionUsage({ type, text }: Pick<Condition, "type" | "text">, path: 
     : { ...here, type: "template" };
 }
 
-const cache = new WeakMap<Step, Usage[]>();
+const cache = new WeakMap<Step | LibraryItem, Usage[]>();
 
 /** Every template, expression, set variable and reference in a step. */
 export function usagesOf(catalog: Catalog, step: Step): Usage[] {
@@ -103,10 +103,14 @@ export function usagesOf(catalog: Catalog, step: Step): Usage[] {
 }
 
 export function libraryUsages(catalog: Catalog, item: LibraryItem): Usage[] {
+  const cached = cache.get(item);
+  if (cached) return cached;
   const form = catalog.libraryKinds.get(item.kind)?.form ?? {};
-  return fieldValues(form, item.config, "library", ["config"])
+  const usages = fieldValues(form, item.config, "library", ["config"])
     .flatMap(fieldUsages)
     .filter((usage) => usage.text !== "");
+  cache.set(item, usages);
+  return usages;
 }
 
 export function destinationUsages(destination: Destination): Usage[] {

@@ -4,6 +4,7 @@ import { compile } from "../run/program.ts";
 import { replay } from "../run/recording.ts";
 import { traceOf } from "../run/run.ts";
 import { explore } from "./explore.ts";
+import { Explorer } from "./explore/explorer.ts";
 import { withExploredTests } from "./explored-tests.ts";
 import { runTests } from "./run-test.ts";
 
@@ -406,7 +407,35 @@ it("replaces the calls that it saved before, and keeps the reviewer's", () => {
   expect(new Set(saved.map(({ id }) => id)).size).toBe(saved.length);
   expect(saved.map(({ name }) => name)).toEqual([
     "Mine",
-    "a → Otherwise (the agent hung up)",
-    "a → Silence (nobody spoke)",
+    "a → Otherwise (nobody spoke)",
+    "a → on (the agent hung up)",
+  ]);
+});
+
+it("places outbound calls for an agent that listens for voicemail", () => {
+  const tools = [{ id: "machine", kind: "voicemail", config: {} }];
+  const explorer = new Explorer(sceneOf([step("a", "agent", { greeting: fixed("Hi") }, {}, { tools })]));
+  explorer.run();
+  const endings = explorer.tree.moments.map(({ state }) => state.context.ending?.reason);
+  expect(endings).toContain("voicemail_reached");
+});
+
+it("finds what goes wrong only on an outbound call", () => {
+  const scene = sceneOf(
+    [
+      step(
+        "a",
+        "update-state",
+        { updates: [{ variable: "n", value: 'if way = "outbound" then 1 / 0 else 1' }] },
+        { done: "end", failed: "end" },
+      ),
+      end,
+    ],
+    {
+      variables: [{ name: "way", type: "text", fact: "direction" }],
+    },
+  );
+  expect(explore(scene).findings.map(({ code, example }) => [code, example.setup.direction])).toEqual([
+    ["formula-fails", "outbound"],
   ]);
 });

@@ -4,11 +4,11 @@ import type { Scene } from "../kinds/kind.ts";
 import { excerpt } from "../run/excerpt.ts";
 import { createTest } from "./create-test.ts";
 import { exitKey, runOf } from "./explore/call-tree.ts";
-import { coveringCalls } from "./explore/covering-calls.ts";
+import { coveringCalls, type CoveringCall } from "./explore/covering-calls.ts";
 import { Explorer, type Progress } from "./explore/explorer.ts";
 import { findingsOf } from "./explore/findings.ts";
 import type { FindingCode } from "./finding-titles.ts";
-import { endingWords } from "./run-test.ts";
+import { endingOf, endingWords } from "./run-test.ts";
 import type { Run } from "./write-script.ts";
 
 export type ExitStatus = "covered" | "impossible" | "undecided";
@@ -43,43 +43,32 @@ export interface Exploration {
   findings: ExploreFinding[];
   /** A few calls that take every covered exit, if they were asked for. */
   tests: TestCall[];
+  /** The first of those calls, to be read; and whether they leave out some covered exit. */
+  shown: { calls: { name: string; run: Run }[]; isPartial: boolean };
 }
 
 export interface ExploreOptions {
   makesTests?: boolean;
-  /** Stops at about this many tests. Together, all of a deep flow's grow with the square of its size. */
-  mostTests?: number;
+  /** Finds the calls to be read, even if no tests are made. */
+  showsCalls?: boolean;
   onProgress?(progress: Progress): void;
 }
 
-function testsFrom(explorer: Explorer, most?: number): { tests: TestCall[]; takenBy: Map<string, number> } {
-  const { program } = explorer.tree;
-  const labels = new Map<string, string>();
-  for (const { step, exits } of program.plan.graph.vertices.values())
-    for (const { id, label } of exits)
-      labels.set(
-        exitKey(step.id, id),
-        `${excerpt(stepName(program.scene.catalog, step), 40)} → ${excerpt(label, 50)}`,
-      );
-  const takenBy = new Map<string, number>();
-  const tests = coveringCalls(explorer, most).map(({ purpose, moment, exits }, index): TestCall => {
-    for (const key of exits) if (!takenBy.has(key)) takenBy.set(key, index);
-    const test = createTest(program, runOf(moment), { id: `explored-${index + 1}` });
-    const ending = endingWords(test.expect.ending ?? "").toLowerCase();
-    const channel = test.setup.channel === "chat" ? ", in a chat" : "";
-    const label =
-      typeof purpose === "string"
-        ? labels.get(purpose)
-        : `${excerpt(stepName(program.scene.catalog, program.plan.step(purpose.step)), 40)} uses ${purpose.tool}`;
-    return { ...test, name: `${label} (${ending}${channel})`, explored: true };
-  });
-  return { tests, takenBy };
+/** Together, all the calls through a deep flow grow with the square of its size. */
+const MOST_SHOWN_CALLS = 60;
+
+function nameOf({ tree: { program } }: Explorer, { purpose, moment: { state } }: CoveringCall): string {
+  const step = program.plan.step(purpose.step);
+  const what = "tool" in purpose ? `uses ${purpose.tool}` : `→ ${excerpt(purpose.exit.label, 50)}`;
+  const channel = state.context.setup.channel === "chat" ? ", in a chat" : "";
+  const ending = endingWords(endingOf(state)).toLowerCase();
+  return `${excerpt(stepName(program.scene.catalog, step), 40)} ${what} (${ending}${channel})`;
 }
 
 /** Tries every exit of a project. The same project always gives the same result. */
 export function explore(
   scene: Scene,
-  { makesTests, mostTests, onProgress }: ExploreOptions = {},
+  { makesTests, showsCalls, onProgress }: ExploreOptions = {},
 ): Exploration {
   const explorer = new Explorer(scene, onProgress);
   explorer.run();
@@ -89,9 +78,16 @@ export function explore(
     message,
     example: runOf(moment),
   }));
-  const { tests = [], takenBy } = makesTests
-    ? testsFrom(explorer, mostTests)
-    : ({} as Partial<ReturnType<typeof testsFrom>>);
+  const calls =
+    makesTests || showsCalls ? coveringCalls(explorer, makesTests ? Infinity : MOST_SHOWN_CALLS) : [];
+  const named = calls.map((call) => ({ name: nameOf(explorer, call), run: runOf(call.moment) }));
+  const tests = (makesTests ? named : []).map(({ name, run }, index): TestCall => ({
+    ...createTest(explorer.tree.program, run, { id: `explored-${index + 1}`, name }),
+    explored: true,
+  }));
+  const takenBy = new Map<string, number>();
+  for (const [index, { exits }] of calls.entries())
+    for (const key of exits) if (!takenBy.has(key)) takenBy.set(key, index);
 
   const { covered, reached, proofs, tree } = explorer;
   const vertices = [...tree.program.plan.graph.vertices.values()];
@@ -99,7 +95,8 @@ export function explore(
     own.map(({ id, label, type }): ExitVerdict => {
       const exit = { step: step.id, exit: id, label, isRule: type === "rule" };
       const key = exitKey(step.id, id);
-      if (covered.has(key)) return { ...exit, status: "covered", test: takenBy?.get(key) };
+      if (covered.has(key))
+        return { ...exit, status: "covered", test: makesTests ? takenBy.get(key) : undefined };
       const reason = proofs.exits.get(step.id)?.get(id)?.reason;
       return reason === undefined
         ? { ...exit, status: "undecided" }
@@ -116,5 +113,9 @@ export function explore(
     impossibleSteps: unreachedSteps.filter((id) => proofs.steps.has(id)),
     findings,
     tests,
+    shown: {
+      calls: named.slice(0, MOST_SHOWN_CALLS),
+      isPartial: calls.length > MOST_SHOWN_CALLS || [...covered.keys()].some((key) => !takenBy.has(key)),
+    },
   };
 }

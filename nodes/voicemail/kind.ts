@@ -58,6 +58,7 @@ export const voicemail = defineKind({
     ],
     speaks: ({ action }) => action === "message",
   },
+  trySetups: () => [{ direction: "outbound" }],
   tool: {
     reserves: ["voicemail_detected"],
     unavailable: (_config, { direction }) => (direction === "outbound" ? undefined : "Outbound calls only"),

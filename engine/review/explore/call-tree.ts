@@ -3,6 +3,7 @@ import type { Scene } from "../../kinds/kind.ts";
 import type { Call } from "../../run/call.ts";
 import { automaticInput, timed } from "../../run/offline.ts";
 import { compile, type Program } from "../../run/program.ts";
+import { replay } from "../../run/recording.ts";
 import type { Happening, Input, Request } from "../../run/request.ts";
 import { advance, startCall, traceOf } from "../../run/run.ts";
 import type { CallSetup, CallState } from "../../run/state.ts";
@@ -60,9 +61,17 @@ export function pathTo(moment: Moment): Moment[] {
   return path.reverse();
 }
 
+const endStates = new WeakMap<Run, CallState>();
+
 export function runOf(moment: Moment): Run {
-  const path = pathTo(moment);
-  return { setup: moment.state.context.setup, inputs: path.flatMap(({ inputs }) => inputs) };
+  const run = { setup: moment.state.context.setup, inputs: pathTo(moment).flatMap(({ inputs }) => inputs) };
+  endStates.set(run, moment.state);
+  return run;
+}
+
+/** Where an explored run ends. Only one that has come from another thread is played again. */
+export function endOf(program: Program, run: Run): CallState {
+  return endStates.get(run) ?? replay(program, run);
 }
 
 /** What a call is being asked, the same for every call that is asked it. */

@@ -1,12 +1,21 @@
+import type { Exit } from "../../kinds/kind.ts";
 import { attachedTools, boundaryOf } from "../../kinds/traits.ts";
-import { exitKey, pathTo, type Moment } from "./call-tree.ts";
+import { groupBy } from "../groups.ts";
+import { exitKey, pathTo, questionAt, type Moment } from "./call-tree.ts";
 import type { Explorer } from "./explorer.ts";
 
 export interface CoveringCall {
   /** The exit that it was chosen for, or the tool that ends it. */
-  purpose: string | { step: string; tool: string };
+  purpose: Untaken["purpose"] | { step: string; tool: string };
   moment: Moment;
   exits: Set<string>;
+}
+
+/** A covered exit that none of the calls takes yet, and the first moment that took it. */
+interface Untaken {
+  key: string;
+  purpose: { step: string; exit: Exit };
+  first: Moment;
 }
 
 const MOVES_TO_GO_ON = 40;
@@ -72,8 +81,22 @@ function endedByTools({ tree }: Explorer, calls: readonly CoveringCall[]): Cover
 export function coveringCalls(explorer: Explorer, most = Infinity): CoveringCall[] {
   const { covered, search, tree } = explorer;
   const finish = finisher(explorer);
-  const vertices = [...tree.program.plan.graph.vertices.values()];
-  const left = new Set(covered.keys());
+  const targets = new Map(
+    [...tree.program.plan.graph.vertices.values()].flatMap(({ step, exits }) =>
+      exits.map((exit) => [exitKey(step.id, exit.id), { step: step.id, exit }] as const),
+    ),
+  );
+  const left = new Map<string, Untaken>(
+    [...covered].flatMap(([key, first]) => {
+      const purpose = targets.get(key);
+      return purpose ? [[key, { key, purpose, first }] as const] : [];
+    }),
+  );
+  const askedAt = new Map(
+    groupBy([...left.values()], ({ first: { parent } }) => (parent ? questionAt(parent) : "")).map(
+      ({ title, items }) => [title, items],
+    ),
+  );
   const takesOne = ({ exits }: Moment): boolean => exits.some((key) => left.has(key));
   const take = (moment: Moment): Set<string> => {
     const exits = exitsOnTheWay(moment);
@@ -81,23 +104,30 @@ export function coveringCalls(explorer: Explorer, most = Infinity): CoveringCall
     return exits;
   };
   const goOn = (from: Moment, mayEnd: boolean): Moment | undefined => {
-    const steps = vertices
-      .filter(({ step, exits }) =>
-        exits.some(({ id, type }) => left.has(exitKey(step.id, id)) && (mayEnd || type !== "silence")),
-      )
-      .map(({ step }) => step.id);
+    const isWanted = ({ purpose, first }: Untaken): boolean =>
+      mayEnd || (purpose.exit.type !== "silence" && !isOver(first));
+    const steps = [...left.values()].filter(isWanted).map(({ purpose }) => purpose.step);
     const isMet = (moment: Moment): boolean => takesOne(moment) && (mayEnd || !isOver(moment));
+    const knownMoves = (moment: Moment): string[] =>
+      (askedAt.get(questionAt(moment)) ?? [])
+        .filter((untaken) => left.has(untaken.key) && isWanted(untaken))
+        .map(({ first }) => JSON.stringify(first.move));
     return steps.length > 0
-      ? search.towards({ steps, variables: [], isMet }, from, MOVES_TO_GO_ON, true)
+      ? search.towards(
+          { steps, variables: [], isMet, knownMoves, followsLinks: true },
+          from,
+          MOVES_TO_GO_ON,
+          true,
+        )
       : undefined;
   };
 
   const calls: CoveringCall[] = [];
-  const longestFirst = [...covered].sort(
-    ([, a], [, b]) => Number(isOver(a)) - Number(isOver(b)) || b.depth - a.depth,
+  const longestFirst = [...left.values()].sort(
+    ({ first: a }, { first: b }) => Number(isOver(a)) - Number(isOver(b)) || b.depth - a.depth,
   );
-  for (const [purpose, first] of longestFirst) {
-    if (!left.has(purpose)) continue;
+  for (const { key, purpose, first } of longestFirst) {
+    if (!left.has(key)) continue;
     if (calls.length === most) break;
     let at = first;
     for (

@@ -99,6 +99,10 @@ export class Explorer {
     return !this.reached.has(id) && !this.proofs.steps.has(id);
   }
 
+  #isSettled({ step, exits }: Vertex): boolean {
+    return !this.#isUnreached(step) && !this.#isOpen(step, ...exits);
+  }
+
   #wishFor({ step, exits }: Vertex): void {
     // All the exits that need no rule to hold have the same wish.
     const wishes = new Map<string, { formulas: Wish["formulas"]; exits: Exit[] }>();
@@ -131,10 +135,15 @@ export class Explorer {
   }
 
   /** Tries every option at each place that calls of one opening have come to for the first time. */
-  #sweep(opening: Opening, budget: number): void {
+  #sweep(opening: Opening, budget: number, isDone: () => boolean): void {
     const unswept = this.#unswept.get(opening);
     const limit = this.tree.moments.length + budget;
-    while (unswept && unswept.next < unswept.moments.length && this.tree.moments.length < limit) {
+    while (
+      unswept &&
+      unswept.next < unswept.moments.length &&
+      this.tree.moments.length < limit &&
+      !isDone()
+    ) {
       const moment = unswept.moments[unswept.next++] as Moment;
       const place = this.search.place(moment);
       if (this.#swept.has(place)) continue;
@@ -198,8 +207,9 @@ export class Explorer {
     });
   }
 
-  #steer({ step, exits }: Vertex, round: number, budget: number): void {
-    const isMet = (): boolean => !this.#isUnreached(step) && !this.#isOpen(step, ...exits);
+  #steer(vertex: Vertex, round: number, budget: number): void {
+    const { step, exits } = vertex;
+    const isMet = (): boolean => this.#isSettled(vertex);
     const variables = this.uses.withOrigins(this.uses.readAt.get(step.id) ?? []);
     const needs = variables.filter((name) => {
       const { setBy = [], declared } = this.uses.known.get(name) ?? {};
@@ -247,17 +257,19 @@ export class Explorer {
   run(only?: readonly Step[]): void {
     const { tree } = this;
     const limit = MOVES.least + MOVES.perExit * this.#total;
+    const wanted = only?.map(({ id }) => tree.program.plan.vertex(id));
+    const isDone = (): boolean => {
+      for (let last = wanted?.at(-1); last && this.#isSettled(last); last = wanted?.at(-1)) wanted?.pop();
+      return wanted?.length === 0;
+    };
     const sweep = (sideMoves: number): void => {
       for (const opening of this.#openings)
-        this.#sweep(opening, opening.id === 0 ? limit - tree.moments.length : sideMoves);
+        this.#sweep(opening, opening.id === 0 ? limit - tree.moments.length : sideMoves, isDone);
     };
     for (const opening of this.#openings) tree.begin(opening);
     this.lookAtRules();
     sweep(SIDE_MOVES);
 
-    const wanted = only?.map(({ id }) => tree.program.plan.vertex(id));
-    const isDone = (): boolean =>
-      wanted?.every(({ step, exits }) => !this.#isUnreached(step) && !this.#isOpen(step, ...exits)) ?? false;
     const triedSetups = new Set<Vertex>();
     for (const [round, budget] of ROUNDS.entries()) {
       this.values.newRound();

@@ -78,9 +78,12 @@ export function otherLines({ channel, direction }: CallSetup): Partial<CallSetup
 export function openingsOf(scene: Scene, uses: VariableUses): Opening[] {
   const usual = usualSetup(scene, uses);
   const suggested = allSteps(scene.project).flatMap((step) => setupsFor(scene, step, usual).slice(0, 3));
-  const changes = new Map(
-    [...otherLines(usual), ...suggested].map((change) => [JSON.stringify(change), change]),
+  // Direction changes a call only through a step that suggests it, or a variable that holds it.
+  const readsDirection = [...uses.readers.keys()].some(
+    (name) => uses.known.get(name)?.declared?.fact === "direction",
   );
+  const lines = otherLines(usual).filter(({ direction }) => direction === undefined || readsDirection);
+  const changes = new Map([...lines, ...suggested].map((change) => [JSON.stringify(change), change]));
   return [
     { setup: usual, findsValues: true },
     { setup: usual, findsValues: false },

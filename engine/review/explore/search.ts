@@ -22,6 +22,10 @@ export interface Goal {
   turnsMissed?(moment: Moment): Turn[];
   /** Calls that can no longer meet it. */
   excludes?(moment: Moment): boolean;
+  /** Gives up on a call with no links towards it, though going back after a failure might still get there. */
+  followsLinks?: boolean;
+  /** The moves, as JSON, with which other calls met it from here. They are tried first. */
+  knownMoves?(moment: Moment): readonly string[];
 }
 
 export interface Turn {
@@ -184,8 +188,9 @@ export class Search {
     const passes = new Map<string, number>();
     const dearest = goal.counts ? Infinity : 2 * this.#map.far;
     const rounded = (cost: number): number => Math.min(Math.floor(cost), dearest);
-    const enqueue = (cost: number, moment: Moment, option?: number | Turn): void =>
-      queue.add(rounded(cost), { moment, option });
+    const enqueue = (cost: number, moment: Moment, option?: number | Turn): void => {
+      if (!goal.followsLinks || cost < this.#map.far) queue.add(rounded(cost), { moment, option });
+    };
     const consider = (moment: Moment): void => {
       if (moment.state.context.request && !goal.excludes?.(moment)) enqueue(distanceOf(moment), moment);
     };
@@ -244,9 +249,14 @@ export class Search {
       passes.set(place, passed + 1);
       // At the goal, leaving by an exit is the point, however far away it leads.
       const isThere = goalSteps.has(moment.state.context.leg.step ?? "");
+      const known = goal.knownMoves?.(moment) ?? [];
       for (const [index, { move, leadsTo, unusual }] of this.#allOptions(moment).entries()) {
         if (move.type === "hangup" && move.party === "caller") continue;
-        const extra = unusual && leadsTo === undefined ? UNUSUAL : 0;
+        if (known.length > 0 && known.includes(JSON.stringify(move))) {
+          enqueue(0, moment, index);
+          continue;
+        }
+        const extra = (unusual && leadsTo === undefined ? UNUSUAL : 0) + Math.min(known.length, 1);
         enqueue((isThere ? 0 : distanceOf(moment, leadsTo)) + REPEAT * passed + extra, moment, index);
       }
     }

@@ -38,8 +38,11 @@ function valuesInWords({ sets }: Reach, name: string, box: Box): string[] {
   if (members.every(({ value }) => value === null)) return [`${name} is never set before it`];
   return [
     `${name} can only be ${members
-      .map(({ value }) => showValue(value))
-      .sort((a, b) => a.localeCompare(b, "en", { numeric: true }))
+      .map(({ value }) => value)
+      .sort((a, b) =>
+        typeof a === "number" && typeof b === "number" ? a - b : showValue(a) < showValue(b) ? -1 : 1,
+      )
+      .map(showValue)
       .join(" or ")}`,
   ];
 }

@@ -4,21 +4,20 @@ import { flowToSvg } from "../../diagram/svg.ts";
 import { allSteps } from "../../document/lookup.ts";
 import type { Scene } from "../../kinds/kind.ts";
 import { compile, type Program } from "../../run/program.ts";
-import { replay } from "../../run/recording.ts";
 import { traceOf } from "../../run/run.ts";
 import type { Entry } from "../../run/trace.ts";
 import { coveragePaint, ROUTING_ONLY } from "../coverage-paint.ts";
 import { explore, type ExitVerdict, type Exploration, type ExploreFinding } from "../explore.ts";
+import { endOf } from "../explore/call-tree.ts";
 import { groupBy, groupFindings, groupImpossible, MOST_UNFOLDED } from "../groups.ts";
 import { markup, Markup } from "../markup.ts";
-import { nameOfStep, runTest, runTests, type TestResult } from "../run-test.ts";
+import { nameOfStep, runTests, type TestResult } from "../run-test.ts";
 import { transcriptOf } from "../transcript.ts";
 import { REPORT_STYLE } from "./style.ts";
 
 /** The page can load nothing and run nothing, whatever a project holds. */
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
 /** Keeps the page for a very large flow small enough to send. */
-const MOST_EXPLORED_CALLS = 60;
 const MOST_EXAMPLES_OF_A_KIND = 20;
 const MOST_LINES = 300;
 
@@ -78,15 +77,15 @@ function coverage(scene: Scene, { counts, exits }: Exploration): Markup {
   return section("coverage", "Coverage", items, "", lead);
 }
 
-function testItem({ name, passed, failures, trace }: TestResult, judged: boolean): Markup {
-  const verdict = judged && tag(passed ? "good" : "bad", passed ? "passed" : "failed");
+function testItem({ name, passed, failures, trace }: TestResult): Markup {
+  const verdict = tag(passed ? "good" : "bad", passed ? "passed" : "failed");
   const reasons = failures.map(({ message }) => markup`<p class="bad">${message}</p>`);
   return markup`<details${!passed && new Markup(" open")}><summary>${verdict}${name}</summary>${reasons}${transcript(trace)}</details>`;
 }
 
 function findings(program: Program, exploration: Exploration): Markup {
   const item = ({ message, example }: ExploreFinding, index: number): Markup =>
-    markup`<p>${message}</p>${index < MOST_EXAMPLES_OF_A_KIND && markup`<details><summary class="soft">A call that shows it</summary>${transcript(traceOf(replay(program, example)))}</details>`}`;
+    markup`<p>${message}</p>${index < MOST_EXAMPLES_OF_A_KIND && markup`<details><summary class="soft">A call that shows it</summary>${transcript(traceOf(endOf(program, example)))}</details>`}`;
   const items = groupFindings(exploration.findings).map(({ title, items: alike }) =>
     group(markup`<b>${title}</b>`, alike.map(item)),
   );
@@ -111,10 +110,13 @@ function comments(scene: Scene): Markup {
   return section("comments", "Comments", items, "Nobody has commented.");
 }
 
-/** Makes only the calls that the page shows. */
+function hasExploredTests({ project }: Scene): boolean {
+  return project.tests.some((test) => test.explored);
+}
+
+/** Finds only the calls that the page shows. */
 export function exploreForReport(scene: Scene): Exploration {
-  const makesTests = !scene.project.tests.some((test) => test.explored);
-  return explore(scene, { makesTests, mostTests: MOST_EXPLORED_CALLS });
+  return explore(scene, { showsCalls: !hasExploredTests(scene) });
 }
 
 /** One page with all that a reviewer needs, which opens anywhere with nothing installed. */
@@ -126,8 +128,8 @@ export function reviewReport(
   const { project } = scene;
   const program = compile(scene);
   const results = runTests(program);
-  const { counts, tests } = exploration;
-  const explored = (project.tests.some((test) => test.explored) ? [] : tests).slice(0, MOST_EXPLORED_CALLS);
+  const { counts, shown } = exploration;
+  const explored = hasExploredTests(scene) ? [] : shown.calls;
   const title = project.name || "Untitled flow";
   const figures = [
     ["diagram", allSteps(project).length, "Steps"],
@@ -136,11 +138,9 @@ export function reviewReport(
     ["findings", exploration.findings.length, "Findings"],
     ["tests", `${results.filter(({ passed }) => passed).length} of ${results.length}`, "Test calls passed"],
   ] as const;
-  const more =
-    explored.length < tests.length ||
-    exploration.exits.some(({ status, test }) => status === "covered" && test === undefined)
-      ? markup`<p class="soft">These are the first ${explored.length}. It takes more to cover every exit.</p>`
-      : undefined;
+  const more = shown.isPartial
+    ? markup`<p class="soft">These are the first ${explored.length}. It takes more to cover every exit.</p>`
+    : undefined;
   return markup`<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
@@ -155,17 +155,15 @@ export function reviewReport(
     findings(program, exploration),
     coverage(scene, exploration),
     comments(scene),
-    section(
-      "tests",
-      "Test calls",
-      results.map((result) => testItem(result, true)),
-      "The project has none saved.",
-    ),
+    section("tests", "Test calls", results.map(testItem), "The project has none saved."),
     explored.length > 0 &&
       section(
         "explored",
         "Explored calls",
-        explored.map((test) => testItem(runTest(program, test), false)),
+        explored.map(
+          ({ name, run }) =>
+            markup`<details><summary>${name}</summary>${transcript(traceOf(endOf(program, run)))}</details>`,
+        ),
         "",
         more,
       ),
