@@ -14,12 +14,12 @@ async function buildOnce(folder: string, configFile: string, root = "."): Promis
 
 /** The folder of the production editor, with the stock React Flow page at stock/. */
 export async function builtSite(): Promise<string> {
-  const site = await buildOnce("site", "vite.config.ts");
-  await buildOnce("site/stock", "vite.config.ts", "bench/stock-canvas");
+  const site = await buildOnce("dist/editor", "vite.config.ts");
+  await buildOnce("dist/editor/stock", "vite.config.ts", "bench/stock-canvas");
   return site;
 }
 
 /** The production `callboard` command. */
 export async function builtCommand(): Promise<string> {
-  return join(await buildOnce("command", "vite.node.config.ts"), "cli/main.js");
+  return join(await buildOnce("dist/cli", "vite.command.config.ts"), "main.js");
 }

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:
 import { availableParallelism, cpus } from "node:os";
 import { join } from "node:path";
 import { build } from "vite";
-import nodeConfig from "../vite.node.config.ts";
+import { NODE_BUILD } from "../vite.library.config.ts";
 import { BUILT } from "./built.ts";
 import { REAL_FLOWS } from "./real-flows.ts";
 
@@ -27,10 +27,9 @@ mkdirSync(BUILT, { recursive: true });
 // As in the package. Without it Node parses every file twice, to tell its format.
 writeFileSync(join(BUILT, "package.json"), '{ "type": "module" }');
 await build({
-  ...nodeConfig,
+  ...NODE_BUILD,
   configFile: false,
-  plugins: [],
-  build: { ...nodeConfig.build, outDir, ssr: "bench/run-one.ts", rolldownOptions: {} },
+  build: { ...NODE_BUILD.build, outDir, ssr: "bench/run-one.ts" },
 });
 
 console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}\n`);

@@ -7,7 +7,7 @@ import { catalog } from "../nodes/index.ts";
 /** Published Retell flows. They are not ours to distribute, so they lie outside the repository. */
 export const REAL_FLOWS = "../shared/real-flows/retell";
 export const LARGEST_REAL = `${REAL_FLOWS}/flow-24-485-steps.json`;
-export const SMALL_REAL = `${REAL_FLOWS}/flow-02-20-steps.json`;
+export const SMALL_REAL = ["02", "12", "41"].map((number) => `${REAL_FLOWS}/flow-${number}-20-steps.json`);
 
 /** As the editor imports it. Nothing if the file is absent. */
 export async function realFlow(path: string): Promise<Project | undefined> {

@@ -10,6 +10,7 @@ import { nameOfStep } from "../../engine/review/run-test.ts";
 import { excerpt } from "../../engine/run/excerpt.ts";
 import { createRecording } from "../../engine/run/recording.ts";
 import { readFlow, writeProject } from "../files.ts";
+import { skipOptimiserIfSmall } from "../optimiser.ts";
 import { paint, printable, showProgress, Unusable, type Outcome } from "../outcome.ts";
 
 const MOST_LISTED = 8;
@@ -51,6 +52,7 @@ export async function exploreCommand(
   const { scene } = await readFlow(file);
   if (save !== undefined && isFromNewerRelease(scene.project))
     throw new Unusable(`${file} was saved by a newer Callboard. Update Callboard to rewrite it.`);
+  skipOptimiserIfSmall(scene.project);
   const { counts, exits, unreachedSteps, findings, tests } = explore(scene, {
     makesTests: save !== undefined,
     onProgress: ({ settled, total }) =>

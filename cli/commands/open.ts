@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { createRequire } from "node:module";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { isProjectFile } from "../../engine/document/load.ts";
 import { readJson } from "../../engine/document/read-json.ts";
 import { fail, succeed, type Result } from "../../engine/document/result.ts";
@@ -28,10 +28,8 @@ function refuse(message: string): number {
 export async function openCommand(file: string | undefined, options: { port?: number }): Promise<number> {
   const served = file === undefined ? undefined : await inspect(file);
   if (served && !served.ok) return refuse(served.message);
-  const editor = join(
-    dirname(createRequire(import.meta.url).resolve("callboard/package.json")),
-    "dist/editor",
-  );
+  // This file and its build, in dist/cli, are equally deep in the package.
+  const editor = fileURLToPath(new URL(/* @vite-ignore */ "../../dist/editor", import.meta.url));
   if (!existsSync(join(editor, "index.html")))
     return refuse("The editor is not built. Run npm run build, then try again.");
 

@@ -5,10 +5,12 @@ import { exploreForReport, reviewReport } from "../../engine/review/report/repor
 import { runTests } from "../../engine/review/run-test.ts";
 import { compile } from "../../engine/run/program.ts";
 import { readFlow, writeText } from "../files.ts";
+import { skipOptimiserIfSmall } from "../optimiser.ts";
 import { printable, type Outcome } from "../outcome.ts";
 
 export async function reportCommand(file: string, { output }: { output: string }): Promise<Outcome> {
   const { scene } = await readFlow(file);
+  skipOptimiserIfSmall(scene.project);
   const problems = checkProject(scene);
   const exploration = exploreForReport(scene);
   writeText(output, reviewReport(scene, exploration, problems));

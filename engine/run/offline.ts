@@ -8,7 +8,7 @@ import type { CallState } from "./state.ts";
 const MILLISECONDS_PER_WORD = 350;
 
 function speakingTime(text: string): number {
-  return 300 + Math.min(text.split(" ").length, 60) * MILLISECONDS_PER_WORD;
+  return 300 + text.split(" ", 60).length * MILLISECONDS_PER_WORD;
 }
 
 function durationOf({ context: { request, setup } }: CallState, happening: Happening): number {

@@ -44,6 +44,8 @@ export interface Moment {
   /** The step that paused the recording, and through which service, until something tries to resume it. */
   paused: { step: string; service: string } | undefined;
   children: Map<string, Moment>;
+  /** The same call in another opening, which has run some of its moves already. */
+  twin: Moment | undefined;
 }
 
 export function exitKey(step: string, exit: string): string {
@@ -119,6 +121,9 @@ export class CallTree {
   }
 
   begin(opening: Opening, setup = opening.setup): Moment {
+    const [first] = this.moments;
+    if (first && first.opening !== opening && first.opening.setup === setup)
+      return this.#copy(first, opening);
     this.#seen = [];
     return this.#add(startCall(this.program, setup), opening, []);
   }
@@ -133,13 +138,28 @@ export class CallTree {
     const key = JSON.stringify(move);
     const known = parent.children.get(key);
     if (known) return known;
+    const twin = parent.twin?.children.get(key);
+    const child = twin ? this.#copy(twin, parent.opening, parent) : this.#run(parent, move);
+    parent.children.set(key, child);
+    return child;
+  }
+
+  #copy(twin: Moment, opening: Opening, parent?: Moment): Moment {
+    return this.#keep({ ...twin, parent, opening, index: this.moments.length, children: new Map(), twin });
+  }
+
+  #keep(moment: Moment): Moment {
+    this.moments.push(moment);
+    this.onMoment(moment);
+    return moment;
+  }
+
+  #run(parent: Moment, move: Happening): Moment {
     const { state } = parent;
     const happening = move.type === "answer" ? { ...move, request: state.context.request?.id ?? 0 } : move;
     const input = timed(this.program, state, happening, "explorer");
     this.#seen = [];
-    const child = this.#add(advance(this.program, state, input), parent.opening, [input], parent, move);
-    parent.children.set(key, child);
-    return child;
+    return this.#add(advance(this.program, state, input), parent.opening, [input], parent, move);
   }
 
   #add(from: CallState, opening: Opening, inputs: Input[], parent?: Moment, move?: Happening): Moment {
@@ -163,12 +183,11 @@ export class CallTree {
       exits: [],
       paused: undefined,
       children: new Map(),
+      twin: undefined,
     };
     moment.exits = this.#exitsTaken(moment);
     moment.paused = pausedBy(moment);
-    this.moments.push(moment);
-    this.onMoment(moment);
-    return moment;
+    return this.#keep(moment);
   }
 
   #exitsTaken(moment: Moment): string[] {

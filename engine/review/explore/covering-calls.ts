@@ -1,6 +1,8 @@
+import type { Vertex } from "../../kinds/graph.ts";
 import type { Exit } from "../../kinds/kind.ts";
-import { attachedTools, boundaryOf } from "../../kinds/traits.ts";
+import { agentOf, attachedTools, boundaryOf } from "../../kinds/traits.ts";
 import { groupBy } from "../groups.ts";
+import { remember } from "../remembered-calls.ts";
 import { exitKey, pathTo, questionAt, type Moment } from "./call-tree.ts";
 import type { Explorer } from "./explorer.ts";
 
@@ -31,25 +33,35 @@ function exitsOnTheWay(moment: Moment): Set<string> {
 
 /** Makes a function that carries a call on to a natural ending, or has the caller hang up if none is near. */
 export function finisher({ scene, tree, search }: Explorer): (moment: Moment) => Moment {
-  const steps = [...tree.program.plan.graph.vertices.values()]
+  const vertices = [...tree.program.plan.graph.vertices.values()];
+  const hangsUpByTool = ({ step }: Vertex): boolean =>
+    attachedTools(scene, step).some(({ tool }) => tool.endsCall);
+  const steps = vertices
     .filter(
-      ({ step, exits }) =>
-        boundaryOf(scene, step) === "hang-up" ||
-        attachedTools(scene, step).some(({ tool }) => tool.endsCall) ||
-        exits.some(({ afterLeaving }) => afterLeaving),
+      (vertex) =>
+        boundaryOf(scene, vertex.step) === "hang-up" ||
+        hangsUpByTool(vertex) ||
+        vertex.exits.some(({ afterLeaving }) => afterLeaving),
     )
     .map(({ step }) => step.id);
+  // An agent's own tools go with it to steps that have no link back.
+  const followsLinks = !vertices.some((vertex) => agentOf(scene, vertex.step) && hangsUpByTool(vertex));
   const isMet = (moment: Moment): boolean =>
     isOver(moment) && NATURAL_ENDINGS.has(moment.state.context.ending?.reason ?? "");
   return (from) => {
     let at = isOver(from)
       ? from
-      : (search.towards({ steps, variables: [], isMet }, from, MOVES_TO_GO_ON, true) ?? from);
+      : (search.towards({ steps, variables: [], isMet, followsLinks }, from, MOVES_TO_GO_ON, true) ?? from);
     // Once the agent has left there is no caller to hang up, and the steps that remain run their course.
     while (!isOver(at)) {
       const { request, ending } = at.state.context;
       const runsOn = ending || request?.type === "speech";
       at = tree.after(at, (runsOn && search.options(at)[0]?.move) || { type: "hangup", party: "caller" });
+    }
+    // The call is about to be written as a script, which plays it again.
+    for (const { inputs, state } of pathTo(at)) {
+      const last = inputs.at(-1);
+      if (last) remember(tree.program, last, state);
     }
     return at;
   };
