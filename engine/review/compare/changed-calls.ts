@@ -7,7 +7,7 @@ import { compile, type Program } from "../../run/program.ts";
 import { traceOf } from "../../run/run.ts";
 import { END_REASONS, type Entry } from "../../run/trace.ts";
 import { nameOfCall } from "../create-test.ts";
-import { exitKey, runOf, type Moment } from "../explore/call-tree.ts";
+import { exitKey, pathTo, runOf, type Moment } from "../explore/call-tree.ts";
 import { finisher } from "../explore/covering-calls.ts";
 import { Explorer } from "../explore/explorer.ts";
 import { asksModel, Formulas, rulesOf } from "../formulas.ts";
@@ -188,12 +188,18 @@ function scriptsThrough(scene: Scene, changes: readonly Change[]): Script[] {
   const explorer = new Explorer(scene);
   explorer.run(steps);
   const { covered, reached, tree } = explorer;
-  const moments = steps.flatMap(({ id }): (Moment | undefined)[] => [
-    ...tree.program.plan.vertex(id).exits.map((exit) => covered.get(exitKey(id, exit.id))),
-    reached.get(id),
-  ]);
+  const moments = steps.flatMap(({ id }): Moment[] => {
+    const leaving = tree.program.plan
+      .vertex(id)
+      .exits.flatMap((exit) => covered.get(exitKey(id, exit.id)) ?? []);
+    const entering = reached.get(id);
+    // A call that leaves by the way that this one came in shows all that this one would.
+    return entering && !leaving.some((moment) => pathTo(moment).includes(entering))
+      ? [...leaving, entering]
+      : leaving;
+  });
   const finish = finisher(explorer);
-  const calls = [...new Set(moments)].filter((moment) => moment !== undefined).slice(0, MOST_CALLS);
+  const calls = [...new Set(moments)].slice(0, MOST_CALLS);
   return [...new Set(calls.map(finish))].map((moment) => writeScript(tree.program, runOf(moment)).script);
 }
 
@@ -213,10 +219,9 @@ export function changedCalls(before: Scene, after: Scene, changes: readonly Chan
       });
   }
   const shown = new Set(calls.map(({ step, message }) => `${step} ${message}`));
-  for (const script of [
-    ...scriptsThrough(withProbes(after, before), changes),
-    ...scriptsThrough(before, changes),
-  ]) {
+  const scripts = [withProbes(after, before), before].flatMap((scene) => scriptsThrough(scene, changes));
+  // The two versions mostly give the same calls.
+  for (const script of new Map(scripts.map((each) => [JSON.stringify(each), each])).values()) {
     const found = difference(programs, script);
     if (!found || shown.has(`${found.step} ${found.message}`)) continue;
     shown.add(`${found.step} ${found.message}`);
