@@ -14,7 +14,8 @@ import { isSmallStep } from "./modest.ts";
 /** A set of a domain's values, one bit each. */
 export type Mask = bigint;
 
-const MOST_EXACT_VALUES = 300;
+/** A counter is followed exactly for this many laps, and once through each step that sets it. */
+const MOST_LAPS = 300;
 /** A number with more digits may be too long to keep. */
 const SAFE_DIGITS = 15;
 const ORDERINGS = new Set(["<", "<=", ">", ">="]);
@@ -75,12 +76,12 @@ export class Domain {
   readonly #exact = new Map<Value, Mask>();
   readonly #bits = new Map<Value, Mask>();
   readonly #ofType: Record<ValueType | "any", Mask> = { number: 0n, text: 0n, boolean: 0n, any: 0n };
-  readonly #room: number;
+  #room: number;
   readonly #members: Member[] = [];
   /** Each constant's number with the stand-in for the gap above it, lowest first. */
   readonly #gaps: { above: number; bit: Mask }[];
 
-  constructor(readers: readonly Expression[], highestCount: number) {
+  constructor(readers: readonly Expression[], highestCount: number, setters: number) {
     const constants = new Set(readers.flatMap(constantsIn));
     const numbers = [...constants].flatMap((constant) => {
       const number = cast(constant, "number");
@@ -103,7 +104,12 @@ export class Domain {
     for (const value of [...gaps, ...numerals, unlisted("other")]) this.standIns |= cover(value);
     const lowest = { above: -Infinity, bit: this.#add(gaps.at(-1) ?? -1) };
     this.#gaps = [lowest, ...points.map((above, index) => ({ above, bit: this.#add(gaps[index] ?? above) }))];
-    this.#room = this.values.length + Math.min(highestCount + 40, MOST_EXACT_VALUES);
+    this.#room = this.values.length + Math.min(highestCount + 40, MOST_LAPS + setters);
+  }
+
+  /** From now on, whatever stands for a new value takes its place. */
+  stopListing(): void {
+    this.#room = 0;
   }
 
   #add(value: Value): Mask {

@@ -27,6 +27,8 @@ interface Place {
 
 /** Past this many visits for each step, the analysis gives up and proves nothing. */
 const VISITS_PER_STEP = 400;
+/** Each lap that a counter is followed for is a visit to every step of its loop. Past these, counters may be anything higher. */
+const EXACT_VISITS = { least: 15_000, perStep: 10 };
 
 export function silenceOutlastsCall({ project: { settings } }: Scene, step: Step): boolean {
   const { remindAfterSeconds, reminders, giveUpAfterSeconds } = silenceRule(settings, step);
@@ -75,16 +77,19 @@ export class Reach {
     );
     this.#sentBack = this.calls.atStart.map(() => 0n);
     if (this.#graph.start) this.#arrive(this.#graph.start, [], this.calls.atStart);
-    this.finished = this.#settle(VISITS_PER_STEP * (steps.length + 100));
+    this.finished = this.#settle(steps.length);
   }
 
   /** Goes through the places in the order that they were found, which carries a change far in one pass. */
-  #settle(mostVisits: number): boolean {
+  #settle(steps: number): boolean {
+    const mostVisits = VISITS_PER_STEP * (steps + 100);
+    const exactVisits = EXACT_VISITS.least + EXACT_VISITS.perStep * steps;
     for (let visits = 0, before = -1; visits > before;) {
       before = visits;
       for (const place of this.#places.values()) {
         if (!place.isDue) continue;
         if (++visits > mostVisits) return false;
+        if (visits === exactVisits) for (const domain of this.sets.domains) domain.stopListing();
         place.isDue = false;
         this.#visit(place);
       }
