@@ -13,9 +13,9 @@ import { generateFlow, reworded, SHAPES } from "./flows.ts";
 import { atMost, median, worstOf, type Row } from "./measure.ts";
 
 const STEPS = 200;
-const ROUNDS = 3;
+const ROUNDS = 5;
 /** A round that takes longer than this is not run again. */
-const PATIENCE_MS = 1500;
+const PATIENCE_MS = 500;
 
 /** Readies one run of the work. Each run has its own copy of the project, so that nothing is remembered. */
 type Work = (project: Project) => Promise<() => unknown> | (() => unknown);
@@ -110,8 +110,9 @@ export default async function measureGrowth(): Promise<Row[]> {
     for (const { shape, small, large } of flows) {
       await costOf(work, small, 1);
       const rounds: Record<"small" | "large", { ms: number; MB: number }>[] = [];
+      // As many steps at either size, so that the small runs cannot end before their garbage is collected.
       while (rounds.length < ROUNDS && (rounds[0]?.large.ms ?? 0) < PATIENCE_MS)
-        rounds.push({ small: await costOf(work, small, 3), large: await costOf(work, large, 1) });
+        rounds.push({ small: await costOf(work, small, 10), large: await costOf(work, large, 1) });
       for (const unit of ["ms", "MB"] as const)
         byUnit[unit].push(
           atMost(12, {

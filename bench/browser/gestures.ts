@@ -1,4 +1,4 @@
-import type { Page } from "@playwright/test";
+import type { Locator, Page } from "@playwright/test";
 import type { Position, Project } from "../../engine/document/project.ts";
 import { cardsInReach, dismissNotice, firstAgent, nextFrame, opener } from "./pages.ts";
 
@@ -100,9 +100,20 @@ export async function measureGestures(
   await field.waitFor();
   await measure("Select", frames / 2, click);
 
-  await field.focus();
-  await measure("Type", frames, () => page.keyboard.press("a"), aftermath);
-  if (!(await field.inputValue()).includes("a".repeat(frames))) throw new Error("The keys were lost.");
+  const type = async (action: string, into: Locator): Promise<void> => {
+    await into.focus();
+    await measure(action, frames, () => page.keyboard.press("a"), aftermath);
+    if (!(await into.inputValue()).includes("a".repeat(frames))) throw new Error("The keys were lost.");
+  };
+  const name = page.locator(".right-panel").getByLabel("Step name");
+  await type("Type", field);
+  await type("Type a name", name);
+  const talks = project.flows[0]?.steps.find(({ kind }) => kind === "conversation");
+  const [later = other] = await cardsInReach(page, talks?.id ?? "");
+  await mouse.click(later.x, later.y);
+  await aftermath();
+  await type("Type in a later step", (await field.count()) > 0 ? field : name);
+  await click(1);
 
   await drag("Drag", agent, { x: 6, y: 9 });
   await drag("Pan", await emptySpot(page, { x: agent.x + 100, y: agent.y }), { x: -25, y: 0 });

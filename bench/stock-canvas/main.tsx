@@ -40,7 +40,7 @@ const NODE_TYPES = { card: StockCard };
 const VIEW = JSON.parse(decodeURIComponent(location.hash.slice(1))) as Viewport;
 
 function nodesOf({ cards }: Diagram, top: number): CardNode[] {
-  return [...cards.values()].map(({ card, spot }) => ({
+  return cards.values().map(({ card, spot }) => ({
     id: card.id,
     type: "card",
     data: { card, inBriefing: false },
@@ -82,7 +82,7 @@ function Flow({ first }: { first: { nodes: CardNode[]; edges: Edge[] } }): React
       <div className="right-panel" style={{ position: "fixed", top: 48, right: 0 }}>
         {selected && (
           <textarea
-            aria-label="Name"
+            aria-label="Step name"
             value={selected.data.card.name}
             onChange={({ target }) => rename(target.value)}
           />

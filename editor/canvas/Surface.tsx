@@ -10,7 +10,7 @@ import { LinkTools } from "./links/LinkTools.tsx";
 import { PassingLinks } from "./links/PassingLinks.tsx";
 import { Overview } from "./overview/Overview.tsx";
 import { RemovedSteps } from "./RemovedSteps.tsx";
-import { useCanEdit, useCanvas, useDiagram } from "./state.ts";
+import { useCanEdit, useCanvas, useDiagram, useDrawn } from "./state.ts";
 import { useWindowed } from "./window.ts";
 
 const NODE_TYPES = { card: StepCard };
@@ -59,15 +59,15 @@ function SelectionBox(): ReactElement | null {
 }
 
 const Layers = memo(function Layers(): ReactElement {
-  const diagram = useDiagram();
+  const plan = useDrawn((diagram) => diagram.plan);
   const { area, zoom } = useCanvas((canvas) => canvas.drawn);
   const editable = useCanEdit();
-  const overview = isOverview(zoom);
+  const overview = useDrawn((diagram) => (isOverview(zoom) ? diagram : undefined));
   return (
     <>
       {!overview && <Background gap={24} size={1.6} color="var(--canvas-dot)" />}
       <ViewportPortal>
-        {diagram.plan.briefingFrames
+        {plan.briefingFrames
           .filter((frame) => overlaps(frame, area))
           .map((frame) => (
             <div key={`${frame.x} ${frame.y}`} className="briefing-frame" style={boxStyle(frame)}>
@@ -76,7 +76,7 @@ const Layers = memo(function Layers(): ReactElement {
           ))}
         <Notes />
         <RemovedSteps />
-        {overview && <Overview diagram={diagram} area={area} zoom={zoom} />}
+        {overview && <Overview diagram={overview} area={area} zoom={zoom} />}
         {editable && <LinkTools />}
         <SelectionBox />
       </ViewportPortal>

@@ -69,8 +69,7 @@ export function openingView(diagram: Diagram): Viewport {
       .find(({ zoom }) => zoom >= SMALLEST_FIT);
     if (view) return view;
   }
-  const start =
-    [...cards.values()].find(({ card }) => card.isStart)?.spot ?? plan.spots.all[0] ?? plan.bounds;
+  const start = cards.values().find(({ card }) => card.isStart)?.spot ?? plan.spots.all[0] ?? plan.bounds;
   const { y, zoom } = centredOn(centreOf(start), cards.size > SURVEY_STEPS ? ZOOM.readable : SURVEY_ZOOM);
   const nothingAbove = 2 * START_INSET - plan.bounds.y * zoom;
   return { x: START_INSET - start.x * zoom, y: Math.min(y, nothingAbove), zoom };

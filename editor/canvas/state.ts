@@ -83,11 +83,15 @@ export function currentDiagram(): Diagram {
   return last.diagram;
 }
 
-export function useDiagram(): Diagram {
-  useDocument((state) => state.project);
+/** A part of the diagram. Only a change to that part redraws its user. */
+export function useDrawn<Part>(partOf: (diagram: Diagram) => Part): Part {
   useView((view) => view.flowId);
   useCanvas((canvas) => canvas.unfolded);
-  return currentDiagram();
+  return useDocument(() => partOf(currentDiagram()));
+}
+
+export function useDiagram(): Diagram {
+  return useDrawn((diagram) => diagram);
 }
 
 export function canEdit(): boolean {

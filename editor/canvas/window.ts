@@ -1,7 +1,8 @@
 import { Position as Side } from "@xyflow/react";
 import { useMemo } from "react";
 import { CARD } from "../../engine/diagram/card.ts";
-import type { Diagram, Drawn } from "../../engine/diagram/diagram.ts";
+import type { Diagram } from "../../engine/diagram/diagram.ts";
+import type { Drawn } from "../../engine/diagram/drawn-cards.ts";
 import { grow, type Box } from "../../engine/diagram/geometry.ts";
 import { Grid } from "../../engine/diagram/grid.ts";
 import type { Link, Spot } from "../../engine/diagram/plan.ts";

@@ -4,6 +4,7 @@ import { fieldApplies, type Mount } from "../../engine/kinds/config.ts";
 import type { Field as AnyField, Form } from "../../engine/kinds/field.ts";
 import { FieldFold } from "./FieldFold.tsx";
 import { FieldView } from "./FieldView.tsx";
+import { HeldWhileTyping } from "./HeldWhileTyping.tsx";
 
 export const MountContext = createContext<Mount>("step");
 
@@ -26,13 +27,9 @@ export function FormFields({ form, values, path }: Props): ReactElement {
   );
   const draw = (fields: [string, AnyField][]): ReactElement[] =>
     fields.map(([key, field]) => (
-      <FieldView
-        key={key}
-        field={field}
-        value={values[key]}
-        path={[...path, key]}
-        beside={{ form, values }}
-      />
+      <HeldWhileTyping key={key} path={[...path, key]}>
+        <FieldView field={field} value={values[key]} path={[...path, key]} beside={{ form, values }} />
+      </HeldWhileTyping>
     ));
   return (
     <div className="form-fields">

@@ -13,8 +13,9 @@ export function LargeEditor({
   title: string;
   offered: boolean;
   children: ReactNode;
-}): ReactElement {
+}): ReactElement | null {
   const [open, setOpen] = useState(false);
+  if (!offered && !open) return null;
   return (
     <>
       {offered && (

@@ -22,6 +22,8 @@ export interface Owner {
   locals?: readonly string[];
   /** A new object for each visit to a field. */
   revealed?: { path?: Path } | null;
+  /** The field that keys are going to. */
+  typedAt?: Path;
 }
 
 export const OwnerContext = createContext<Owner>({ id: "", problems: [], update: () => undefined });
@@ -32,6 +34,11 @@ export function useOwner(): Owner {
 
 export function pathKey(owner: Pick<Owner, "id">, path: Path): string {
   return JSON.stringify([owner.id, ...path]);
+}
+
+/** The path in a key, if it is the key of one of this owner's fields. */
+export function pathOfKey(owner: Pick<Owner, "id">, key: string): Path | undefined {
+  return key.startsWith(`[${JSON.stringify(owner.id)},`) ? (JSON.parse(key) as Path).slice(1) : undefined;
 }
 
 export function isInside(path: Path | undefined, outer: Path): boolean {
@@ -52,7 +59,7 @@ export function projectOwner(
         const written = write(project, path, change, options);
         return also ? also(written) : written;
       },
-      { coalesce: typing ? JSON.stringify([id, ...field]) : undefined },
+      { coalesce: typing ? pathKey({ id }, field) : undefined },
     );
   };
   return { id, problems, update };

@@ -4,6 +4,7 @@ import type { Path } from "../../engine/document/json.ts";
 import type { Condition, Step } from "../../engine/document/project.ts";
 import type { Exit } from "../../engine/kinds/kind.ts";
 import { focusField } from "../fields/focus.ts";
+import { HeldWhileTyping } from "../fields/HeldWhileTyping.tsx";
 import { pathKey, useOwner } from "../fields/owner.ts";
 import { moved, RowActions } from "../fields/RowActions.tsx";
 import { TextInput } from "../fields/TextInput.tsx";
@@ -39,34 +40,35 @@ export function Conditions({ step, conditions, path, noun, exits = [] }: Props):
         const name = `${noun} ${index + 1}`;
         const exit = exits.find(({ id }) => id === condition.id);
         return (
-          <div
-            className="form-card"
-            key={condition.id}
-            role="group"
-            aria-label={capitalised(name)}
-            data-path={pathKey(owner, [...path, index])}
-          >
-            <div className="form-card-head">
-              <TextInput
-                aria-label="Label on the card"
-                data-optional
-                placeholder={capitalised(name)}
-                value={condition.label ?? ""}
-                onChange={(label, options) =>
-                  owner.update(`Name ${noun}`, [...path, index, "label"], () => label || undefined, options)
-                }
-              />
-              <RowActions
-                name={name}
-                index={index}
-                count={conditions.length}
-                onMove={(to) => change("Move", moved(conditions, index, to), to)}
-                onDelete={() => change("Delete", conditions.toSpliced(index, 1), Math.max(0, index - 1))}
-              />
+          <HeldWhileTyping key={condition.id} path={[...path, index]}>
+            <div
+              className="form-card"
+              role="group"
+              aria-label={capitalised(name)}
+              data-path={pathKey(owner, [...path, index])}
+            >
+              <div className="form-card-head">
+                <TextInput
+                  aria-label="Label on the card"
+                  data-optional
+                  placeholder={capitalised(name)}
+                  value={condition.label ?? ""}
+                  onChange={(label, options) =>
+                    owner.update(`Name ${noun}`, [...path, index, "label"], () => label || undefined, options)
+                  }
+                />
+                <RowActions
+                  name={name}
+                  index={index}
+                  count={conditions.length}
+                  onMove={(to) => change("Move", moved(conditions, index, to), to)}
+                  onDelete={() => change("Delete", conditions.toSpliced(index, 1), Math.max(0, index - 1))}
+                />
+              </div>
+              <ConditionTest test={condition} path={[...path, index]} />
+              {exit && <GoesTo step={step} exit={exit} label="Goes to" />}
             </div>
-            <ConditionTest test={condition} path={[...path, index]} />
-            {exit && <GoesTo step={step} exit={exit} label="Goes to" />}
-          </div>
+          </HeldWhileTyping>
         );
       })}
       <div className="button-row">

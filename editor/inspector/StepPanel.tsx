@@ -1,5 +1,5 @@
 import { Trash2 } from "lucide-react";
-import type { ReactElement } from "react";
+import { type ReactElement, useMemo } from "react";
 import type { Step } from "../../engine/document/project.ts";
 import { canEnter, canLeaveBy } from "../../engine/edits/links.ts";
 
@@ -12,6 +12,7 @@ import { channelMark } from "../../engine/run/tools.ts";
 import { runCommand } from "../commands/registry.ts";
 import { FieldFold } from "../fields/FieldFold.tsx";
 import { FormView } from "../fields/FormView.tsx";
+import { HeldWhileTyping, useTypedAt } from "../fields/HeldWhileTyping.tsx";
 import { OwnerContext, pathKey } from "../fields/owner.ts";
 import { TextInput } from "../fields/TextInput.tsx";
 import { useRevealed } from "../fields/use-revealed.ts";
@@ -54,10 +55,14 @@ export function StepPanel({ step }: { step: Step }): ReactElement {
   const scene = useScene();
   const problems = useStepProblems(step.id);
   const revealed = useRevealed("step", step.id);
-  const owner = { ...stepOwner(step.id, problems), revealed, named: stepName(scene.catalog, step) };
+  const typedAt = useTypedAt(step.id);
+  const name = stepName(scene.catalog, step);
+  const owner = useMemo(
+    () => ({ ...stepOwner(step.id, problems), revealed, typedAt, named: name }),
+    [step.id, problems, revealed, typedAt, name],
+  );
 
   const kind = kindOf(scene.catalog, step);
-  const name = stepName(scene.catalog, step);
   const only = channelOf(scene, step);
   const converses = conversationOf(scene, step) !== undefined;
   const exits = exitsOf(scene, step).filter(canLeaveBy);
@@ -71,14 +76,16 @@ export function StepPanel({ step }: { step: Step }): ReactElement {
         icon={<KindIcon kind={kind} size={28} />}
         title={name}
         titleInput={
-          <div data-path={pathKey(owner, ["name"])}>
-            <TextInput
-              aria-label="Step name"
-              placeholder={kind.label}
-              value={step.name}
-              onChange={(text, options) => owner.update("Rename step", ["name"], () => text, options)}
-            />
-          </div>
+          <HeldWhileTyping path={["name"]}>
+            <div data-path={pathKey(owner, ["name"])}>
+              <TextInput
+                aria-label="Step name"
+                placeholder={kind.label}
+                value={step.name}
+                onChange={(text, options) => owner.update("Rename step", ["name"], () => text, options)}
+              />
+            </div>
+          </HeldWhileTyping>
         }
         caption={
           <>
@@ -88,64 +95,84 @@ export function StepPanel({ step }: { step: Step }): ReactElement {
         description={kind.description}
         actions={
           canEnter(scene, step) && (
-            <IconButton
-              label="Delete this step"
-              icon={<Trash2 />}
-              onClick={() => runCommand("canvas.delete")}
-            />
+            <HeldWhileTyping>
+              <IconButton
+                label="Delete this step"
+                icon={<Trash2 />}
+                onClick={() => runCommand("canvas.delete")}
+              />
+            </HeldWhileTyping>
           )
         }
         problems={problems}
         footer={
           converses && (
-            <Section>
-              <Fold title="What the model sees">
-                <ModelSees step={step} />
-              </Fold>
-            </Section>
+            <HeldWhileTyping>
+              <Section>
+                <Fold title="What the model sees">
+                  <ModelSees step={step} />
+                </Fold>
+              </Section>
+            </HeldWhileTyping>
           )
         }
       >
         {hasFields && (
-          <Section>
-            <FormView form={kind.form} values={step.config} path={["config"]} />
-          </Section>
+          <HeldWhileTyping path={["config"]}>
+            <Section>
+              <FormView form={kind.form} values={step.config} path={["config"]} />
+            </Section>
+          </HeldWhileTyping>
         )}
         {hasConditions(scene, step) && (
-          <Section title="Conditions">
-            <p className="field-help">
-              {converses
-                ? "After each thing the caller says, the call moves on if one is met."
-                : "The call moves on by the first that is met."}{" "}
-              Rules come first, from the top.
-            </p>
-            <Conditions
-              step={step}
-              conditions={step.conditions ?? []}
-              path={["conditions"]}
-              noun="condition"
-              exits={exits}
-            />
-          </Section>
+          <HeldWhileTyping path={["conditions"]}>
+            <Section title="Conditions">
+              <p className="field-help">
+                {converses
+                  ? "After each thing the caller says, the call moves on if one is met."
+                  : "The call moves on by the first that is met."}{" "}
+                Rules come first, from the top.
+              </p>
+              <Conditions
+                step={step}
+                conditions={step.conditions ?? []}
+                path={["conditions"]}
+                noun="condition"
+                exits={exits}
+              />
+            </Section>
+          </HeldWhileTyping>
         )}
-        {outcomes.length > 0 && <Exits step={step} exits={outcomes} />}
-        {converses && <Tools step={step} />}
-        {canEnter(scene, step) && (
-          <Section>
-            <FromAnywhere step={step} />
-          </Section>
+        {outcomes.length > 0 && (
+          <HeldWhileTyping>
+            <Exits step={step} exits={outcomes} />
+          </HeldWhileTyping>
         )}
         {converses && (
-          <Section>
-            <FieldFold
-              title="When the caller is silent"
-              hint={silence.reminders > 0 ? `Reminds after ${silence.remindAfterSeconds} s` : "No reminder"}
-              paths={[["silence"]]}
-            >
-              <p className="field-help">An empty field follows the project's settings.</p>
-              <SilenceFields own={step.silence ?? {}} rule={silence} path={["silence"]} />
-            </FieldFold>
-          </Section>
+          <HeldWhileTyping path={["tools"]}>
+            <Tools step={step} />
+          </HeldWhileTyping>
+        )}
+        {canEnter(scene, step) && (
+          <HeldWhileTyping path={["anywhere"]}>
+            <Section>
+              <FromAnywhere step={step} />
+            </Section>
+          </HeldWhileTyping>
+        )}
+        {converses && (
+          <HeldWhileTyping path={["silence"]}>
+            <Section>
+              <FieldFold
+                title="When the caller is silent"
+                hint={silence.reminders > 0 ? `Reminds after ${silence.remindAfterSeconds} s` : "No reminder"}
+                paths={[["silence"]]}
+              >
+                <p className="field-help">An empty field follows the project's settings.</p>
+                <SilenceFields own={step.silence ?? {}} rule={silence} path={["silence"]} />
+              </FieldFold>
+            </Section>
+          </HeldWhileTyping>
         )}
       </Panel>
     </OwnerContext>

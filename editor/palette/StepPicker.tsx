@@ -44,7 +44,8 @@ function existingSteps({ from, insert, anchor }: Placing): Option[] {
   const inPrivate =
     plan.briefing.has(from.step) ||
     cards.get(from.step)?.card.rows.find(({ exit }) => exit.id === from.exit)?.exit.type === "briefing";
-  return [...cards.values()]
+  return cards
+    .values()
     .filter(({ card }) => !card.isStart)
     .map(({ card, spot = anchor }) => ({
       card,

@@ -1,3 +1,4 @@
+import { createContext, useContext } from "react";
 import { create } from "zustand";
 import { excessIn } from "../../engine/checks/excess.ts";
 import { replaceKnownKeys } from "../../engine/document/known-keys.ts";
@@ -125,9 +126,13 @@ export function currentScene(): Scene {
   return useDocument.getState().scene;
 }
 
+/** An earlier scene, for a part of the page that does not follow each key. */
+export const HeldScene = createContext<Scene | undefined>(undefined);
+
 /** Keeps its identity while only the layout changes. To follow positions, select from `useDocument`. */
 export function useScene(): Scene {
-  return useDocument((state) => state.scene);
+  const held = useContext(HeldScene);
+  return useDocument((state) => held ?? state.scene);
 }
 
 export function newId(): string {

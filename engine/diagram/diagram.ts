@@ -5,25 +5,23 @@ import { briefingSteps } from "../kinds/graph.ts";
 import type { Scene } from "../kinds/kind.ts";
 import { agentOf } from "../kinds/traits.ts";
 import { cardOf, type Card } from "./card.ts";
+import { DrawnCards, type Drawn } from "./drawn-cards.ts";
 import { Plan, type Spot } from "./plan.ts";
 
-export interface Drawn {
-  step: Step;
-  card: Card;
-  /** Whether drawing the card read anything but its own step. */
-  looksAround: boolean;
-  /** Where the card is. A step with no position yet has none. */
-  spot: Spot | undefined;
+/** What cards can show beside their own step. */
+interface Surroundings {
+  /** Nothing in these can change where a call may go. */
+  wording: unknown[];
+  workings: unknown[];
 }
 
 /** A flow as it is drawn. Nothing here depends on a browser or a framework. */
 export interface Diagram {
   flow: Flow;
-  cards: ReadonlyMap<string, Drawn>;
+  cards: DrawnCards;
   /** Keeps its identity, and the routes that it has found, until a card or a link moves. */
   plan: Plan;
-  /** What cards can show beside their own step. */
-  surroundings: readonly unknown[];
+  surroundings: Surroundings;
   positions: Project["layout"]["positions"];
   unfolded: ReadonlySet<string> | undefined;
 }
@@ -35,15 +33,24 @@ interface DrawOptions {
   unfolded?: ReadonlySet<string>;
 }
 
-function surroundingsOf(scene: Scene): unknown[] {
+function surroundingsOf(scene: Scene): Surroundings {
   const { project, catalog } = scene;
-  const parts: unknown[] = [project.destinations, project.library, project.settings, project.variables];
+  const wording: unknown[] = [project.variables];
+  const workings: unknown[] = [project.destinations, project.library, project.settings];
   for (const flow of project.flows) {
-    parts.push(flow.id, flow.name);
-    for (const step of flow.steps)
-      if (kindOf(catalog, step).step?.agent) parts.push(step.name, agentOf(scene, step)?.isTransferAgent);
+    wording.push(flow.name);
+    workings.push(flow.id);
+    for (const step of flow.steps) {
+      if (!kindOf(catalog, step).step?.agent) continue;
+      wording.push(step.name);
+      workings.push(agentOf(scene, step)?.isTransferAgent);
+    }
   }
-  return parts;
+  return { wording, workings };
+}
+
+function sameParts(parts: readonly unknown[], before: readonly unknown[]): boolean {
+  return parts.length === before.length && parts.every((part, index) => part === before[index]);
 }
 
 /** Whether a call can enter and leave both cards in the same ways. */
@@ -73,26 +80,25 @@ function spotOf(card: Card, position: Position | undefined, before: Spot | undef
 
 export function drawFlow(scene: Scene, flow: Flow, { previous, unfolded }: DrawOptions = {}): Diagram {
   const surroundings = surroundingsOf(scene);
-  const settled =
-    previous?.surroundings.length === surroundings.length &&
-    surroundings.every((part, index) => part === previous.surroundings[index]);
+  const worksAlike =
+    previous !== undefined && sameParts(surroundings.workings, previous.surroundings.workings);
+  const settled = worksAlike && sameParts(surroundings.wording, previous.surroundings.wording);
   const { positions } = scene.project.layout;
   // Typing changes one step and moves none, so the others need not even be looked up.
   const { steps: lastSteps = [] } = previous?.flow ?? {};
   const resting =
-    settled &&
+    worksAlike &&
     previous.positions === positions &&
     previous.unfolded === unfolded &&
     lastSteps.length === flow.steps.length &&
     flow.steps.every((step, index) => step === lastSteps[index] || step.id === lastSteps[index]?.id);
-  const cards = new Map<string, Drawn>(resting ? previous.cards : []);
-  let linkedAlike = settled && previous.cards.size === flow.steps.length;
+  let linkedAlike = worksAlike && previous.cards.size === flow.steps.length;
   let placedAlike = true;
 
   let reads = 0;
   const project = new Proxy(scene.project, { get: (target, key) => (reads++, Reflect.get(target, key)) });
 
-  for (const step of resting ? flow.steps.filter((each, index) => each !== lastSteps[index]) : flow.steps) {
+  const draw = (step: Step): Drawn => {
     const before = previous?.cards.get(step.id);
     const isUnfolded = unfolded?.has(step.id) ?? false;
     const keeps =
@@ -101,10 +107,22 @@ export function drawFlow(scene: Scene, flow: Flow, { previous, unfolded }: DrawO
     const card = keeps ? before.card : cardOf({ ...scene, project }, step, isUnfolded);
     const looksAround = keeps ? before.looksAround : reads > 0;
     const spot = spotOf(card, positionOf(scene.project, step.id), before?.spot);
-    cards.set(step.id, keeps && spot === before.spot ? before : { step, card, looksAround, spot });
     linkedAlike &&= keeps || (before !== undefined && sameWays(card, before.card));
     placedAlike &&= spot === before?.spot && card.bodyHeight === before?.card.bodyHeight;
-  }
+    return keeps && spot === before.spot ? before : { step, card, looksAround, spot };
+  };
+  const cards = resting
+    ? new DrawnCards(
+        previous.cards
+          .values()
+          .map((drawn, index) =>
+            drawn.step === flow.steps[index] && (settled || !drawn.looksAround)
+              ? drawn
+              : draw(flow.steps[index] as Step),
+          ),
+        previous.cards,
+      )
+    : new DrawnCards(flow.steps.map(draw));
 
   const known = linkedAlike ? previous?.plan : undefined;
   const plan = known && placedAlike ? known : new Plan(cards, known?.briefing ?? briefingSteps(scene));
@@ -113,7 +131,7 @@ export function drawFlow(scene: Scene, flow: Flow, { previous, unfolded }: DrawO
 
 export function unplacedSteps(diagram: Diagram): Drawn[] {
   if (diagram.plan.spots.all.length === diagram.cards.size) return [];
-  return [...diagram.cards.values()].filter((drawn) => !drawn.spot);
+  return diagram.cards.values().filter((drawn) => !drawn.spot);
 }
 
 export function spotsOf(diagram: Diagram, ids: Iterable<string>): Spot[] {

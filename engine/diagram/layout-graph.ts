@@ -10,9 +10,10 @@ export interface LayoutCard extends Size {
 
 /** The cards of a flow, with the start first. */
 export function layoutGraph(diagram: Diagram): LayoutCard[] {
-  return [...diagram.cards.values()]
+  return diagram.cards
+    .values()
 
-    .sort((a, b) => Number(b.card.isStart) - Number(a.card.isStart))
+    .toSorted((a, b) => Number(b.card.isStart) - Number(a.card.isStart))
     .map(({ card: { id, width, height, rows } }) => ({
       id,
       width,

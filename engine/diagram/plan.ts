@@ -1,5 +1,6 @@
 import type { Position } from "../document/project.ts";
-import { CARD, type Card } from "./card.ts";
+import { CARD } from "./card.ts";
+import type { DrawnCards } from "./drawn-cards.ts";
 import { boundsOf, grow, type Box } from "./geometry.ts";
 import { Grid } from "./grid.ts";
 import { crosses, distanceTo, type Route } from "./route.ts";
@@ -41,10 +42,7 @@ export class Plan {
 
   #frames: Box[] | undefined;
 
-  constructor(
-    cards: ReadonlyMap<string, { card: Card; spot: Spot | undefined }>,
-    briefing: ReadonlySet<string>,
-  ) {
+  constructor(cards: DrawnCards, briefing: ReadonlySet<string>) {
     this.briefing = briefing;
     this.spots = new Grid();
     for (const { card, spot } of cards.values()) {

@@ -150,7 +150,7 @@ export function flowToSvg(scene: Scene, flow: Flow, paint?: Paint): string {
     ...plan.briefingFrames.map(frameSvg),
     ...notes.map(noteSvg),
     ...plan.links.map((link) => linkSvg(link, plan, paint)),
-    ...[...cards.values()].map(({ card, spot }) => (spot ? cardSvg(card, spot, plan, paint) : "")),
+    ...cards.values().map(({ card, spot }) => (spot ? cardSvg(card, spot, plan, paint) : "")),
   ];
   return element(
     "svg",

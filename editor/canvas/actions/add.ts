@@ -41,7 +41,9 @@ function returningExitOf(stepId: string | undefined): ExitRef | undefined {
 export function defaultPlacing(): Placing {
   const { selectedSteps, selectedLink } = useView.getState();
   if (selectedLink) return { from: selectedLink, insert: true };
-  const start = [...currentDiagram().cards.values()].find(({ card }) => card.isStart);
+  const start = currentDiagram()
+    .cards.values()
+    .find(({ card }) => card.isStart);
   const after = selectedSteps.size > 0 ? [...selectedSteps].at(-1) : start?.step.id;
   const returning = returningExitOf(after);
   return returning ? { from: returning, insert: true } : { from: freeExitOf(after) };
@@ -78,7 +80,11 @@ function findPlace(step: Step, { at, from, insert }: Placing): { place: Box; mov
 
 function toldApart(step: Step): Step {
   const name = stepName(currentScene().catalog, step);
-  const taken = new Set([...currentDiagram().cards.values()].map(({ card }) => card.name));
+  const taken = new Set(
+    currentDiagram()
+      .cards.values()
+      .map(({ card }) => card.name),
+  );
   const unused = freeName(name, (each) => taken.has(each));
   return unused === name ? step : { ...step, name: unused };
 }

@@ -53,9 +53,7 @@ export async function tidyUp(): Promise<void> {
 export function goToNeighbour(direction: Position): void {
   const { plan, cards } = currentDiagram();
   const here = selectedSpots().at(-1);
-  let next = here
-    ? undefined
-    : ([...cards.values()].find(({ card }) => card.isStart)?.spot ?? plan.spots.all[0]);
+  let next = here ? undefined : (cards.values().find(({ card }) => card.isStart)?.spot ?? plan.spots.all[0]);
   let least = Infinity;
   const from = here && centreOf({ ...here, height: 0 });
   for (const spot of plan.spots.all) {

@@ -28,7 +28,7 @@ export function selectAll(): void {
   const { cards, flow } = currentDiagram();
   const notes = notesOf(useDocument.getState().project, flow.id);
   selectItems(
-    cards.keys(),
+    cards.values().map(({ step }) => step.id),
     notes.map((note) => note.id),
   );
 }

@@ -4,7 +4,7 @@ import { findFlow, mainFlow } from "../../../engine/document/lookup.ts";
 import type { Flow } from "../../../engine/document/project.ts";
 import { addSubflow, deleteSubflow, renameFlow } from "../../../engine/edits/subflows.ts";
 import { useCommands } from "../../commands/registry.ts";
-import { currentScene, edit, newId, undo, useDocument, useScene } from "../../state/document.ts";
+import { currentScene, edit, newId, undo, useDocument } from "../../state/document.ts";
 import { showFlow, useView } from "../../state/view.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
@@ -62,7 +62,9 @@ function NameDialog({ flow, onClose }: { flow: Flow | undefined; onClose: () => 
 }
 
 export function FlowSwitcher(): ReactElement {
-  const { project } = useScene();
+  // Editing a step makes a new flow, which changes nothing here.
+  useDocument((state) => JSON.stringify(state.project.flows.map(({ id, name }) => [id, name])));
+  const { project } = currentScene();
   const flowId = useView((view) => view.flowId);
   const editable = useCanEdit();
   const [naming, setNaming] = useState<"new" | "this" | null>(null);

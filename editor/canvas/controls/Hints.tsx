@@ -1,11 +1,11 @@
 import type { ReactElement } from "react";
 import { Keys } from "../../ui/Keys.tsx";
 import { Progress } from "../../ui/Progress.tsx";
-import { useCanEdit, useCanvas, useDiagram } from "../state.ts";
+import { useCanEdit, useCanvas, useDrawn } from "../state.ts";
 
 export function Hints(): ReactElement {
   const editable = useCanEdit();
-  const barelyBegun = useDiagram().cards.size <= 1;
+  const barelyBegun = useDrawn(({ cards }) => cards.size <= 1);
   const busy = useCanvas((canvas) => canvas.busy);
   return (
     <>

@@ -7,14 +7,14 @@ import type { ExitRef } from "../../../engine/edits/links.ts";
 import { useView } from "../../state/view.ts";
 import { BUTTON_REACH, exitPoint, pickInserted } from "../actions/links.ts";
 import { deleteSelection } from "../actions/selection.ts";
-import { isSameExit, useCanvas, useDiagram } from "../state.ts";
+import { isSameExit, useCanvas, useDrawn } from "../state.ts";
 
 function at({ x, y }: Position, dy = 0): CSSProperties {
   return { left: x, top: y + dy };
 }
 
 function LinkButtons({ from, selected }: { from: ExitRef; selected: boolean }): ReactElement | null {
-  const { plan } = useDiagram();
+  const plan = useDrawn((diagram) => diagram.plan);
   const link = plan.findLink(from.step, from.exit);
   if (!link || link.style === "implied") return null;
   const middle = middleOf(plan.routeOf(link), BUTTON_REACH);
@@ -62,7 +62,7 @@ function LooseLink(): ReactElement | null {
   const linking = useCanvas((canvas) => canvas.linking);
   const picker = useCanvas((canvas) => canvas.picker);
   const targetStep = useCanvas((canvas) => canvas.targetStep);
-  const target = useDiagram().cards.get(targetStep ?? "")?.spot;
+  const target = useDrawn(({ cards }) => cards.get(targetStep ?? "")?.spot);
   const waiting =
     picker?.from && picker.at && !picker.insert ? { from: picker.from, to: picker.anchor } : null;
   const loose = linking ?? waiting;

@@ -2,7 +2,7 @@ import { useEffect, useMemo, useRef, type PointerEvent, type ReactElement } from
 import { centreOf, contains } from "../../../engine/diagram/geometry.ts";
 import { useView } from "../../state/view.ts";
 import { centredOn, moveCamera, useCamera, visibleArea } from "../camera.ts";
-import { currentDiagram, useDiagram } from "../state.ts";
+import { currentDiagram, useDrawn } from "../state.ts";
 import { drawCards, penFor } from "./draw.ts";
 
 const SIZE = { width: 160, height: 100 } as const;
@@ -10,7 +10,7 @@ const SMALLEST_FRAME = 6;
 
 /** Shows where the view is while some of the flow is out of it. The keyboard has the zoom controls and search. */
 export function Minimap(): ReactElement {
-  const { plan } = useDiagram();
+  const plan = useDrawn((diagram) => diagram.plan);
   const paint = useView((view) => view.paint);
   const appearance = useView((view) => view.appearance);
   const needed = useCamera(

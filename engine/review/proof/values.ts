@@ -107,7 +107,9 @@ export class ValueSets {
       (most, value) => (typeof value === "number" ? Math.max(most, Math.abs(value)) : most),
       0,
     );
-    this.domains = this.names.map((name) => new Domain(uses.readers.get(name) ?? [], highest, uses.known.get(name)?.setBy.length ?? 0));
+    this.domains = this.names.map(
+      (name) => new Domain(uses.readers.get(name) ?? [], highest, uses.known.get(name)?.setBy.length ?? 0),
+    );
   }
 
   slotOf(name: string): number | undefined {

@@ -1,0 +1,41 @@
+import { type ReactElement, type ReactNode, useContext, useLayoutEffect, useMemo, useRef } from "react";
+import type { Path } from "../../engine/document/json.ts";
+import { currentScene, HeldScene, useDocument, useScene } from "../state/document.ts";
+import { useProblemsStore } from "../state/problems.ts";
+import { isInside, OwnerContext, pathOfKey, useOwner } from "./owner.ts";
+
+/** The field of an owner that is being typed in, until it is left or the check that follows a pause has run. */
+export function useTypedAt(id: string): Path | undefined {
+  const scene = useScene();
+  const key = useDocument((state) => state.coalescing);
+  const isChecked = useProblemsStore((problems) => problems.scene === scene);
+  return useMemo(
+    () => (key === undefined || isChecked ? undefined : pathOfKey({ id }, key)),
+    [id, key, isChecked],
+  );
+}
+
+interface Props {
+  /** Every field inside it lies at or under this. Without one, it has no field to type in. */
+  path?: Path;
+  children: ReactNode;
+}
+
+/** Part of a form that stays as it is while another field is typed in, so that a key redraws only its own field. */
+export function HeldWhileTyping({ path, children }: Props): ReactElement {
+  const owner = useOwner();
+  const around = useContext(HeldScene);
+  const { typedAt } = owner;
+  const isElsewhere = typedAt && !(path && (isInside(typedAt, path) || isInside(path, typedAt)));
+  const now = { owner, children, scene: around ?? currentScene() };
+  const last = useRef(now);
+  const shown = isElsewhere ? last.current : now;
+  useLayoutEffect(() => {
+    last.current = shown;
+  });
+  return (
+    <OwnerContext value={shown.owner}>
+      <HeldScene value={isElsewhere ? shown.scene : around}>{shown.children}</HeldScene>
+    </OwnerContext>
+  );
+}
