@@ -1,6 +1,4 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Project } from "../engine/document/project.ts";
 import { saveProject } from "../engine/document/save.ts";
@@ -9,46 +7,22 @@ import { createRecording } from "../engine/run/recording.ts";
 import { EXPORT_TARGETS } from "../formats/targets.ts";
 import { catalog } from "../nodes/index.ts";
 import { BUILT, builtCommand, builtSite } from "./built.ts";
+import { OUT, runNode, written } from "./command.ts";
 import { generateFlow, reworded, SHAPES } from "./flows.ts";
 import { play, SETUP } from "./long-call.ts";
 import { atMost, median, worstOf, type Row } from "./measure.ts";
 import { realFlow, SMALL_REAL } from "./real-flows.ts";
 
 const ROUNDS = 5;
-const OUT = ["-o", join(BUILT, "out.json")];
-// Extra certificates slow every start of Node, which would widen the allowance.
-const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, CALLBOARD_CONFIG_DIR: join(BUILT, "config") };
 
 type Use = [command: string, variant: string, args: string[]];
-
-/** Until the process ends, or until it says that it is serving. */
-async function milliseconds(args: readonly string[]): Promise<number> {
-  const start = performance.now();
-  const child = spawn(process.execPath, args, { env, stdio: ["pipe", "pipe", "inherit"] });
-  let serving: number | undefined;
-  child.stdin.on("error", () => {}).end("a value");
-  child.stdout.on("data", (text: Buffer) => {
-    if (!text.includes("Callboard is running")) return;
-    serving = performance.now();
-    child.kill();
-  });
-  const [status] = (await once(child, "close")) as [number];
-  // 1 says that the flow has errors, which published flows may.
-  if (status > 1) throw new Error(`${args.join(" ")} ended with status ${status}.`);
-  return (serving ?? performance.now()) - start;
-}
-
-function written(name: string, text: string): string {
-  writeFileSync(join(BUILT, name), text);
-  return join(BUILT, name);
-}
 
 async function usesOf(main: string, flow: string, project: Project, published?: string): Promise<Use[]> {
   const saved = written(`${flow}.callboard.json`, saveProject(project));
   const changed = written(`${flow}, changed.callboard.json`, saveProject(reworded(project)));
   const file = published ?? saved;
   const tested = join(BUILT, `${flow}, tested.callboard.json`);
-  await milliseconds([main, "explore", file, "--save", tested]);
+  await runNode([main, "explore", file, "--save", tested]);
   return [
     ["open", flow, [file, "--port", "0"]],
     ...["check", "tools", "explore"].map((command): Use => [command, flow, [file]]),
@@ -90,8 +64,8 @@ export default async function measureCommands(): Promise<Row[]> {
     const rounds: { bare: number; ours: number }[] = [];
     while (rounds.length < ROUNDS)
       rounds.push({
-        bare: await milliseconds(["-e", "0"]),
-        ours: await milliseconds([main, command, ...args]),
+        bare: (await runNode(["-e", "0"])).ms,
+        ours: (await runNode([main, command, ...args])).ms,
       });
     const row = atMost(1, {
       what: `callboard ${command} (${variant}), against 3 × node -e 0 + 100 ms`,

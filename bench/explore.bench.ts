@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { assign, createMachine, type AnyStateMachine } from "xstate";
 import { getShortestPaths } from "xstate/graph";
@@ -9,6 +8,7 @@ import { openFile } from "../formats/open.ts";
 import { catalog } from "../nodes/index.ts";
 import { rule, sceneOf, step, words, type StepDraft } from "../nodes/scripted-call.testing.ts";
 import { builtCommand } from "./built.ts";
+import { costOfCommand } from "./command.ts";
 import { atMost, median, type Row } from "./measure.ts";
 import { LARGEST_REAL, REAL_FLOWS } from "./real-flows.ts";
 
@@ -114,12 +114,9 @@ async function undecidedInRealFlows(): Promise<Row> {
 }
 
 async function wholeCommand(): Promise<Row[]> {
-  const peak = "data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";
-  const command = ["--import", peak, await builtCommand(), "explore", LARGEST_REAL, "--json"];
-  const megabytes: number[] = [];
-  const run = (): void =>
-    void megabytes.push(Number(spawnSync(process.execPath, command, { encoding: "utf8" }).stderr) / 1024);
-  const seconds = median([1, 2, 3].map(() => milliseconds(run) / 1000));
+  const command = [await builtCommand(), "explore", LARGEST_REAL, "--json"];
+  const runs = [await costOfCommand(command), await costOfCommand(command), await costOfCommand(command)];
+  const [seconds, megabytes] = [median(runs.map(({ ms }) => ms / 1000)), runs.map(({ MB }) => MB)];
   const what = "callboard explore on the published 485-step flow, against the limit";
   return [
     atMost(1, { what, ours: seconds, baseline: 2, unit: "s" }),

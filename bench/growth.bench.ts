@@ -2,6 +2,7 @@ import { GCProfiler, getHeapStatistics } from "node:v8";
 import { checkProject } from "../engine/checks/check-project.ts";
 import { allSteps } from "../engine/document/lookup.ts";
 import type { Project } from "../engine/document/project.ts";
+import { saveProject } from "../engine/document/save.ts";
 import type { Scene } from "../engine/kinds/kind.ts";
 import { compare } from "../engine/review/compare.ts";
 import { exploreForReport, reviewReport } from "../engine/review/report/report.ts";
@@ -9,13 +10,18 @@ import { exportProject } from "../formats/export.ts";
 import { openFile } from "../formats/open.ts";
 import { EXPORT_TARGETS, type TargetId } from "../formats/targets.ts";
 import { catalog } from "../nodes/index.ts";
+import { builtCommand } from "./built.ts";
+import { costOfCommand, OUT, written } from "./command.ts";
 import { generateFlow, reworded, SHAPES } from "./flows.ts";
 import { atMost, median, worstOf, type Row } from "./measure.ts";
+import { figure, printTable } from "./table.ts";
 
 const STEPS = 200;
-const ROUNDS = 5;
+const ROUNDS = { command: 3, warm: 9 };
 /** A round that takes longer than this is not run again. */
-const PATIENCE_MS = 500;
+const PATIENCE_MS = 700;
+
+type Cost = Record<"ms" | "MB", number>;
 
 /** Readies one run of the work. Each run has its own copy of the project, so that nothing is remembered. */
 type Work = (project: Project) => Promise<() => unknown> | (() => unknown);
@@ -42,14 +48,15 @@ function vapiWorkflow(project: Project): string {
   return JSON.stringify({ name: project.name, nodes, edges });
 }
 
+async function fileOf(project: Project, format: TargetId): Promise<string> {
+  if (format === "vapi") return vapiWorkflow(project);
+  return (await exportProject({ project, catalog }, format, { draft: true })).files[0]?.text ?? "";
+}
+
 function importing(format: TargetId): Work {
   const texts = new WeakMap<Project, string>();
-  const fileOf = async (project: Project): Promise<string> =>
-    format === "vapi"
-      ? vapiWorkflow(project)
-      : ((await exportProject({ project, catalog }, format, { draft: true })).files[0]?.text ?? "");
   return async (project) => {
-    const text = texts.get(project) ?? (await fileOf(project));
+    const text = texts.get(project) ?? (await fileOf(project, format));
     texts.set(project, text);
     return async () => {
       const opened = await openFile(text, "flow.json");
@@ -58,28 +65,50 @@ function importing(format: TargetId): Work {
   };
 }
 
-const WORKS: [string, Work][] = [
-  ...(["callboard", "retell", "elevenlabs", "vapi", "pipecat"] as const).map((id): [string, Work] => [
-    `Import ${id}`,
-    importing(id),
-  ]),
-  ...EXPORT_TARGETS.map(({ id }): [string, Work] => [
-    `Export ${id}`,
-    onScene((scene) => exportProject(scene, id, { draft: true })),
-  ]),
-  ["Check", onScene(checkProject)],
-  [
-    "Diff",
-    (project) => {
+function saved(project: Project, suffix = ""): string {
+  return written(`${project.name}${suffix}.callboard.json`, saveProject(project));
+}
+
+/** The same work, within this process and as a command's arguments. */
+interface Feature {
+  name: string;
+  work: Work;
+  command(project: Project): Promise<string[]> | string[];
+}
+
+const FEATURES: Feature[] = [
+  ...(["callboard", "retell", "elevenlabs", "vapi", "pipecat"] as const).map((id): Feature => ({
+    name: `Import ${id}`,
+    work: importing(id),
+    command: async (project) => [
+      "import",
+      written(`${project.name}.${id}`, await fileOf(project, id)),
+      ...OUT,
+    ],
+  })),
+  ...EXPORT_TARGETS.map(({ id }): Feature => ({
+    name: `Export ${id}`,
+    work: onScene((scene) => exportProject(scene, id, { draft: true })),
+    command: (project) => ["export", saved(project), "--to", id, "--draft", ...OUT],
+  })),
+  { name: "Check", work: onScene(checkProject), command: (project) => ["check", saved(project)] },
+  {
+    name: "Diff",
+    work(project) {
       const after = { project: reworded(project), catalog };
       return onScene((before) => compare(before, after))(project);
     },
-  ],
-  ["Report", onScene((scene) => reviewReport(scene, exploreForReport(scene), checkProject(scene)))],
+    command: (project) => ["diff", saved(project), saved(reworded(project), ", changed")],
+  },
+  {
+    name: "Report",
+    work: onScene((scene) => reviewReport(scene, exploreForReport(scene), checkProject(scene))),
+    command: (project) => ["report", saved(project), ...OUT],
+  },
 ];
 
 /** The mean time and the mean of the memory allocated, which counts what was collected on the way. */
-async function costOf(work: Work, project: Project, times: number): Promise<{ ms: number; MB: number }> {
+async function costOf(work: Work, project: Project, times: number): Promise<Cost> {
   const runs: (() => unknown)[] = [];
   while (runs.length < times) runs.push(await work(project));
   const profiler = new GCProfiler();
@@ -97,33 +126,60 @@ async function costOf(work: Work, project: Project, times: number): Promise<{ ms
   return { ms: Math.min(wall, (user + system) / 1000) / times, MB: bytes / 1e6 / times };
 }
 
-/** In one process and without its start, which would hide the growth. */
-export default async function measureGrowth(): Promise<Row[]> {
-  const flows = SHAPES.map((shape) => ({
-    shape,
-    small: generateFlow(shape, STEPS),
-    large: generateFlow(shape, 10 * STEPS),
-  }));
-  const rows: Row[] = [];
-  for (const [name, work] of WORKS) {
-    const byUnit = { ms: [] as Row[], MB: [] as Row[] };
-    for (const { shape, small, large } of flows) {
-      await costOf(work, small, 1);
-      const rounds: Record<"small" | "large", { ms: number; MB: number }>[] = [];
-      // As many steps at either size, so that the small runs cannot end before their garbage is collected.
-      while (rounds.length < ROUNDS && (rounds[0]?.large.ms ?? 0) < PATIENCE_MS)
-        rounds.push({ small: await costOf(work, small, 10), large: await costOf(work, large, 1) });
-      for (const unit of ["ms", "MB"] as const)
-        byUnit[unit].push(
-          atMost(12, {
-            what: `${name}, 2,000 steps against ${STEPS} (${shape})`,
-            ours: median(rounds.map((round) => round.large[unit])),
-            baseline: median(rounds.map((round) => round.small[unit])),
-            unit,
-          }),
-        );
-    }
-    rows.push(worstOf(byUnit.ms), worstOf(byUnit.MB));
+const FLOWS = SHAPES.map((shape) => ({
+  shape,
+  small: generateFlow(shape, STEPS),
+  large: generateFlow(shape, 10 * STEPS),
+}));
+
+/** For time and for memory, the shape that grows most. `times` makes the steps as many at either size. */
+async function growthOf(
+  what: Record<keyof Cost, string>,
+  most: number,
+  cost: (project: Project, times: number) => Promise<Cost>,
+): Promise<Record<keyof Cost, Row>> {
+  const rows = { ms: [] as Row[], MB: [] as Row[] };
+  for (const { shape, small, large } of FLOWS) {
+    const rounds: Record<"small" | "large", Cost>[] = [];
+    while (rounds.length < most && (rounds[0]?.large.ms ?? 0) < PATIENCE_MS)
+      rounds.push({ small: await cost(small, 10), large: await cost(large, 1) });
+    for (const unit of ["ms", "MB"] as const)
+      rows[unit].push(
+        atMost(12, {
+          what: `${what[unit]} (${shape})`,
+          ours: median(rounds.map((round) => round.large[unit])),
+          baseline: median(rounds.map((round) => round.small[unit])),
+          unit,
+        }),
+      );
   }
+  return { ms: worstOf(rows.ms), MB: worstOf(rows.MB) };
+}
+
+/** As a command, which is what users wait for; and in one warm process, where no start hides the growth. */
+export default async function measureGrowth(): Promise<Row[]> {
+  const main = await builtCommand();
+  const warmly = (name: string, work: Work): ReturnType<typeof growthOf> =>
+    growthOf({ ms: name, MB: `${name}: memory allocated` }, ROUNDS.warm, (project, times) =>
+      costOf(work, project, times),
+    );
+  const rows: Row[] = [];
+  const warmTimes: Row[] = [];
+  for (const feature of FEATURES) {
+    const { name, work } = feature;
+    const what = { ms: `${name}: the command's time`, MB: `${name}: the command's peak memory` };
+    const whole = await growthOf(what, ROUNDS.command, async (project) =>
+      costOfCommand([main, ...(await feature.command(project))]),
+    );
+    const warm = await warmly(name, work);
+    rows.push(whole.ms, whole.MB, warm.MB);
+    warmTimes.push(warm.ms);
+  }
+  const copying = onScene(({ project }) => structuredClone(project));
+  warmTimes.push((await warmly("structuredClone, for comparison", copying)).ms);
+  printTable(
+    ["In a warm process", "2,000 steps, ms", "200 steps, ms", "Ratio"],
+    warmTimes.map(({ what, ours, baseline, ratio }) => [what, ...[ours, baseline, ratio].map(figure)]),
+  );
   return rows;
 }
