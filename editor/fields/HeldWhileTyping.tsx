@@ -29,6 +29,7 @@ export function HeldWhileTyping({ path, children }: Props): ReactElement {
   const isElsewhere = typedAt && !(path && (isInside(typedAt, path) || isInside(path, typedAt)));
   const now = { owner, children, scene: around ?? currentScene() };
   const last = useRef(now);
+  // oxlint-disable-next-line react/refs -- showing what was last shown is its whole job
   const shown = isElsewhere ? last.current : now;
   useLayoutEffect(() => {
     last.current = shown;

@@ -68,7 +68,7 @@ export function edit(
   if (readOnly) return;
   const proposed = change(project);
   if (proposed === project) return;
-  const excess = excessIn({ project: proposed, catalog });
+  const excess = excessIn({ project: proposed, catalog }, project);
   if (excess)
     return toast(`That was not done, as the project could not be reopened. ${excess}`, { tone: "danger" });
   const changed = replaceKnownKeys(proposed, () => "[key removed]", project);

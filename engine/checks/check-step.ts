@@ -17,6 +17,7 @@ export function under(base: Path, findings: readonly Finding[] = []): Finding[] 
 }
 
 export function checkSilence(silence: Settings["silence"] | undefined, fixer: Fixer): Finding[] {
+  if (!silence) return [];
   const seconds = SETTING_LIMITS.silenceSeconds;
   return [
     ...checkRange(

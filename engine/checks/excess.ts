@@ -1,10 +1,12 @@
 import { FILE_LIMITS, PROJECT_LIMITS } from "../document/limits.ts";
 import { allSteps } from "../document/lookup.ts";
 import { measure } from "../document/measure.ts";
-import type { Step } from "../document/project.ts";
+import type { Flow, Project, Step } from "../document/project.ts";
+import { replacedIn } from "../document/replaced.ts";
 import { stepName } from "../kinds/catalog.ts";
-import { briefedSteps } from "../kinds/graph.ts";
+import { briefedSteps, vertexOf } from "../kinds/graph.ts";
 import type { Scene } from "../kinds/kind.ts";
+import { agentOf, transfers } from "../kinds/traits.ts";
 import { usagesOf } from "../kinds/usages.ts";
 
 function past(count: number, limit: number, things: string, owner = "The project"): string | undefined {
@@ -22,15 +24,9 @@ function longestList({ conditions, tools, anywhere, config }: Step): number {
   return most;
 }
 
-/** Remembered, as every edit asks it of every step. */
-const setBySteps = new WeakMap<Step, string[]>();
-
 function variablesSetBy(catalog: Scene["catalog"], step: Step): string[] {
-  let names = setBySteps.get(step);
-  if (!names) {
-    names = usagesOf(catalog, step).flatMap(({ type, text }) => (type === "variable" ? text : []));
-    setBySteps.set(step, names);
-  }
+  const names: string[] = [];
+  for (const { type, text } of usagesOf(catalog, step)) if (type === "variable") names.push(text);
   return names;
 }
 
@@ -59,20 +55,11 @@ function excessOfVariables({ project, catalog }: Scene, steps: readonly Step[]):
   );
 }
 
-/**
- * The limit that a project is past, if any. Opening a file and making an edit both ask this, so whatever can be
- * drawn can be reopened.
- */
-export function excessIn(scene: Scene): string | undefined {
+function excessOfParts(scene: Scene): string | undefined {
   const { project, catalog } = scene;
-  const { bytes, values, nesting } = measure(project);
-  if (bytes >= FILE_LIMITS.characters)
-    return `Saved, the project is larger than the limit of ${FILE_LIMITS.characters / 1e6} MB.`;
   const steps = allSteps(project);
   const crowded = steps.find((step) => longestList(step) > PROJECT_LIMITS.entries);
   return (
-    past(values, FILE_LIMITS.values, "values") ??
-    past(nesting, FILE_LIMITS.nesting, "levels of nested values") ??
     past(steps.length, FILE_LIMITS.steps, "steps") ??
     past(project.flows.length - 1, PROJECT_LIMITS.subflows, "subflows") ??
     past(project.library.length, PROJECT_LIMITS.libraryItems, "library items") ??
@@ -89,5 +76,51 @@ export function excessIn(scene: Scene): string | undefined {
     (briefedSteps(scene, PROJECT_LIMITS.briefedSteps) > PROJECT_LIMITS.briefedSteps
       ? `Counted once for each transfer that uses them, the steps of briefings are past the limit of ${PROJECT_LIMITS.briefedSteps.toLocaleString("en")}. Link to one Transfer instead of repeating it.`
       : undefined)
+  );
+}
+
+/** All that `excessOfParts` reads of a step. */
+function countedIn(scene: Scene, step: Step): string {
+  const { links, briefing, callee } = vertexOf(scene, step);
+  return JSON.stringify([
+    [step.id, step.kind, Boolean(step.anywhere), longestList(step), variablesSetBy(scene.catalog, step)],
+    [
+      transfers(scene, step),
+      agentOf(scene, step)?.isTransferAgent,
+      links.map(({ to }) => to.id),
+      briefing?.id,
+      callee?.id,
+    ],
+  ]);
+}
+
+/** Whether an edit, such as a key or a move, has left every count as it was. */
+function countsAlike(scene: Scene, before: Project): boolean {
+  const { project } = scene;
+  const old = { ...scene, project: before };
+  const stepsAlike = ([flow, earlier]: [Flow, Flow]): boolean =>
+    replacedIn(flow.steps, earlier.steps)?.every(
+      ([is, was]) => countedIn(scene, is) === countedIn(old, was),
+    ) ?? false;
+  return (
+    (["variables", "library", "destinations", "settings"] as const).every(
+      (key) => project[key] === before[key],
+    ) &&
+    (replacedIn(project.flows, before.flows)?.every(stepsAlike) ?? false)
+  );
+}
+
+/**
+ * The limit that a project is past, if any. Opening a file and making an edit both ask this, so whatever can be
+ * drawn can be reopened. `before` is the project before that edit, which was within the limits.
+ */
+export function excessIn(scene: Scene, before?: Project): string | undefined {
+  const { bytes, values, nesting } = measure(scene.project, before);
+  if (bytes >= FILE_LIMITS.characters)
+    return `Saved, the project is larger than the limit of ${FILE_LIMITS.characters / 1e6} MB.`;
+  return (
+    past(values, FILE_LIMITS.values, "values") ??
+    past(nesting, FILE_LIMITS.nesting, "levels of nested values") ??
+    (before && countsAlike(scene, before) ? undefined : excessOfParts(scene))
   );
 }

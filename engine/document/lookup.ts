@@ -1,29 +1,40 @@
 import { own } from "./json.ts";
 import type { Destination, Flow, LibraryItem, Position, Project, Step } from "./project.ts";
 
+/** The positions of a step's flow, and of the step in it. */
 interface Place {
-  step: Step;
-  flow: Flow;
+  flow: number;
+  step: number;
 }
 
 const indexes = new WeakMap<Project["flows"], Map<string, Place>>();
 
-function placesOf(project: Project): Map<string, Place> {
-  let places = indexes.get(project.flows);
-  if (!places) {
-    places = new Map();
-    for (const flow of project.flows) for (const step of flow.steps) places.set(step.id, { step, flow });
-    indexes.set(project.flows, places);
-  }
+function placesOf({ flows }: Project): Map<string, Place> {
+  const known = indexes.get(flows);
+  if (known) return known;
+  const places = new Map<string, Place>();
+  flows.forEach(({ steps }, flow) => steps.forEach(({ id }, step) => places.set(id, { flow, step })));
+  indexes.set(flows, places);
   return places;
 }
 
+/** For a project whose every step stands where it did in `before`, which saves looking through them again. */
+export function withPlacesOf(before: Project, project: Project): Project {
+  indexes.set(project.flows, placesOf(before));
+  return project;
+}
+
+function stepAt({ flows }: Project, place: Place | undefined): Step | undefined {
+  return place && flows[place.flow]?.steps[place.step];
+}
+
 export function findStep(project: Project, id: string): Step | undefined {
-  return placesOf(project).get(id)?.step;
+  return stepAt(project, placesOf(project).get(id));
 }
 
 export function flowOfStep(project: Project, id: string): Flow | undefined {
-  return placesOf(project).get(id)?.flow;
+  const place = placesOf(project).get(id);
+  return place && project.flows[place.flow];
 }
 
 export function allSteps(project: Project): Step[] {
@@ -57,8 +68,10 @@ export function positionOf(project: Project, stepId: string): Position | undefin
 /** The step that an exit is linked to, if that step exists in the same flow. */
 export function linkedStep(project: Project, step: Step, exitId: string): Step | undefined {
   const id = own(step.links, exitId);
-  const target = id === undefined ? undefined : placesOf(project).get(id);
-  return target && target.flow === flowOfStep(project, step.id) ? target.step : undefined;
+  if (id === undefined) return undefined;
+  const places = placesOf(project);
+  const target = places.get(id);
+  return target?.flow === places.get(step.id)?.flow ? stepAt(project, target) : undefined;
 }
 
 /** The address to dial, or the agent to hand off to. */

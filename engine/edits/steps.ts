@@ -1,5 +1,5 @@
 import type { JsonObject } from "../document/json.ts";
-import { findStep, flowOfStep } from "../document/lookup.ts";
+import { findStep, flowOfStep, withPlacesOf } from "../document/lookup.ts";
 import type { Flow, Position, Project, Step } from "../document/project.ts";
 
 // Every edit returns the project itself when it changes nothing, and shares all that it leaves alone.
@@ -33,10 +33,11 @@ export function updateStep(project: Project, id: string, change: (step: Step) =>
   if (!before || !holder) return project;
   const after = change(before);
   if (after === before) return project;
-  return updateFlow(project, holder.id, (flow) => ({
+  const changed = updateFlow(project, holder.id, (flow) => ({
     ...flow,
     steps: flow.steps.with(flow.steps.indexOf(before), after),
   }));
+  return after.id === id ? withPlacesOf(project, changed) : changed;
 }
 
 /** Removes steps, with their positions and the links into them. */

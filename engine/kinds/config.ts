@@ -38,7 +38,8 @@ export function readConfig<F extends Form>(form: F, stored: object): ConfigOf<F>
   const cached = configs.get(stored);
   if (cached?.form === form) return cached.config as ConfigOf<F>;
   const config: Record<string, unknown> = {};
-  for (const [key, field] of Object.entries(form)) {
+  for (const key in form) {
+    const field = form[key] as Field;
     const given = own(stored as JsonObject, key);
     const value = fitsField(field, given) ? given : field.initial;
     if (field.type === "list") config[key] = (value as object[]).map((row) => readConfig(field.form, row));
@@ -78,28 +79,23 @@ export function fieldValues(
   active = true,
 ): FieldValue[] {
   const siblings = readConfig(form, stored) as JsonObject;
-  return Object.entries(form).flatMap(([key, field]) => {
-    const path = [...base, key];
+  const values: FieldValue[] = [];
+  for (const key in form) {
+    const field = form[key] as Field;
+    // A spread would leave room for sixteen more entries, in each of the many paths that are kept.
+    const path = base.concat(key);
     const given = own(stored as JsonObject, key);
     const fits = fitsField(field, given);
     const applies = active && fieldApplies(field, siblings, mount);
-    const here = {
-      field,
-      value: siblings[key] ?? null,
-      path,
-      siblings,
-      applies,
-      misshapen: !fits && given !== undefined,
-    };
+    const misshapen = !fits && given !== undefined;
+    values.push({ field, value: siblings[key] ?? null, path, siblings, applies, misshapen });
     const inner: unknown = fits ? given : field.initial;
     if (field.type === "group")
-      return [here, ...fieldValues(field.form, inner as object, mount, path, applies)];
-    if (field.type !== "list") return [here];
-    return [
-      here,
-      ...(inner as object[]).flatMap((row, index) =>
-        fieldValues(field.form, row, mount, [...path, index], applies),
-      ),
-    ];
-  });
+      values.push(...fieldValues(field.form, inner as object, mount, path, applies));
+    if (field.type !== "list") continue;
+    for (const [index, row] of (inner as object[]).entries())
+      for (const value of fieldValues(field.form, row, mount, path.concat(index), applies))
+        values.push(value);
+  }
+  return values;
 }

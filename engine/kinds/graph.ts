@@ -48,7 +48,7 @@ export function graphOf(scene: Scene): Graph {
   return graph;
 }
 
-function vertexOf(scene: Scene, step: Step): Vertex {
+export function vertexOf(scene: Scene, step: Step): Vertex {
   const vertex: Vertex = { step, exits: exitsOf(scene, step), links: [] };
   for (const exit of vertex.exits) {
     const to = exit.never ? undefined : exitTarget(scene, step, exit);

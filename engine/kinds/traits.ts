@@ -5,14 +5,9 @@ import type { AgentProfile, Conversing, Scene, StepMount } from "./kind.ts";
 
 // What a step is like, asked of its kind. What is asked of every step reads a config only if the kind has an answer.
 
-function mounted(scene: Scene, step: Step): [StepMount<object> | undefined, object] {
-  const kind = kindOf(scene.catalog, step);
-  return [kind.step, configOf(kind, step)];
-}
-
 export function summaryOf(scene: Scene, step: Step): string[] {
-  const [mount, config] = mounted(scene, step);
-  return mount?.summary(config, { ...scene, step }) ?? [];
+  const kind = kindOf(scene.catalog, step);
+  return kind.step?.summary(configOf(kind, step), { ...scene, step }) ?? [];
 }
 
 export function boundaryOf(scene: Scene, step: Step): ReturnType<NonNullable<StepMount<object>["boundary"]>> {
@@ -32,14 +27,13 @@ export function conversationOf(scene: Scene, step: Step): Conversing | undefined
 
 /** Whether the step takes conditions. */
 export function hasConditions(scene: Scene, step: Step): boolean {
-  const [mount] = mounted(scene, step);
-  return routes(scene, step) || mount?.converses !== undefined;
+  return kindOf(scene.catalog, step).step?.converses !== undefined || routes(scene, step);
 }
 
 /** Whether the step looks at its conditions as soon as it has finished. */
 export function routes(scene: Scene, step: Step): boolean {
-  const [mount, config] = mounted(scene, step);
-  return mount?.routes?.(config) ?? false;
+  const kind = kindOf(scene.catalog, step);
+  return kind.step?.routes?.(configOf(kind, step)) ?? false;
 }
 
 export function transfers(scene: Scene, step: Step): boolean {
@@ -47,10 +41,10 @@ export function transfers(scene: Scene, step: Step): boolean {
 }
 
 export function waits(scene: Scene, step: Step): boolean {
-  const [mount, config] = mounted(scene, step);
-  const conversation = mount?.converses?.(config);
+  const conversation = conversationOf(scene, step);
   if (conversation) return conversation.leaves !== "immediately" || !Object.hasOwn(step.links, "next");
-  return mount?.waits?.(config, { ...scene, step }) ?? false;
+  const kind = kindOf(scene.catalog, step);
+  return kind.step?.waits?.(configOf(kind, step), { ...scene, step }) ?? false;
 }
 
 export function subflowOf(scene: Scene, step: Step): Flow | undefined {
@@ -79,7 +73,8 @@ export interface AttachedTool {
 
 /** The tools that are switched on for a step, less any of a kind that this build does not know. */
 export function attachedTools(scene: Scene, step: Step): AttachedTool[] {
-  return (step.tools ?? []).flatMap((attachment) => {
+  if (!step.tools) return [];
+  return step.tools.flatMap((attachment) => {
     const kind = scene.catalog.kinds.get(attachment.kind);
     return kind?.tool && !attachment.off
       ? [{ attachment, kind, tool: kind.tool, config: configOf(kind, attachment) }]

@@ -1,6 +1,6 @@
 import { templateVariables, variablesIn, type ValueType } from "../../expression-lang/index.ts";
 import type { Path } from "../document/json.ts";
-import type { Condition, Destination, LibraryItem, Step } from "../document/project.ts";
+import type { Attachment, Condition, Destination, LibraryItem, Step } from "../document/project.ts";
 import { kindOf, type Catalog } from "./catalog.ts";
 import { fieldValues, type FieldValue } from "./config.ts";
 import type { Line, ReferenceTarget } from "./field.ts";
@@ -21,33 +21,42 @@ export type Usage = {
 );
 
 function fieldUsages({ field, value, path, siblings, applies }: FieldValue): Usage[] {
-  const here = { path, label: field.label, text: value as string, applies };
+  // Written out in each case, as spreading them from one object slows every check.
+  const [label, text] = [field.label, value as string];
   switch (field.type) {
     case "template":
-      return [{ ...here, type: "template", secrets: field.secrets }];
+      return [{ type: "template", path, label, text, applies, secrets: field.secrets }];
     case "line":
       return [
-        { ...here, type: "template", path: [...path, "text"], text: (value as Line).text, spoken: true },
+        {
+          type: "template",
+          path: path.concat("text"),
+          label,
+          text: (value as Line).text,
+          applies,
+          spoken: true,
+        },
       ];
     case "expression": {
       const assignsTo = field.assignsTo === undefined ? undefined : (siblings[field.assignsTo] as string);
-      return [{ ...here, type: "expression", expects: field.expects, assignsTo }];
+      return [{ type: "expression", path, label, text, applies, expects: field.expects, assignsTo }];
     }
     case "variable": {
       const holds = field.typeKey === undefined ? field.holds : (siblings[field.typeKey] as ValueType);
       const listed = (siblings[field.choicesKey ?? ""] as string[] | undefined) ?? [];
       const choices = holds === "text" && listed.length > 0 ? listed : undefined;
-      return [{ ...here, type: "variable", holds, choices }];
+      return [{ type: "variable", path, label, text, applies, holds, choices }];
     }
     case "reference":
-      return [{ ...here, type: "reference", to: field.to, kinds: field.kinds }];
+      return [{ type: "reference", path, label, text, applies, to: field.to, kinds: field.kinds }];
     case "references":
-      return (value as string[]).map((text, index) => ({
-        ...here,
+      return (value as string[]).map((id, index) => ({
+        label,
+        applies,
         type: "reference",
         to: field.to,
         kinds: field.kinds,
-        text,
+        text: id,
         path: [...path, index],
       }));
     default:
@@ -55,11 +64,29 @@ function fieldUsages({ field, value, path, siblings, applies }: FieldValue): Usa
   }
 }
 
-function conditionUsage({ type, text }: Pick<Condition, "type" | "text">, path: Path, label: string): Usage {
-  const here = { path: [...path, "text"], label, text, applies: true };
+function conditionUsage({ type, text }: Pick<Condition, "type" | "text">, at: Path, label: string): Usage {
+  const path = at.concat("text");
   return type === "rule"
-    ? { ...here, type: "expression", expects: "boolean" }
-    : { ...here, type: "template" };
+    ? { type: "expression", path, label, text, applies: true, expects: "boolean" }
+    : { type: "template", path, label, text, applies: true };
+}
+
+function toolUsages(catalog: Catalog, attachment: Attachment, index: number): Usage[] {
+  const form = catalog.kinds.get(attachment.kind)?.form ?? {};
+  const applies = !attachment.off;
+  const note = (key: "description" | "whenToUse" | "sayWhileRunning", label: string): Usage => ({
+    type: "template",
+    path: ["tools", index, key],
+    label,
+    text: attachment[key] ?? "",
+    applies,
+  });
+  return [
+    ...fieldValues(form, attachment.config, "tool", ["tools", index, "config"], applies).flatMap(fieldUsages),
+    note("description", "Description"),
+    note("whenToUse", "When to use it"),
+    note("sayWhileRunning", "Say while it runs"),
+  ];
 }
 
 const cache = new WeakMap<Step | LibraryItem, Usage[]>();
@@ -68,36 +95,23 @@ const cache = new WeakMap<Step | LibraryItem, Usage[]>();
 export function usagesOf(catalog: Catalog, step: Step): Usage[] {
   const cached = cache.get(step);
   if (cached) return cached;
-  const { anywhere } = step;
-  const usages = [
-    ...fieldValues(kindOf(catalog, step).form, step.config, "step", ["config"]).flatMap(fieldUsages),
-    ...(step.conditions ?? []).map((condition, index) =>
-      conditionUsage(condition, ["conditions", index], "Condition"),
-    ),
-    ...(anywhere ? [conditionUsage(anywhere, ["anywhere"], "From anywhere")] : []),
-    ...(anywhere?.goBack ?? []).map((condition, index) =>
-      conditionUsage(condition, ["anywhere", "goBack", index], "Way back"),
-    ),
-    ...(step.tools ?? []).flatMap((attachment, index): Usage[] => {
-      const form = catalog.kinds.get(attachment.kind)?.form ?? {};
-      const applies = !attachment.off;
-      const note = (key: "description" | "whenToUse" | "sayWhileRunning", label: string): Usage => ({
-        type: "template",
-        path: ["tools", index, key],
-        label,
-        text: attachment[key] ?? "",
-        applies,
-      });
-      return [
-        ...fieldValues(form, attachment.config, "tool", ["tools", index, "config"], applies).flatMap(
-          fieldUsages,
-        ),
-        note("description", "Description"),
-        note("whenToUse", "When to use it"),
-        note("sayWhileRunning", "Say while it runs"),
-      ];
-    }),
-  ].filter((usage) => usage.text !== "");
+  const { conditions, anywhere, tools } = step;
+  const found: Usage[] = [];
+  const add = (usage: Usage): void => {
+    if (usage.text !== "") found.push(usage);
+  };
+  for (const value of fieldValues(kindOf(catalog, step).form, step.config, "step", ["config"]))
+    fieldUsages(value).forEach(add);
+  conditions?.forEach((condition, index) =>
+    add(conditionUsage(condition, ["conditions", index], "Condition")),
+  );
+  if (anywhere) add(conditionUsage(anywhere, ["anywhere"], "From anywhere"));
+  anywhere?.goBack?.forEach((condition, index) =>
+    add(conditionUsage(condition, ["anywhere", "goBack", index], "Way back")),
+  );
+  tools?.forEach((attachment, index) => toolUsages(catalog, attachment, index).forEach(add));
+  // The copy has no room to spare.
+  const usages = found.slice();
   cache.set(step, usages);
   return usages;
 }

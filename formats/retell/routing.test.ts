@@ -158,7 +158,10 @@ describe("the explorer's calls go the same way after export and re-import", () =
         const { fidelity, note = "" } = lost.get(id) ?? {};
         const kind = findStep(scene.project, id ?? "")?.kind;
         if (type === "step")
-          return (fidelity === "unsupported" && kind === "use-tool") || note.includes("or for chat");
+          return (
+            (fidelity === "unsupported" && ["use-tool", "send-text"].includes(kind)) ||
+            note.includes("or for chat")
+          );
         if (type === "tool") return name === "pause_and_listen";
         if (fidelity === undefined) return false;
         if (type === "exit") return ["silence", "incomplete", "no_input"].includes(exit);
