@@ -2,7 +2,7 @@ import { AxeBuilder } from "@axe-core/playwright";
 import { expect, test } from "@playwright/test";
 import { fieldValues } from "../engine/kinds/config.ts";
 import { catalog } from "../nodes/index.ts";
-import { addTool, form, openFromTab, openStep, unfoldAll } from "./driver/forms.ts";
+import { addTool, form, openFromTab, openStep, pick, picker, unfoldAll } from "./driver/forms.ts";
 import { chooseFile, chooseFromProjectMenu, openProject, projectName, visit } from "./driver/shell.ts";
 import { frontDesk } from "./fixtures/front-desk.ts";
 
@@ -109,6 +109,55 @@ test("library items, variables, destinations and the settings have every control
   await expectSound(page, "An agent with a tool");
   await chooseFromProjectMenu(page, "Project settings");
   await expectSound(page, "The settings");
+});
+
+test("no field of a step or its tools loses a key, though the rest of the form waits for a pause", async ({
+  page,
+}) => {
+  test.slow();
+  const more = {
+    conditions: [{ id: "words", type: "words", text: "" }],
+    anywhere: { type: "words", text: "", goBack: [{ id: "back", type: "words", text: "" }] },
+  };
+  const tools = kinds
+    .filter(({ tool }) => tool)
+    .map(({ kind, form }) => ({ id: kind, kind, config: withRows(form) }));
+  const steps = [
+    ...kinds.filter(({ step }) => step).map(({ kind, form }) => ({ id: kind, kind, config: withRows(form) })),
+    { id: "talk", kind: "conversation", tools, ...more },
+    // Its form holds that of a destination with the same id.
+    { id: "billing", kind: "transfer", config: { destination: "billing" } },
+  ].map((step) => ({ ...step, name: `My ${step.id}` }));
+  await openProject(page, { ...frontDesk, flows: [{ id: "main", steps }] });
+  let typed = 0;
+  for (const { name } of steps) {
+    await openStep(page, name);
+    await unfoldAll(page);
+    const boxes = form(page)
+      .locator(".inspector-body")
+      .locator("textarea, input:not([role], [type]), input[type=text]:not([role])");
+    for (const box of await boxes.filter({ visible: true }).elementHandles()) {
+      await box.selectText();
+      await page.keyboard.type("123");
+      expect
+        .soft(
+          await box.inputValue(),
+          `${name}: ${await box.evaluate((input) => input.closest("[data-path]")?.dataset.path)}`,
+        )
+        .toBe("123");
+      typed++;
+    }
+  }
+  expect(typed).toBeGreaterThan(100);
+});
+
+test("the rest of a form catches up with what is typed, without the field being left", async ({ page }) => {
+  await openProject(page, frontDesk);
+  await openStep(page, "Count it");
+  await pick(form(page), "Failed goes to", "Count it");
+  await form(page).getByRole("textbox", { name: "Step name" }).selectText();
+  await page.keyboard.type("Tally");
+  await expect(picker(form(page), "Failed goes to")).toHaveValue("Tally");
 });
 
 test("a read-only project shows every field and lets none be changed", async ({ page }) => {

@@ -16,7 +16,7 @@ import {
 import type { ReactElement, ReactNode } from "react";
 import { missingParts } from "../../formats/format.ts";
 import { runCommand } from "../commands/registry.ts";
-import { useDocument } from "../state/document.ts";
+import { useProblemsStore } from "../state/problems.ts";
 import { setTheme, useView, type Theme } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
 import { Menu, type MenuAction } from "../ui/Menu.tsx";
@@ -27,7 +27,10 @@ function item(label: string, icon: ReactNode, command: string, keys?: string): M
 
 export function ProjectMenu(): ReactElement {
   const chosen = useView((view) => view.theme);
-  const lacksFiles = useDocument(({ project }) => missingParts(project).length > 0);
+  // From the project as last checked, as looking through every step is too much to do at each key.
+  const lacksFiles = useProblemsStore(
+    ({ scene }) => scene !== undefined && missingParts(scene.project).length > 0,
+  );
   const theme = (value: Theme, label: string, icon: ReactNode): MenuAction => ({
     label,
     icon,

@@ -2,15 +2,15 @@ import { type ReactElement, type ReactNode, useContext, useLayoutEffect, useMemo
 import type { Path } from "../../engine/document/json.ts";
 import { currentScene, HeldScene, useDocument, useScene } from "../state/document.ts";
 import { useProblemsStore } from "../state/problems.ts";
-import { isInside, OwnerContext, pathOfKey, useOwner } from "./owner.ts";
+import { isInside, OwnerContext, typedInStep, useOwner } from "./owner.ts";
 
-/** The field of an owner that is being typed in, until it is left or the check that follows a pause has run. */
+/** The field of a step that is being typed in, until it is left or the check that follows a pause has run. */
 export function useTypedAt(id: string): Path | undefined {
   const scene = useScene();
   const key = useDocument((state) => state.coalescing);
   const isChecked = useProblemsStore((problems) => problems.scene === scene);
   return useMemo(
-    () => (key === undefined || isChecked ? undefined : pathOfKey({ id }, key)),
+    () => (key === undefined || isChecked ? undefined : typedInStep(id, key)),
     [id, key, isChecked],
   );
 }

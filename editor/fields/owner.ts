@@ -36,9 +36,9 @@ export function pathKey(owner: Pick<Owner, "id">, path: Path): string {
   return JSON.stringify([owner.id, ...path]);
 }
 
-/** The path in a key, if it is the key of one of this owner's fields. */
-export function pathOfKey(owner: Pick<Owner, "id">, key: string): Path | undefined {
-  return key.startsWith(`[${JSON.stringify(owner.id)},`) ? (JSON.parse(key) as Path).slice(1) : undefined;
+/** The field that an edit's `coalesce` key names, if it is one of this step's. */
+export function typedInStep(id: string, key: string): Path | undefined {
+  return key.startsWith(`["step",${JSON.stringify(id)},`) ? (JSON.parse(key) as Path).slice(2) : undefined;
 }
 
 export function isInside(path: Path | undefined, outer: Path): boolean {
@@ -50,6 +50,8 @@ export function projectOwner(
   id: string,
   problems: readonly Problem[],
   write: (project: Project, path: Path, update: Update, options: ChangeOptions) => Project,
+  // A destination that is edited in a step's form may have the step's id.
+  sort: "step" | "other" = "other",
 ): Owner {
   const update: Owner["update"] = (label, path, change, options = {}) => {
     const { typing, also, field = path } = options;
@@ -59,7 +61,7 @@ export function projectOwner(
         const written = write(project, path, change, options);
         return also ? also(written) : written;
       },
-      { coalesce: typing ? pathKey({ id }, field) : undefined },
+      { coalesce: typing ? JSON.stringify([sort, id, ...field]) : undefined },
     );
   };
   return { id, problems, update };

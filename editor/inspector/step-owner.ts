@@ -9,18 +9,23 @@ import { type Owner, projectOwner } from "../fields/owner.ts";
 import { currentScene, newId } from "../state/document.ts";
 
 export function stepOwner(id: string, problems: readonly Problem[]): Owner {
-  return projectOwner(id, problems, (project, path, update, { dropsExits }) => {
-    const { catalog } = currentScene();
-    const step = findStep(project, id);
-    const changed = updateStep(project, id, (before) =>
-      withValueAt(before, path, update(valueAt(before, path))),
-    );
-    if (!step || changed === project) return project;
-    if (dropsExits) return withoutLostLinks({ project, catalog }, changed, id);
-    // Only the edit that first calls for companions brings them, so any that were deleted stay deleted.
-    const kind = kindOf(catalog, step);
-    return kind.step?.companions?.(configOf(kind, step))
-      ? changed
-      : addCompanions({ project: changed, catalog }, id, newId);
-  });
+  return projectOwner(
+    id,
+    problems,
+    (project, path, update, { dropsExits }) => {
+      const { catalog } = currentScene();
+      const step = findStep(project, id);
+      const changed = updateStep(project, id, (before) =>
+        withValueAt(before, path, update(valueAt(before, path))),
+      );
+      if (!step || changed === project) return project;
+      if (dropsExits) return withoutLostLinks({ project, catalog }, changed, id);
+      // Only the edit that first calls for companions brings them, so any that were deleted stay deleted.
+      const kind = kindOf(catalog, step);
+      return kind.step?.companions?.(configOf(kind, step))
+        ? changed
+        : addCompanions({ project: changed, catalog }, id, newId);
+    },
+    "step",
+  );
 }

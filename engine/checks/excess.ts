@@ -1,8 +1,8 @@
 import { FILE_LIMITS, PROJECT_LIMITS } from "../document/limits.ts";
 import { allSteps } from "../document/lookup.ts";
 import { measure } from "../document/measure.ts";
-import type { Flow, Project, Step } from "../document/project.ts";
-import { replacedIn } from "../document/replaced.ts";
+import type { Project, Step } from "../document/project.ts";
+import { editedSteps } from "../document/replaced.ts";
 import { stepName } from "../kinds/catalog.ts";
 import { briefedSteps, vertexOf } from "../kinds/graph.ts";
 import type { Scene } from "../kinds/kind.ts";
@@ -83,7 +83,7 @@ function excessOfParts(scene: Scene): string | undefined {
 function countedIn(scene: Scene, step: Step): string {
   const { links, briefing, callee } = vertexOf(scene, step);
   return JSON.stringify([
-    [step.id, step.kind, Boolean(step.anywhere), longestList(step), variablesSetBy(scene.catalog, step)],
+    [Boolean(step.anywhere), longestList(step), variablesSetBy(scene.catalog, step)],
     [
       transfers(scene, step),
       agentOf(scene, step)?.isTransferAgent,
@@ -98,15 +98,14 @@ function countedIn(scene: Scene, step: Step): string {
 function countsAlike(scene: Scene, before: Project): boolean {
   const { project } = scene;
   const old = { ...scene, project: before };
-  const stepsAlike = ([flow, earlier]: [Flow, Flow]): boolean =>
-    replacedIn(flow.steps, earlier.steps)?.every(
-      ([is, was]) => countedIn(scene, is) === countedIn(old, was),
-    ) ?? false;
   return (
     (["variables", "library", "destinations", "settings"] as const).every(
       (key) => project[key] === before[key],
     ) &&
-    (replacedIn(project.flows, before.flows)?.every(stepsAlike) ?? false)
+    (editedSteps(project.flows, before.flows)?.every(
+      ([is, was]) => countedIn(scene, is) === countedIn(old, was),
+    ) ??
+      false)
   );
 }
 

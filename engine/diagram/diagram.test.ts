@@ -149,6 +149,32 @@ describe("cards", () => {
     expect(next.plan).toBe(previous.plan);
   });
 
+  test("follow an agent's new name, and keep their routes", () => {
+    const tools = [{ id: "go", kind: "transfer-to-agent", config: { destinations: ["d"] } }];
+    const scene = tidied(
+      sceneOf(
+        [
+          step("a", "agent", {}, {}, { tools }),
+          step("t", "transfer", { destination: "d" }),
+          step("b", "agent"),
+        ],
+        {
+          destinations: [{ id: "d", name: "", type: "agent", live: "b" }],
+        },
+      ),
+    );
+    const previous = draw(scene);
+    const renamed = {
+      ...scene,
+      project: updateStep(scene.project, "b", (before) => ({ ...before, name: "Bea" })),
+    };
+    const cardsOf = (diagram) => diagram.cards.values().map(({ card }) => card);
+    const next = draw(renamed, { previous });
+    expect(cardsOf(next)).toEqual(cardsOf(draw(renamed)));
+    expect(JSON.stringify(next.cards.get("t").card.summary)).toContain("Bea");
+    expect(next.plan).toBe(previous.plan);
+  });
+
   test("follow a change to the destination that they name", () => {
     const scene = sceneOf([step("t", "transfer", { destination: "d" })], {
       destinations: [{ id: "d", name: "Billing" }],

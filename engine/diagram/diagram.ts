@@ -1,5 +1,6 @@
-import { positionOf } from "../document/lookup.ts";
+import { allSteps, findStep, positionOf } from "../document/lookup.ts";
 import type { Flow, Position, Project, Step } from "../document/project.ts";
+import { editedSteps } from "../document/replaced.ts";
 import { kindOf } from "../kinds/catalog.ts";
 import { briefingSteps } from "../kinds/graph.ts";
 import type { Scene } from "../kinds/kind.ts";
@@ -10,6 +11,7 @@ import { Plan, type Spot } from "./plan.ts";
 
 /** What cards can show beside their own step. */
 interface Surroundings {
+  agents: string[];
   /** Nothing in these can change where a call may go. */
   wording: unknown[];
   workings: unknown[];
@@ -18,6 +20,8 @@ interface Surroundings {
 /** A flow as it is drawn. Nothing here depends on a browser or a framework. */
 export interface Diagram {
   flow: Flow;
+  /** All the flows of its project. */
+  flows: readonly Flow[];
   cards: DrawnCards;
   /** Keeps its identity, and the routes that it has found, until a card or a link moves. */
   plan: Plan;
@@ -33,20 +37,23 @@ interface DrawOptions {
   unfolded?: ReadonlySet<string>;
 }
 
-function surroundingsOf(scene: Scene): Surroundings {
+function surroundingsOf(scene: Scene, known?: readonly string[]): Surroundings {
   const { project, catalog } = scene;
-  const wording: unknown[] = [project.variables];
-  const workings: unknown[] = [project.destinations, project.library, project.settings];
-  for (const flow of project.flows) {
-    wording.push(flow.name);
-    workings.push(flow.id);
-    for (const step of flow.steps) {
-      if (!kindOf(catalog, step).step?.agent) continue;
-      wording.push(step.name);
-      workings.push(agentOf(scene, step)?.isTransferAgent);
-    }
-  }
-  return { wording, workings };
+  const { flows, variables, destinations, library, settings } = project;
+  const agents =
+    known?.map((id) => findStep(project, id) as Step) ??
+    allSteps(project).filter((step) => kindOf(catalog, step).step?.agent);
+  return {
+    agents: agents.map(({ id }) => id),
+    wording: [variables, ...[...flows, ...agents].map(({ name }) => name)],
+    workings: [
+      destinations,
+      library,
+      settings,
+      ...flows.map(({ id }) => id),
+      ...agents.map((step) => agentOf(scene, step)?.isTransferAgent),
+    ],
+  };
 }
 
 function sameParts(parts: readonly unknown[], before: readonly unknown[]): boolean {
@@ -79,19 +86,17 @@ function spotOf(card: Card, position: Position | undefined, before: Spot | undef
 }
 
 export function drawFlow(scene: Scene, flow: Flow, { previous, unfolded }: DrawOptions = {}): Diagram {
-  const surroundings = surroundingsOf(scene);
+  const {
+    flows,
+    layout: { positions },
+  } = scene.project;
+  const edited = previous?.flow.id === flow.id ? editedSteps(flows, previous.flows) : undefined;
+  const surroundings = surroundingsOf(scene, edited && previous?.surroundings.agents);
   const worksAlike =
     previous !== undefined && sameParts(surroundings.workings, previous.surroundings.workings);
   const settled = worksAlike && sameParts(surroundings.wording, previous.surroundings.wording);
-  const { positions } = scene.project.layout;
-  // Typing changes one step and moves none, so the others need not even be looked up.
-  const { steps: lastSteps = [] } = previous?.flow ?? {};
-  const resting =
-    worksAlike &&
-    previous.positions === positions &&
-    previous.unfolded === unfolded &&
-    lastSteps.length === flow.steps.length &&
-    flow.steps.every((step, index) => step === lastSteps[index] || step.id === lastSteps[index]?.id);
+  // Typing changes one step and moves none, so the others need not even be looked at.
+  const resting = edited && worksAlike && previous.positions === positions && previous.unfolded === unfolded;
   let linkedAlike = worksAlike && previous.cards.size === flow.steps.length;
   let placedAlike = true;
 
@@ -111,22 +116,21 @@ export function drawFlow(scene: Scene, flow: Flow, { previous, unfolded }: DrawO
     placedAlike &&= spot === before?.spot && card.bodyHeight === before?.card.bodyHeight;
     return keeps && spot === before.spot ? before : { step, card, looksAround, spot };
   };
-  const cards = resting
-    ? new DrawnCards(
-        previous.cards
+  const stale = (from: DrawnCards): Step[] => [
+    ...(settled
+      ? []
+      : from
           .values()
-          .map((drawn, index) =>
-            drawn.step === flow.steps[index] && (settled || !drawn.looksAround)
-              ? drawn
-              : draw(flow.steps[index] as Step),
-          ),
-        previous.cards,
-      )
+          .flatMap(({ step, looksAround }) => (looksAround ? (findStep(scene.project, step.id) ?? []) : []))),
+    ...(edited ?? []).map(([step]) => step).filter(({ id }) => from.has(id)),
+  ];
+  const cards = resting
+    ? previous.cards.with(stale(previous.cards).map(draw))
     : new DrawnCards(flow.steps.map(draw));
 
   const known = linkedAlike ? previous?.plan : undefined;
   const plan = known && placedAlike ? known : new Plan(cards, known?.briefing ?? briefingSteps(scene));
-  return { flow, cards, plan, surroundings, positions, unfolded };
+  return { flow, flows, cards, plan, surroundings, positions, unfolded };
 }
 
 export function unplacedSteps(diagram: Diagram): Drawn[] {

@@ -16,10 +16,19 @@ export class DrawnCards {
   readonly #all: readonly Drawn[];
   readonly #positions: ReadonlyMap<string, number>;
 
-  /** `alike` has the same steps in the same order. */
-  constructor(all: readonly Drawn[], alike?: DrawnCards) {
+  constructor(
+    all: readonly Drawn[],
+    positions: ReadonlyMap<string, number> = new Map(all.map(({ step }, index) => [step.id, index])),
+  ) {
     this.#all = all;
-    this.#positions = alike ? alike.#positions : new Map(all.map(({ step }, index) => [step.id, index]));
+    this.#positions = positions;
+  }
+
+  /** With some of its cards drawn again. */
+  with(redrawn: readonly Drawn[]): DrawnCards {
+    const all = this.#all.slice();
+    for (const drawn of redrawn) all[this.#positions.get(drawn.step.id) as number] = drawn;
+    return new DrawnCards(all, this.#positions);
   }
 
   get size(): number {
