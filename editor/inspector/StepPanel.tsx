@@ -1,5 +1,6 @@
 import { Trash2 } from "lucide-react";
 import { type ReactElement, useMemo } from "react";
+import { findStep } from "../../engine/document/lookup.ts";
 import type { Step } from "../../engine/document/project.ts";
 import { canEnter, canLeaveBy } from "../../engine/edits/links.ts";
 
@@ -18,7 +19,7 @@ import { TextInput } from "../fields/TextInput.tsx";
 import { useRevealed } from "../fields/use-revealed.ts";
 import { SilenceFields } from "../settings/SilenceFields.tsx";
 import { useScene } from "../state/document.ts";
-import { useStepProblems } from "../state/problems.ts";
+import { useProblemsStore, useStepProblems } from "../state/problems.ts";
 import { Fold } from "../ui/Fold.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
 import { KindIcon } from "../ui/KindIcon.tsx";
@@ -57,9 +58,13 @@ export function StepPanel({ step }: { step: Step }): ReactElement {
   const revealed = useRevealed("step", step.id);
   const typedAt = useTypedAt(step.id);
   const name = stepName(scene.catalog, step);
+  // Its problems call it by the name that it had when they were found.
+  const named = useProblemsStore(({ scene: checked }) =>
+    stepName(scene.catalog, (checked && findStep(checked.project, step.id)) ?? step),
+  );
   const owner = useMemo(
-    () => ({ ...stepOwner(step.id, problems), revealed, typedAt, named: name }),
-    [step.id, problems, revealed, typedAt, name],
+    () => ({ ...stepOwner(step.id, problems), revealed, typedAt, named }),
+    [step.id, problems, revealed, typedAt, named],
   );
 
   const kind = kindOf(scene.catalog, step);

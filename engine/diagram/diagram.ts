@@ -1,21 +1,12 @@
-import { allSteps, findStep, positionOf } from "../document/lookup.ts";
+import { findStep, positionOf } from "../document/lookup.ts";
 import type { Flow, Position, Project, Step } from "../document/project.ts";
 import { editedSteps } from "../document/replaced.ts";
-import { kindOf } from "../kinds/catalog.ts";
 import { briefingSteps } from "../kinds/graph.ts";
 import type { Scene } from "../kinds/kind.ts";
-import { agentOf } from "../kinds/traits.ts";
 import { cardOf, type Card } from "./card.ts";
 import { DrawnCards, type Drawn } from "./drawn-cards.ts";
 import { Plan, type Spot } from "./plan.ts";
-
-/** What cards can show beside their own step. */
-interface Surroundings {
-  agents: string[];
-  /** Nothing in these can change where a call may go. */
-  wording: unknown[];
-  workings: unknown[];
-}
+import { changeBetween, surroundingsOf, type Surroundings } from "./surroundings.ts";
 
 /** A flow as it is drawn. Nothing here depends on a browser or a framework. */
 export interface Diagram {
@@ -35,29 +26,6 @@ interface DrawOptions {
   previous?: Diagram;
   /** Steps whose folded exits are shown. */
   unfolded?: ReadonlySet<string>;
-}
-
-function surroundingsOf(scene: Scene, known?: readonly string[]): Surroundings {
-  const { project, catalog } = scene;
-  const { flows, variables, destinations, library, settings } = project;
-  const agents =
-    known?.map((id) => findStep(project, id) as Step) ??
-    allSteps(project).filter((step) => kindOf(catalog, step).step?.agent);
-  return {
-    agents: agents.map(({ id }) => id),
-    wording: [variables, ...[...flows, ...agents].map(({ name }) => name)],
-    workings: [
-      destinations,
-      library,
-      settings,
-      ...flows.map(({ id }) => id),
-      ...agents.map((step) => agentOf(scene, step)?.isTransferAgent),
-    ],
-  };
-}
-
-function sameParts(parts: readonly unknown[], before: readonly unknown[]): boolean {
-  return parts.length === before.length && parts.every((part, index) => part === before[index]);
 }
 
 /** Whether a call can enter and leave both cards in the same ways. */
@@ -92,9 +60,11 @@ export function drawFlow(scene: Scene, flow: Flow, { previous, unfolded }: DrawO
   } = scene.project;
   const edited = previous?.flow.id === flow.id ? editedSteps(flows, previous.flows) : undefined;
   const surroundings = surroundingsOf(scene, edited && previous?.surroundings.agents);
-  const worksAlike =
-    previous !== undefined && sameParts(surroundings.workings, previous.surroundings.workings);
-  const settled = worksAlike && sameParts(surroundings.wording, previous.surroundings.wording);
+  const change = changeBetween(surroundings, previous?.surroundings);
+  const worksAlike = previous !== undefined && change !== "workings";
+  // A card that runs a subflow looks around only for that subflow's name.
+  const isOutdated = ({ looksAround, card }: Drawn): boolean =>
+    looksAround && change !== undefined && (change !== "agentNames" || card.subflow === undefined);
   // Typing changes one step and moves none, so the others need not even be looked at.
   const resting = edited && worksAlike && previous.positions === positions && previous.unfolded === unfolded;
   let linkedAlike = worksAlike && previous.cards.size === flow.steps.length;
@@ -106,8 +76,7 @@ export function drawFlow(scene: Scene, flow: Flow, { previous, unfolded }: DrawO
   const draw = (step: Step): Drawn => {
     const before = previous?.cards.get(step.id);
     const isUnfolded = unfolded?.has(step.id) ?? false;
-    const keeps =
-      before?.step === step && before.card.unfolded === isUnfolded && (settled || !before.looksAround);
+    const keeps = before?.step === step && before.card.unfolded === isUnfolded && !isOutdated(before);
     reads = 0;
     const card = keeps ? before.card : cardOf({ ...scene, project }, step, isUnfolded);
     const looksAround = keeps ? before.looksAround : reads > 0;
@@ -116,14 +85,11 @@ export function drawFlow(scene: Scene, flow: Flow, { previous, unfolded }: DrawO
     placedAlike &&= spot === before?.spot && card.bodyHeight === before?.card.bodyHeight;
     return keeps && spot === before.spot ? before : { step, card, looksAround, spot };
   };
-  const stale = (from: DrawnCards): Step[] => [
-    ...(settled
-      ? []
-      : from
-          .values()
-          .flatMap(({ step, looksAround }) => (looksAround ? (findStep(scene.project, step.id) ?? []) : []))),
-    ...(edited ?? []).map(([step]) => step).filter(({ id }) => from.has(id)),
-  ];
+  const stale = (cards: DrawnCards): Step[] => {
+    const outdated = change ? cards.values().filter(isOutdated) : [];
+    const ids = new Set([...outdated.map(({ card }) => card.id), ...(edited ?? []).map(([{ id }]) => id)]);
+    return [...ids].filter((id) => cards.has(id)).map((id) => findStep(scene.project, id) as Step);
+  };
   const cards = resting
     ? previous.cards.with(stale(previous.cards).map(draw))
     : new DrawnCards(flow.steps.map(draw));

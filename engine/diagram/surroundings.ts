@@ -1,0 +1,40 @@
+import { allSteps, findStep } from "../document/lookup.ts";
+import type { Step } from "../document/project.ts";
+import { kindOf } from "../kinds/catalog.ts";
+import type { Scene } from "../kinds/kind.ts";
+import { agentOf } from "../kinds/traits.ts";
+
+/** What cards can show beside their own step, from what matters most. */
+export interface Surroundings {
+  agents: string[];
+  /** Only these can change where a call may go. */
+  workings: unknown[];
+  wording: unknown[];
+  agentNames: string[];
+}
+
+/** `known` saves looking for the agents, if they are the same ones as before. */
+export function surroundingsOf(scene: Scene, known?: readonly string[]): Surroundings {
+  const { project, catalog } = scene;
+  const { flows, variables, destinations, library, settings } = project;
+  const agents =
+    known?.map((id) => findStep(project, id) as Step) ??
+    allSteps(project).filter((step) => kindOf(catalog, step).step?.agent);
+  const roles = agents.map((step) => agentOf(scene, step)?.isTransferAgent);
+  return {
+    agents: agents.map(({ id }) => id),
+    workings: [destinations, library, settings, ...flows.map(({ id }) => id), ...roles],
+    wording: [variables, ...flows.map(({ name }) => name)],
+    agentNames: agents.map(({ name }) => name),
+  };
+}
+
+type Change = "workings" | "wording" | "agentNames";
+
+/** The weightiest part that differs, if any does. */
+export function changeBetween(now: Surroundings, before: Surroundings | undefined): Change | undefined {
+  return (["workings", "wording", "agentNames"] as const).find(
+    (key) =>
+      now[key].length !== before?.[key].length || now[key].some((part, index) => part !== before[key][index]),
+  );
+}
