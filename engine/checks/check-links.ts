@@ -5,8 +5,11 @@ import { startOf } from "../kinds/traits.ts";
 import { stepFixer } from "./check-fields.ts";
 import { error, warning, type Report } from "./problem.ts";
 
-function checkStoredLinks(scene: Scene, { step, exits }: Vertex, report: Report): void {
-  for (const [id, target] of Object.entries(step.links)) {
+function checkStoredLinks(scene: Scene, { step, exits, links }: Vertex, report: Report): void {
+  for (const id in step.links) {
+    const target = step.links[id] as string;
+    // An exit's own setting may lead to another flow, where no link can.
+    if (links.some(({ exit, to }) => exit.id === id && to.id === target && !exit.leadsTo)) continue;
     const exit = exits.find((candidate) => candidate.id === id);
     if (exit && linkedStep(scene.project, step, id)) continue;
     const remove = stepFixer(step.id)("Remove the link", ["links", id], undefined);

@@ -1,7 +1,7 @@
 import { findStep, mainFlow } from "../document/lookup.ts";
 import type { Flow, Project, Step } from "../document/project.ts";
 import { stepName } from "../kinds/catalog.ts";
-import { graphOf, reachableSteps, stepsFrom, type Vertex } from "../kinds/graph.ts";
+import { graphOf, reachableSteps, stepsFrom } from "../kinds/graph.ts";
 import type { Scene } from "../kinds/kind.ts";
 import { boundaryOf, startOf } from "../kinds/traits.ts";
 import { usagesOf } from "../kinds/usages.ts";
@@ -74,12 +74,14 @@ export function assumedReach(scene: Scene): Set<string> {
   );
   if (guessed.length > 0) beginAt(guessed);
   // A setting that names an agent begins a new call there, as moving a chat to the phone does.
-  for (const id of reached) {
-    for (const usage of usagesOf(scene.catalog, (vertices.get(id) as Vertex).step)) {
+  const naming = new Map<string, Step[]>();
+  for (const { step } of vertices.values())
+    for (const usage of usagesOf(scene.catalog, step)) {
       const namesAgent = usage.applies && usage.type === "reference" && usage.to === "agent";
-      const named = namesAgent && !reached.has(usage.text) && findStep(scene.project, usage.text);
-      if (named) beginAt([named]);
+      const named = namesAgent && findStep(scene.project, usage.text);
+      if (named) naming.set(step.id, [...(naming.get(step.id) ?? []), named]);
     }
-  }
+  for (const id of naming.size > 0 ? reached : [])
+    for (const named of naming.get(id) ?? []) if (!reached.has(named.id)) beginAt([named]);
   return reached;
 }

@@ -7,23 +7,15 @@ import { hasOwnSteps } from "../run/tools.ts";
 
 // How a call can leave a step other than by the step's own links.
 
-const ends = new WeakMap<Vertex, boolean>();
-
 /** Whether the step, or a tool of its own, can finish the leg that it runs on. */
-export function canEnd(scene: Scene, vertex: Vertex): boolean {
-  let known = ends.get(vertex);
-  if (known === undefined) ends.set(vertex, (known = endsItsLeg(scene, vertex)));
-  return known;
-}
-
-function endsItsLeg(scene: Scene, { step, exits }: Vertex): boolean {
+export function canEnd(scene: Scene, { step, exits }: Vertex): boolean {
   const boundary = boundaryOf(scene, step);
   if (boundary === "return") return flowOfStep(scene.project, step.id) === mainFlow(scene.project);
   if (boundary && boundary !== "start") return true;
   if (exits.some(({ afterLeaving }) => afterLeaving)) return true;
   if (agentOf(scene, step)?.isTransferAgent && !hasOwnSteps(step)) return true;
   return (
-    conversationOf(scene, step) !== undefined && attachedTools(scene, step).some(({ tool }) => tool.endsCall)
+    attachedTools(scene, step).some(({ tool }) => tool.endsCall) && conversationOf(scene, step) !== undefined
   );
 }
 

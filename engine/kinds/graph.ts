@@ -162,7 +162,9 @@ export function reachableSteps(scene: Scene): Set<string> {
   const briefed = [...briefings].flatMap(([transfer, { steps }]) =>
     callerSteps.has(transfer) ? [...steps] : [],
   );
-  return new Set([...callerSteps, ...briefed]);
+  const reached = new Set(callerSteps);
+  for (const id of briefed) reached.add(id);
+  return reached;
 }
 
 export interface Approach {

@@ -70,7 +70,7 @@ export function explore(
   scene: Scene,
   { makesTests, showsCalls, onProgress }: ExploreOptions = {},
 ): Exploration {
-  const explorer = new Explorer(scene, onProgress);
+  const explorer = new Explorer(scene, { onProgress });
   explorer.run();
   const findings = findingsOf(explorer).map(({ code, step, message, moment }) => ({
     code,

@@ -12,45 +12,44 @@ interface Memory {
   /** By the state before, if any, and then by the input or the set-up. */
   after: Map<CallState | undefined, Map<string, CallState>>;
   size: number;
-  /** Where inputs led in calls that ran elsewhere. Each of these objects belongs to one place in one call. */
-  known: WeakMap<Input, CallState>;
 }
 
 const memories = new WeakMap<Program, Memory>();
 
-function memoryOf(program: Program): Memory {
-  let memory = memories.get(program);
-  if (!memory) memories.set(program, (memory = { after: new Map(), size: 0, known: new WeakMap() }));
-  return memory;
-}
-
-export function remember(program: Program, input: Input, after: CallState): void {
-  memoryOf(program).known.set(input, after);
-}
-
 function remembered(
   program: Program,
   from: CallState | undefined,
-  cause: object,
+  key: string,
   play: () => CallState,
 ): CallState {
-  const memory = memoryOf(program);
-  const key = JSON.stringify(cause);
+  const memory: Memory = memories.get(program) ?? { after: new Map(), size: 0 };
   const known = memory.after.get(from)?.get(key);
   if (known) return known;
   const state = play();
   if (memory.size++ < MOST_STATES)
     memory.after.set(from, (memory.after.get(from) ?? new Map<string, CallState>()).set(key, state));
+  memories.set(program, memory);
   return state;
 }
 
+/** A script does not keep the order of a set-up's fields. */
+function keyOf(setup: CallSetup): string {
+  const given = Object.entries(setup).filter(([, value]) => value !== undefined);
+  return JSON.stringify(given.sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
 export function startCall(program: Program, setup: CallSetup): CallState {
-  return remembered(program, undefined, setup, () => run.startCall(program, setup));
+  return remembered(program, undefined, keyOf(setup), () => run.startCall(program, setup));
 }
 
 export function advance(program: Program, state: CallState, input: Input): CallState {
-  return (
-    memoryOf(program).known.get(input) ??
-    remembered(program, state, input, () => run.advance(program, state, input))
-  );
+  return remembered(program, state, JSON.stringify(input), () => run.advance(program, state, input));
+}
+
+/** Takes note of a call that has run elsewhere. `states` has its first state, and then the one after each input. */
+export function remember(program: Program, inputs: readonly Input[], states: readonly CallState[]): void {
+  const [first, ...later] = states as [CallState, ...CallState[]];
+  let at = remembered(program, undefined, keyOf(first.context.setup), () => first);
+  for (const [index, input] of inputs.entries())
+    at = remembered(program, at, JSON.stringify(input), () => later[index] as CallState);
 }

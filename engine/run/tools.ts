@@ -6,6 +6,7 @@ import { configOf, reservedToolNames } from "../kinds/catalog.ts";
 import type { AgentProfile, Scene, ToolScene, ToolSpec } from "../kinds/kind.ts";
 import { attachedTools, type AttachedTool } from "../kinds/traits.ts";
 import type { Call } from "./call.ts";
+import type { Plan } from "./plan.ts";
 
 export interface ToolSetting {
   agent: AgentProfile;
@@ -142,25 +143,26 @@ function comingByThemselves(scene: ToolScene, attached: readonly Candidate[]): C
   return found;
 }
 
-/** Each call's last offer, by the call's facts. A turn asks for the same one several times. */
-const lastOffers = new WeakMap<object, { given: unknown[]; offer: ToolOffer }>();
+/** By the facts that they were made for, and then by all else that they depend on. */
+const offers = new WeakMap<Plan, WeakMap<JsonObject, Map<string, ToolOffer>>>();
+/** Most calls have none, and so can share their offers. */
+const NO_FACTS: JsonObject = {};
 
-/** The offer at this moment of a call. */
+/** The offer at this moment of a call. A turn asks for it several times. */
 export function toolsInCall(call: Call): ToolOffer {
-  const { agent, leg, setup, context } = call;
+  const { agent, leg, setup, context, plan } = call;
   if (!agent) return { offered: [], withheld: [], prompts: [] };
-  const given = [call.plan, agent, leg.step, setup];
-  const last = lastOffers.get(context.facts);
-  if (last?.given.every((part, index) => part === given[index])) return last.offer;
-  const offer = offeredTools(call.scene, {
-    agent,
-    step: leg.step === null ? undefined : call.plan.step(leg.step),
-    channel: setup.channel,
-    direction: setup.direction,
-    throughFlow: setup.pointedAt === undefined,
-    facts: context.facts,
-  });
-  lastOffers.set(context.facts, { given, offer });
+  const { channel, direction } = setup;
+  const throughFlow = setup.pointedAt === undefined;
+  const facts = Object.keys(context.facts).length > 0 ? context.facts : NO_FACTS;
+  const key = JSON.stringify([agent.id, leg.step, channel, direction, throughFlow]);
+  const byFacts = offers.get(plan) ?? new WeakMap<JsonObject, Map<string, ToolOffer>>();
+  const made = byFacts.get(facts) ?? new Map<string, ToolOffer>();
+  const known = made.get(key);
+  if (known) return known;
+  const step = leg.step === null ? undefined : plan.step(leg.step);
+  const offer = offeredTools(call.scene, { agent, step, channel, direction, throughFlow, facts });
+  offers.set(plan, byFacts.set(facts, made.set(key, offer)));
   return offer;
 }
 

@@ -1,6 +1,7 @@
 import { isJsonObject, type Json } from "../../document/json.ts";
 import { allSteps, findStep } from "../../document/lookup.ts";
 import type { Condition, Step } from "../../document/project.ts";
+import { replacedIn } from "../../document/replaced.ts";
 import type { Scene } from "../../kinds/kind.ts";
 import { usagesOf, variablesReadBy } from "../../kinds/usages.ts";
 import { compile, type Program } from "../../run/program.ts";
@@ -165,7 +166,10 @@ function withProbes(scene: Scene, other: Scene): Scene {
     return conditions?.length === step.conditions?.length ? step : { ...step, conditions, links };
   };
   const flows = scene.project.flows.map((flow) => ({ ...flow, steps: flow.steps.map(probed) }));
-  return { ...scene, project: { ...scene.project, flows } };
+  const isSame = flows.every(
+    ({ steps }, index) => replacedIn(steps, scene.project.flows[index]?.steps ?? [])?.length === 0,
+  );
+  return isSame ? scene : { ...scene, project: { ...scene.project, flows } };
 }
 
 /** The steps that changed, or that use something that did. */
@@ -181,11 +185,12 @@ function touchedSteps({ project, catalog }: Scene, changes: readonly Change[]): 
   return subjects.has("settings") ? [...new Set([...touched, ...all])] : touched;
 }
 
-/** Whole calls through each exit of the steps that a change touches. */
-function scriptsThrough(scene: Scene, changes: readonly Change[]): Script[] {
+/** Whole calls through each exit of the steps that a change touches, and the program that remembers them. */
+function callsThrough(scene: Scene, changes: readonly Change[]): { scripts: Script[]; program: Program } {
   const steps = touchedSteps(scene, changes);
-  if (steps.length === 0) return [];
-  const explorer = new Explorer(scene);
+  if (steps.length === 0) return { scripts: [], program: compile(scene) };
+  // As a test would make them, so that playing their scripts need not run them again.
+  const explorer = new Explorer(scene, { by: "test" });
   explorer.run(steps);
   const { covered, reached, tree } = explorer;
   const moments = steps.flatMap(({ id }): Moment[] => {
@@ -200,13 +205,17 @@ function scriptsThrough(scene: Scene, changes: readonly Change[]): Script[] {
   });
   const finish = finisher(explorer);
   const calls = [...new Set(moments)].slice(0, MOST_CALLS);
-  return [...new Set(calls.map(finish))].map((moment) => writeScript(tree.program, runOf(moment)).script);
+  const scripts = [...new Set(calls.map(finish))].map(
+    (moment) => writeScript(tree.program, runOf(moment)).script,
+  );
+  return { scripts, program: tree.program };
 }
 
 /** The calls that go differently in two versions: every saved one, and one more for each other way that they differ. */
 export function changedCalls(before: Scene, after: Scene, changes: readonly Change[]): ChangedCall[] {
   if (changes.length === 0) return [];
-  const programs = [compile(before), compile(after)] as const;
+  const [old, now] = [callsThrough(before, changes), callsThrough(withProbes(after, before), changes)];
+  const programs = [old.program, now.program.scene === after ? now.program : compile(after)] as const;
   const saved = new Map([...before.project.tests, ...after.project.tests].map((test) => [test.id, test]));
   const calls: ChangedCall[] = [];
   for (const test of saved.values()) {
@@ -219,7 +228,7 @@ export function changedCalls(before: Scene, after: Scene, changes: readonly Chan
       });
   }
   const shown = new Set(calls.map(({ step, message }) => `${step} ${message}`));
-  const scripts = [withProbes(after, before), before].flatMap((scene) => scriptsThrough(scene, changes));
+  const scripts = [...now.scripts, ...old.scripts];
   // The two versions mostly give the same calls.
   for (const script of new Map(scripts.map((each) => [JSON.stringify(each), each])).values()) {
     const found = difference(programs, script);

@@ -4,7 +4,7 @@ import type { Call } from "../../run/call.ts";
 import { automaticInput, timed } from "../../run/offline.ts";
 import { compile, type Program } from "../../run/program.ts";
 import { replay } from "../../run/recording.ts";
-import type { Happening, Input, Request } from "../../run/request.ts";
+import type { Happening, Input, Request, Source } from "../../run/request.ts";
 import { advance, startCall, traceOf } from "../../run/run.ts";
 import type { CallSetup, CallState } from "../../run/state.ts";
 import { logLength, type Entry } from "../../run/trace.ts";
@@ -37,6 +37,8 @@ export interface Moment {
   move: Happening | undefined;
   /** The move, and what followed by itself. */
   inputs: Input[];
+  /** The states that it went through by itself, on the way to this one. */
+  passed: CallState[];
   state: CallState;
   seen: Seen[];
   /** The exits that were taken on the way from the parent. */
@@ -105,14 +107,18 @@ export class CallTree {
   /** By `questionAt`: the moves that were worked out for some rule, which other calls may need to pass it too. */
   readonly learnt = new Map<string, Map<string, Happening>>();
   readonly #facts: string[];
-  #seen: Seen[] = [];
+  readonly #by: Source;
+  /** Nothing between moves, when others may be playing calls on the same program. */
+  #seen: Seen[] | undefined;
 
-  constructor(scene: Scene, uses: VariableUses) {
+  constructor(scene: Scene, uses: VariableUses, by: Source) {
+    this.#by = by;
     this.#facts = [...uses.readers.keys()].filter((name) => uses.known.get(name)?.declared?.fact);
     this.program = compile(scene, (sighting, call) => this.#watch(sighting, call));
   }
 
   #watch(sighting: Sighting, call: Call): void {
+    if (!this.#seen) return;
     const { step, id: leg } = call.leg;
     let { variables } = call.leg;
     if (sighting.type === "formula")
@@ -157,17 +163,19 @@ export class CallTree {
   #run(parent: Moment, move: Happening): Moment {
     const { state } = parent;
     const happening = move.type === "answer" ? { ...move, request: state.context.request?.id ?? 0 } : move;
-    const input = timed(this.program, state, happening, "explorer");
+    const input = timed(this.program, state, happening, this.#by);
     this.#seen = [];
     return this.#add(advance(this.program, state, input), parent.opening, [input], parent, move);
   }
 
   #add(from: CallState, opening: Opening, inputs: Input[], parent?: Moment, move?: Happening): Moment {
     let state = from;
+    const passed: CallState[] = [];
     while (state.context.request && needsNobody(state.context.request)) {
       const input = automaticInput(this.program, state);
       if (!input) break;
       inputs.push(input);
+      passed.push(state);
       state = advance(this.program, state, input);
     }
     const depth = parent ? parent.depth + 1 : 0;
@@ -178,13 +186,15 @@ export class CallTree {
       depth,
       move,
       inputs,
+      passed,
       state,
-      seen: this.#seen,
+      seen: this.#seen ?? [],
       exits: [],
       paused: undefined,
       children: new Map(),
       twin: undefined,
     };
+    this.#seen = undefined;
     moment.exits = this.#exitsTaken(moment);
     moment.paused = pausedBy(moment);
     return this.#keep(moment);

@@ -59,10 +59,12 @@ export function finisher({ scene, tree, search }: Explorer): (moment: Moment) =>
       at = tree.after(at, (runsOn && search.options(at)[0]?.move) || { type: "hangup", party: "caller" });
     }
     // The call is about to be written as a script, which plays it again.
-    for (const { inputs, state } of pathTo(at)) {
-      const last = inputs.at(-1);
-      if (last) remember(tree.program, last, state);
-    }
+    const path = pathTo(at);
+    remember(
+      tree.program,
+      path.flatMap(({ inputs }) => inputs),
+      path.flatMap(({ passed, state }) => [...passed, state]),
+    );
     return at;
   };
 }

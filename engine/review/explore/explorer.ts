@@ -3,6 +3,7 @@ import type { Step } from "../../document/project.ts";
 import { graphOf, type Vertex } from "../../kinds/graph.ts";
 import type { Exit, Scene } from "../../kinds/kind.ts";
 import { conversationOf, waits } from "../../kinds/traits.ts";
+import type { Source } from "../../run/request.ts";
 import { assignsOf, rulesOf } from "../formulas.ts";
 import { proveImpossible, type Proofs } from "../proof/impossible.ts";
 import { VariableUses } from "../variable-uses.ts";
@@ -21,6 +22,12 @@ export interface Progress {
   total: number;
   /** Moves that the engine has run. */
   moves: number;
+}
+
+interface ExplorerOptions {
+  onProgress?: (progress: Progress) => void;
+  /** Whom the calls' traces name as having chosen. */
+  by?: Source;
 }
 
 /** The new moves that one exit may cost in each round. Later rounds also tell calls apart by more variables. */
@@ -55,12 +62,12 @@ export class Explorer {
   #looked = 0;
   readonly #unswept = new Map<Opening, { moments: Moment[]; next: number }>();
 
-  constructor(scene: Scene, onProgress?: (progress: Progress) => void) {
+  constructor(scene: Scene, { onProgress, by = "explorer" }: ExplorerOptions = {}) {
     this.scene = scene;
     this.#onProgress = onProgress;
     this.uses = new VariableUses(scene);
     this.proofs = proveImpossible(scene, this.uses);
-    this.tree = new CallTree(scene, this.uses);
+    this.tree = new CallTree(scene, this.uses, by);
     this.map = new StepMap(scene);
     this.values = new ValuesForRules(this.tree, this.uses);
     this.search = new Search(this.tree, this.map, this.uses, () => this.lookAtRules());
