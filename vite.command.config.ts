@@ -15,6 +15,8 @@ const REHEARSAL = [
     ["diff", to, OTHER],
   ]),
   ["report", "retell", "-o", "report.html"],
+  ["check", LINE],
+  ["tools", LINE],
   ["explore", OTHER],
   ["test", LINE],
   ["run", LINE],

@@ -32,10 +32,3 @@ export async function runNode(args: readonly string[]): Promise<{ ms: number; er
   if (status > 1) throw new Error(`${args.join(" ")}: ${errors}`);
   return { ms: (serving ?? performance.now()) - start, errors };
 }
-
-/** The wall time and the peak memory of a whole process. */
-export async function costOfCommand(args: readonly string[]): Promise<{ ms: number; MB: number }> {
-  const peak = written("peak.cjs", "process.on('exit', () => console.error(process.resourceUsage().maxRSS))");
-  const { ms, errors } = await runNode(["--require", peak, ...args]);
-  return { ms, MB: Number(errors.trim().split("\n").at(-1)) / 1024 };
-}

@@ -8,7 +8,7 @@ import { openFile } from "../formats/open.ts";
 import { catalog } from "../nodes/index.ts";
 import { rule, sceneOf, step, words, type StepDraft } from "../nodes/scripted-call.testing.ts";
 import { builtCommand } from "./built.ts";
-import { costOfCommand } from "./command.ts";
+import { runNode } from "./command.ts";
 import { atMost, median, type Row } from "./measure.ts";
 import { LARGEST_REAL, REAL_FLOWS } from "./real-flows.ts";
 
@@ -114,9 +114,11 @@ async function undecidedInRealFlows(): Promise<Row> {
 }
 
 async function wholeCommand(): Promise<Row[]> {
-  const command = [await builtCommand(), "explore", LARGEST_REAL, "--json"];
-  const runs = [await costOfCommand(command), await costOfCommand(command), await costOfCommand(command)];
-  const [seconds, megabytes] = [median(runs.map(({ ms }) => ms / 1000)), runs.map(({ MB }) => MB)];
+  const peak = "data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";
+  const command = ["--import", peak, await builtCommand(), "explore", LARGEST_REAL, "--json"];
+  const runs = [await runNode(command), await runNode(command), await runNode(command)];
+  const seconds = median(runs.map(({ ms }) => ms / 1000));
+  const megabytes = runs.map(({ errors }) => Number(errors) / 1024);
   const what = "callboard explore on the published 485-step flow, against the limit";
   return [
     atMost(1, { what, ours: seconds, baseline: 2, unit: "s" }),

@@ -11,24 +11,22 @@ import { openFile } from "../formats/open.ts";
 import { EXPORT_TARGETS, type TargetId } from "../formats/targets.ts";
 import { catalog } from "../nodes/index.ts";
 import { builtCommand } from "./built.ts";
-import { costOfCommand, OUT, written } from "./command.ts";
+import { OUT, runNode, written } from "./command.ts";
 import { generateFlow, reworded, SHAPES } from "./flows.ts";
 import { atMost, median, worstOf, type Row } from "./measure.ts";
-import { figure, printTable } from "./table.ts";
 
 const STEPS = 200;
-const ROUNDS = { command: 3, warm: 9 };
+const ROUNDS = { command: 3, warm: 15 };
 /** A round that takes longer than this is not run again. */
 const PATIENCE_MS = 700;
-
-type Cost = Record<"ms" | "MB", number>;
 
 /** Readies one run of the work. Each run has its own copy of the project, so that nothing is remembered. */
 type Work = (project: Project) => Promise<() => unknown> | (() => unknown);
 
 function onScene(work: (scene: Scene) => unknown): Work {
   return (project) => {
-    const scene = { project: structuredClone(project), catalog };
+    // Through JSON, as a project comes from a file or from storage.
+    const scene = { project: JSON.parse(JSON.stringify(project)) as Project, catalog };
     return () => work(scene);
   };
 }
@@ -108,7 +106,7 @@ const FEATURES: Feature[] = [
 ];
 
 /** The mean time and the mean of the memory allocated, which counts what was collected on the way. */
-async function costOf(work: Work, project: Project, times: number): Promise<Cost> {
+async function costOf(work: Work, project: Project, times: number): Promise<{ ms: number; MB: number }> {
   const runs: (() => unknown)[] = [];
   while (runs.length < times) runs.push(await work(project));
   const profiler = new GCProfiler();
@@ -132,54 +130,49 @@ const FLOWS = SHAPES.map((shape) => ({
   large: generateFlow(shape, 10 * STEPS),
 }));
 
-/** For time and for memory, the shape that grows most. `times` makes the steps as many at either size. */
-async function growthOf(
-  what: Record<keyof Cost, string>,
+/** Measures every shape. What it returns gives one figure's row, for the shape where that figure grows most. */
+async function growthOf<Measured extends { ms: number }>(
   most: number,
-  cost: (project: Project, times: number) => Promise<Cost>,
-): Promise<Record<keyof Cost, Row>> {
-  const rows = { ms: [] as Row[], MB: [] as Row[] };
+  cost: (project: Project, size: "small" | "large") => Promise<Measured>,
+): Promise<(what: string, unit: string, figureOf: (measured: Measured) => number) => Row> {
+  const shapes: { shape: string; rounds: Record<"small" | "large", Measured>[] }[] = [];
   for (const { shape, small, large } of FLOWS) {
-    const rounds: Record<"small" | "large", Cost>[] = [];
+    const rounds: Record<"small" | "large", Measured>[] = [];
     while (rounds.length < most && (rounds[0]?.large.ms ?? 0) < PATIENCE_MS)
-      rounds.push({ small: await cost(small, 10), large: await cost(large, 1) });
-    for (const unit of ["ms", "MB"] as const)
-      rows[unit].push(
+      rounds.push({ small: await cost(small, "small"), large: await cost(large, "large") });
+    shapes.push({ shape, rounds });
+  }
+  return (what, unit, figureOf) =>
+    worstOf(
+      shapes.map(({ shape, rounds }) =>
         atMost(12, {
-          what: `${what[unit]} (${shape})`,
-          ours: median(rounds.map((round) => round.large[unit])),
-          baseline: median(rounds.map((round) => round.small[unit])),
+          what: `${what} (${shape})`,
+          ours: median(rounds.map(({ large }) => figureOf(large))),
+          baseline: median(rounds.map(({ small }) => figureOf(small))),
           unit,
         }),
-      );
-  }
-  return { ms: worstOf(rows.ms), MB: worstOf(rows.MB) };
+      ),
+    );
 }
 
-/** As a command, which is what users wait for; and in one warm process, where no start hides the growth. */
+/** 2,000 steps against 200: as a command, and in one warm process, where no start hides the growth. */
 export default async function measureGrowth(): Promise<Row[]> {
   const main = await builtCommand();
-  const warmly = (name: string, work: Work): ReturnType<typeof growthOf> =>
-    growthOf({ ms: name, MB: `${name}: memory allocated` }, ROUNDS.warm, (project, times) =>
-      costOf(work, project, times),
-    );
   const rows: Row[] = [];
-  const warmTimes: Row[] = [];
   for (const feature of FEATURES) {
     const { name, work } = feature;
-    const what = { ms: `${name}: the command's time`, MB: `${name}: the command's peak memory` };
-    const whole = await growthOf(what, ROUNDS.command, async (project) =>
-      costOfCommand([main, ...(await feature.command(project))]),
+    const whole = await growthOf(ROUNDS.command, async (project) =>
+      runNode([main, ...(await feature.command(project))]),
     );
-    const warm = await warmly(name, work);
-    rows.push(whole.ms, whole.MB, warm.MB);
-    warmTimes.push(warm.ms);
+    // As many steps at either size, so that the small runs cannot end before their garbage is collected.
+    const warm = await growthOf(ROUNDS.warm, (project, size) =>
+      costOf(work, project, size === "small" ? 10 : 1),
+    );
+    rows.push(
+      whole(`${name}, as a command`, "ms", ({ ms }) => ms),
+      warm(`${name}, warm`, "ms", ({ ms }) => ms),
+      warm(`${name}, memory`, "MB", ({ MB }) => MB),
+    );
   }
-  const copying = onScene(({ project }) => structuredClone(project));
-  warmTimes.push((await warmly("structuredClone, for comparison", copying)).ms);
-  printTable(
-    ["In a warm process", "2,000 steps, ms", "200 steps, ms", "Ratio"],
-    warmTimes.map(({ what, ours, baseline, ratio }) => [what, ...[ours, baseline, ratio].map(figure)]),
-  );
   return rows;
 }

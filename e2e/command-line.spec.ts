@@ -1,8 +1,12 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { execFile, execFileSync } from "node:child_process";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { promisify } from "node:util";
 import { expect, test } from "@playwright/test";
 import { createMachine } from "xstate";
 import { saveProject } from "../engine/document/save.ts";
 import { fixed, sceneOf, step } from "../nodes/scripted-call.testing.ts";
+import { modelEndpoint } from "../runtime/model/endpoint.testing.ts";
+import { shopTurn } from "../runtime/model/shop-model.testing.ts";
 import { callboard } from "./driver/command.ts";
 
 const DENTAL = "public/examples/dental-line.callboard.json";
@@ -152,6 +156,37 @@ test("every command has help with an example, and piped output has no colour", (
   );
   for (const name of commands) expect(callboard([name, "--help"]).stdout).toContain(`callboard ${name} `);
   expect(callboard(["check", broken()]).stdout).not.toContain("\u001b");
+});
+
+test("the built command talks to a model and runs Python", async () => {
+  const endpoint = await modelEndpoint(shopTurn);
+  const args = ["run", "public/examples/order-status.callboard.json", "--json", "--connect", "python,skill"];
+  const model = ["--model", "m", "--base-url", endpoint.url, "--persona", "Waiting for a tent"];
+  const env = { ...process.env, CALLBOARD_CONFIG_DIR: scratch("config") };
+  const { stdout } = await promisify(execFile)(process.execPath, ["dist/cli/main.js", ...args, ...model], {
+    env,
+  }).finally(() => endpoint.close());
+  expect(stdout).toContain("Order 1057 is being packed");
+});
+
+test("every part of the built command loads, with its bytecode or with some that V8 cannot use", () => {
+  const parts = readdirSync("dist/cli").filter(
+    (name) => /-[\w-]{8}\.js$/.test(name) && name !== "sandbox-process.js",
+  );
+  expect(parts.length).toBeGreaterThan(20);
+  const node = (script) =>
+    execFileSync(process.execPath, ["-e", script, "check", DENTAL], { encoding: "utf8" });
+  node(parts.map((name) => `require("./dist/cli/${name}")`).join(";"));
+
+  const refused = (folder) =>
+    node(`const { loaded } = require(${JSON.stringify(`${folder}/main.js`)});
+      process.on("exit", () => console.log(...new Set([...loaded.values()].map(({ script }) => script.cachedDataRejected))))`);
+  expect(refused("./dist/cli")).toMatch(/no problems.*\nfalse\n$/s);
+  const copy = scratch("cli");
+  cpSync("dist/cli", copy, { recursive: true });
+  for (const name of readdirSync(copy).filter((file) => file.endsWith(".bin")))
+    writeFileSync(`${copy}/${name}`, "not bytecode ".repeat(9));
+  expect(refused(copy)).toMatch(/no problems.*\ntrue\n$/s);
 });
 
 test("published Retell files check, and lookalikes are refused", () => {
