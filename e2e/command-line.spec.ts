@@ -1,5 +1,5 @@
 import { execFile, execFileSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { expect, test } from "@playwright/test";
 import { createMachine } from "xstate";
@@ -169,24 +169,20 @@ test("the built command talks to a model and runs Python", async () => {
   expect(stdout).toContain("Order 1057 is being packed");
 });
 
-test("every part of the built command loads, with its bytecode or with some that V8 cannot use", () => {
-  const parts = readdirSync("dist/cli").filter(
-    (name) => /-[\w-]{8}\.js$/.test(name) && name !== "sandbox-process.js",
-  );
-  expect(parts.length).toBeGreaterThan(20);
+test("every part of the built command loads, with bytecode only under the Node that built it", () => {
   const node = (script) =>
     execFileSync(process.execPath, ["-e", script, "check", DENTAL], { encoding: "utf8" });
+  const parts = readdirSync("dist/cli").filter((name) => /-[\w-]{8}\.js$/.test(name));
+  expect(parts.length).toBeGreaterThan(20);
   node(parts.map((name) => `require("./dist/cli/${name}")`).join(";"));
 
-  const refused = (folder) =>
-    node(`const { loaded } = require(${JSON.stringify(`${folder}/main.js`)});
-      process.on("exit", () => console.log(...new Set([...loaded.values()].map(({ script }) => script.cachedDataRejected))))`);
-  expect(refused("./dist/cli")).toMatch(/no problems.*\nfalse\n$/s);
-  const copy = scratch("cli");
-  cpSync("dist/cli", copy, { recursive: true });
-  for (const name of readdirSync(copy).filter((file) => file.endsWith(".bin")))
-    writeFileSync(`${copy}/${name}`, "not bytecode ".repeat(9));
-  expect(refused(copy)).toMatch(/no problems.*\ntrue\n$/s);
+  // V8 says false of bytecode that it took, and nothing where it was given none.
+  const check = `const { loaded } = require("./dist/cli/main.js");
+    process.on("exit", () => console.log([...new Set([...loaded.values()].map(({ script }) => script.cachedDataRejected))].join()))`;
+  expect(node(check)).toBe("10 steps: no problems.\nfalse\n");
+  expect(node(`Object.defineProperty(process, "version", { value: "v20.19.0" }); ${check}`)).toBe(
+    "10 steps: no problems.\n\n",
+  );
 });
 
 test("published Retell files check, and lookalikes are refused", () => {

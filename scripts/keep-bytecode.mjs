@@ -4,6 +4,12 @@ import { writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { setFlagsFromString } from "node:v8";
 
+// Node's own status for this is 1, which a command gives for a flow with errors.
+process.on("uncaughtException", (error) => {
+  console.error(error);
+  process.exit(2);
+});
+
 const [main = ""] = process.argv.splice(2, 1);
 /** @type {typeof import("../cli/main.ts")} */
 const { loaded } = createRequire(import.meta.url)(main);
