@@ -113,6 +113,16 @@ export async function measureGestures(
   await mouse.click(later.x, later.y);
   await aftermath();
   await type("Type in a later step", (await field.count()) > 0 ? field : name);
+  // The stock page has only its one field.
+  const tab = (title: string): Locator => page.getByRole("tab", { name: title });
+  const hasTabs = (await tab("Destinations").count()) > 0;
+  if (hasTabs) {
+    await tab("Destinations").click();
+    await page.getByRole("button", { name: "Add a destination" }).click();
+    await aftermath();
+  }
+  await type("Type in a destination", field);
+  if (hasTabs) await tab("Steps").click();
   await click(1);
 
   await drag("Drag", agent, { x: 6, y: 9 });

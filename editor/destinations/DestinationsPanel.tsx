@@ -4,6 +4,7 @@ import { addDestination } from "../../engine/edits/parts.ts";
 import { referenceUses } from "../../engine/edits/uses.ts";
 import { SubjectList } from "../inspector/SubjectList.tsx";
 import { edit, newId, useDocument, useScene } from "../state/document.ts";
+import { useCheckedScene } from "../state/problems.ts";
 import { openSubject } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
@@ -19,7 +20,7 @@ function add(): void {
 export function DestinationsPanel(): ReactElement {
   const scene = useScene();
   const readOnly = useDocument((state) => state.readOnly);
-  const uses = referenceUses(scene, "destination");
+  const uses = referenceUses(useCheckedScene(), "destination");
   const entries = scene.project.destinations.map((destination) => ({
     id: destination.id,
     label: destinationName(destination),

@@ -19,7 +19,7 @@ import { TextInput } from "../fields/TextInput.tsx";
 import { useRevealed } from "../fields/use-revealed.ts";
 import { SilenceFields } from "../settings/SilenceFields.tsx";
 import { useScene } from "../state/document.ts";
-import { useProblemsStore, useStepProblems } from "../state/problems.ts";
+import { useCheckedScene, useStepProblems } from "../state/problems.ts";
 import { Fold } from "../ui/Fold.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
 import { KindIcon } from "../ui/KindIcon.tsx";
@@ -59,9 +59,7 @@ export function StepPanel({ step }: { step: Step }): ReactElement {
   const typedAt = useTypedAt(step.id);
   const name = stepName(scene.catalog, step);
   // Its problems call it by the name that it had when they were found.
-  const named = useProblemsStore(({ scene: checked }) =>
-    stepName(scene.catalog, (checked && findStep(checked.project, step.id)) ?? step),
-  );
+  const named = stepName(scene.catalog, findStep(useCheckedScene().project, step.id) ?? step);
   const owner = useMemo(
     () => ({ ...stepOwner(step.id, problems), revealed, typedAt, named }),
     [step.id, problems, revealed, typedAt, named],

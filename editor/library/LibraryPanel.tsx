@@ -6,6 +6,7 @@ import { referenceUses } from "../../engine/edits/uses.ts";
 import type { AnyLibraryKind } from "../../engine/kinds/catalog.ts";
 import { SubjectList } from "../inspector/SubjectList.tsx";
 import { edit, newId, useDocument, useScene } from "../state/document.ts";
+import { useCheckedScene } from "../state/problems.ts";
 import { openSubject } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
@@ -31,7 +32,7 @@ export function LibraryPanel(): ReactElement {
   const scene = useScene();
   const readOnly = useDocument((state) => state.readOnly);
   const kinds = [...scene.catalog.libraryKinds.values()];
-  const uses = referenceUses(scene, "library");
+  const uses = referenceUses(useCheckedScene(), "library");
   const entries = scene.project.library.map((item) => {
     const kind = scene.catalog.libraryKinds.get(item.kind);
     return {

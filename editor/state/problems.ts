@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import type { Problem } from "../../engine/checks/problem.ts";
 import type { Scene } from "../../engine/kinds/kind.ts";
+import { useDocument } from "./document.ts";
 
 const NONE: Problem[] = [];
 
@@ -53,6 +54,12 @@ export function forgetProblems(): void {
 /** They follow an edit by a moment. To decide something now, call `checkProject`. */
 export function useProblems(): Problem[] {
   return useProblemsStore((state) => state.all);
+}
+
+/** The project as it was last checked, for what looks through every step and so should not follow each key. */
+export function useCheckedScene(): Scene {
+  const checked = useProblemsStore((state) => state.scene);
+  return useDocument((state) => checked ?? state.scene);
 }
 
 export function useStepProblems(stepId: string): Problem[] {

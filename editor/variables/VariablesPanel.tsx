@@ -12,6 +12,7 @@ import { declareVariable } from "../../engine/edits/variables.ts";
 import { TYPE_LABELS } from "../fields/known-variables.ts";
 import { SubjectList } from "../inspector/SubjectList.tsx";
 import { currentScene, edit, useDocument, useScene } from "../state/document.ts";
+import { useCheckedScene } from "../state/problems.ts";
 import { openSubject } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
@@ -38,7 +39,7 @@ function summary({ type, declared }: KnownVariable): string {
 export function VariablesPanel(): ReactElement {
   const scene = useScene();
   const readOnly = useDocument((state) => state.readOnly);
-  const uses = variableUses(scene);
+  const uses = variableUses(useCheckedScene());
   const entries = [...projectVariables(scene).values()].map((variable) => ({
     id: variable.name,
     label: variable.name,

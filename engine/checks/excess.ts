@@ -2,7 +2,7 @@ import { FILE_LIMITS, PROJECT_LIMITS } from "../document/limits.ts";
 import { allSteps } from "../document/lookup.ts";
 import { measure } from "../document/measure.ts";
 import type { Project, Step } from "../document/project.ts";
-import { editedSteps } from "../document/replaced.ts";
+import { editedSteps, replacedIn } from "../document/replaced.ts";
 import { stepName } from "../kinds/catalog.ts";
 import { briefedSteps, vertexOf } from "../kinds/graph.ts";
 import type { Scene } from "../kinds/kind.ts";
@@ -72,14 +72,17 @@ function excessOfParts(scene: Scene): string | undefined {
         "entries in one list",
         stepName(catalog, crowded),
       )) ??
-    excessOfVariables(scene, steps) ??
-    (briefedSteps(scene, PROJECT_LIMITS.briefedSteps) > PROJECT_LIMITS.briefedSteps
-      ? `Counted once for each transfer that uses them, the steps of briefings are past the limit of ${PROJECT_LIMITS.briefedSteps.toLocaleString("en")}. Link to one Transfer instead of repeating it.`
-      : undefined)
+    excessOfVariables(scene, steps)
   );
 }
 
-/** All that `excessOfParts` reads of a step. */
+function excessOfBriefings(scene: Scene): string | undefined {
+  return briefedSteps(scene, PROJECT_LIMITS.briefedSteps) > PROJECT_LIMITS.briefedSteps
+    ? `Counted once for each transfer that uses them, the steps of briefings are past the limit of ${PROJECT_LIMITS.briefedSteps.toLocaleString("en")}. Link to one Transfer instead of repeating it.`
+    : undefined;
+}
+
+/** All that the limits read of a step. */
 function countedIn(scene: Scene, step: Step): string {
   const { links, briefing, callee } = vertexOf(scene, step);
   return JSON.stringify([
@@ -99,9 +102,9 @@ function countsAlike(scene: Scene, before: Project): boolean {
   const { project } = scene;
   const old = { ...scene, project: before };
   return (
-    (["variables", "library", "destinations", "settings"] as const).every(
-      (key) => project[key] === before[key],
-    ) &&
+    project.library.length === before.library.length &&
+    project.destinations.length === before.destinations.length &&
+    replacedIn(project.variables, before.variables)?.every(([is, was]) => is.name === was.name) === true &&
     (editedSteps(project.flows, before.flows)?.every(
       ([is, was]) => countedIn(scene, is) === countedIn(old, was),
     ) ??
@@ -117,9 +120,15 @@ export function excessIn(scene: Scene, before?: Project): string | undefined {
   const { bytes, values, nesting } = measure(scene.project, before);
   if (bytes >= FILE_LIMITS.characters)
     return `Saved, the project is larger than the limit of ${FILE_LIMITS.characters / 1e6} MB.`;
+  const isAlike = before !== undefined && countsAlike(scene, before);
+  // These can change where a step's exits lead.
+  const leadsAlike = (["library", "destinations", "settings"] as const).every(
+    (key) => scene.project[key] === before?.[key],
+  );
   return (
     past(values, FILE_LIMITS.values, "values") ??
     past(nesting, FILE_LIMITS.nesting, "levels of nested values") ??
-    (before && countsAlike(scene, before) ? undefined : excessOfParts(scene))
+    (isAlike ? undefined : excessOfParts(scene)) ??
+    (isAlike && leadsAlike ? undefined : excessOfBriefings(scene))
   );
 }

@@ -175,14 +175,17 @@ describe("cards", () => {
     expect(next.plan).toBe(previous.plan);
   });
 
-  test("follow a change to the destination that they name", () => {
-    const scene = sceneOf([step("t", "transfer", { destination: "d" })], {
-      destinations: [{ id: "d", name: "Billing" }],
-    });
+  test("follow a change to the destination that they name, and keep their routes", () => {
+    const scene = tidied(
+      sceneOf([step("t", "transfer", { destination: "d" })], {
+        destinations: [{ id: "d", name: "Billing" }],
+      }),
+    );
     const project = { ...scene.project, destinations: [{ ...scene.project.destinations[0], name: "Sales" }] };
-    expect(
-      JSON.stringify(draw({ ...scene, project }, { previous: draw(scene) }).cards.get("t").card.summary),
-    ).toContain("Sales");
+    const previous = draw(scene);
+    const next = draw({ ...scene, project }, { previous });
+    expect(JSON.stringify(next.cards.get("t").card.summary)).toContain("Sales");
+    expect(next.plan).toBe(previous.plan);
   });
 
   test("text wraps at spaces, and is cut between whole characters", () => {

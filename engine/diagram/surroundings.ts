@@ -7,7 +7,7 @@ import { agentOf } from "../kinds/traits.ts";
 /** What cards can show beside their own step, from what matters most. */
 export interface Surroundings {
   agents: string[];
-  /** Only these can change where a call may go. */
+  /** These can change which steps belong to a briefing, though every card in the flow keeps its exits. */
   workings: unknown[];
   wording: unknown[];
   agentNames: string[];
@@ -21,10 +21,13 @@ export function surroundingsOf(scene: Scene, known?: readonly string[]): Surroun
     known?.map((id) => findStep(project, id) as Step) ??
     allSteps(project).filter((step) => kindOf(catalog, step).step?.agent);
   const roles = agents.map((step) => agentOf(scene, step)?.isTransferAgent);
+  const handOffs = destinations.flatMap(({ id, type, live, test }) =>
+    type === "agent" ? [id, live, test] : [],
+  );
   return {
     agents: agents.map(({ id }) => id),
-    workings: [destinations, library, settings, ...flows.map(({ id }) => id), ...roles],
-    wording: [variables, ...flows.map(({ name }) => name)],
+    workings: [...flows.map(({ id }) => id), ...roles, ...handOffs],
+    wording: [destinations, library, settings, variables, ...flows.map(({ name }) => name)],
     agentNames: agents.map(({ name }) => name),
   };
 }

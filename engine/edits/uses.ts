@@ -33,15 +33,18 @@ function localsOf({ catalog }: Scene, item: LibraryItem): readonly string[] {
   return kind?.locals?.(configOf(kind, item)) ?? [];
 }
 
-function holdersOf(scene: Scene): Holder[] {
+function stepHolders({ project, catalog }: Scene): Holder[] {
+  return allSteps(project).map((step) => ({
+    place: { step: step.id },
+    name: stepName(catalog, step),
+    usages: usagesOf(catalog, step),
+    locals: [],
+  }));
+}
+
+function partHolders(scene: Scene): Holder[] {
   const { project, catalog } = scene;
   return [
-    ...allSteps(project).map((step): Holder => ({
-      place: { step: step.id },
-      name: stepName(catalog, step),
-      usages: usagesOf(catalog, step),
-      locals: [],
-    })),
     ...project.destinations.map((destination): Holder => ({
       place: { subject: { type: "destination", id: destination.id } },
       name: destination.name,
@@ -57,16 +60,30 @@ function holdersOf(scene: Scene): Holder[] {
   ];
 }
 
+/** What steps use is remembered, as it stays the same while a destination or a library item is typed in. */
+const usedBySteps = new WeakMap<Project["flows"], Map<string, Map<string, Use[]>>>();
+
 function gather(
   scene: Scene,
+  sort: ReferenceTarget | "variable",
   namesIn: (usage: Usage, locals: readonly string[]) => readonly string[],
 ): Map<string, Use[]> {
-  const uses = new Map<string, Use[]>();
-  for (const { usages, ...holder } of holdersOf(scene))
-    for (const usage of usages)
-      for (const name of new Set(namesIn(usage, holder.locals)))
-        add(uses, name, { ...holder, label: usage.label, path: usage.path, sets: usage.type === "variable" });
-  return uses;
+  const addUses = (uses: Map<string, Use[]>, holders: readonly Holder[]): Map<string, Use[]> => {
+    for (const { usages, ...holder } of holders)
+      for (const usage of usages)
+        for (const name of new Set(namesIn(usage, holder.locals)))
+          add(uses, name, {
+            ...holder,
+            label: usage.label,
+            path: usage.path,
+            sets: usage.type === "variable",
+          });
+    return uses;
+  };
+  const known = usedBySteps.get(scene.project.flows) ?? new Map<string, Map<string, Use[]>>();
+  const bySteps = known.get(sort) ?? addUses(new Map(), stepHolders(scene));
+  usedBySteps.set(scene.project.flows, known.set(sort, bySteps));
+  return addUses(new Map([...bySteps].map(([name, uses]) => [name, [...uses]])), partHolders(scene));
 }
 
 function add(uses: Map<string, Use[]>, name: string, use: Use): void {
@@ -86,7 +103,7 @@ export function variableUses(scene: Scene): ReadonlyMap<string, Use[]> {
   const { project } = scene;
   const last = lastUses.get(project.flows);
   if (last?.of.destinations === project.destinations && last.of.library === project.library) return last.uses;
-  const uses = gather(scene, variablesNamedBy);
+  const uses = gather(scene, "variable", variablesNamedBy);
   for (const step of allSteps(scene.project)) {
     const usages = usagesOf(scene.catalog, step);
     for (const { name } of assignmentsOf(scene, step))
@@ -105,7 +122,9 @@ export function variableUses(scene: Scene): ReadonlyMap<string, Use[]> {
 
 /** Where each destination, library item, subflow or agent is picked, by id. */
 export function referenceUses(scene: Scene, to: ReferenceTarget): ReadonlyMap<string, Use[]> {
-  const uses = gather(scene, (usage) => (usage.type === "reference" && usage.to === to ? [usage.text] : []));
+  const uses = gather(scene, to, (usage) =>
+    usage.type === "reference" && usage.to === to ? [usage.text] : [],
+  );
   const unpicked =
     to === "library" ? scene.project.library.filter((item) => servesEveryAgent(scene, item)) : [];
   for (const item of unpicked)
