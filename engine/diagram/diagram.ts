@@ -64,7 +64,7 @@ export function drawFlow(scene: Scene, flow: Flow, { previous, unfolded }: DrawO
   const worksAlike = previous !== undefined && change !== "workings";
   // A card that runs a subflow looks around only for that subflow's name.
   const isOutdated = ({ looksAround, card }: Drawn): boolean =>
-    looksAround && change !== undefined && (change !== "agentNames" || card.subflow === undefined);
+    looksAround && change !== undefined && (change !== "wording" || card.subflow === undefined);
   // Typing changes one step and moves none, so the others need not even be looked at.
   const resting = edited && worksAlike && previous.positions === positions && previous.unfolded === unfolded;
   let linkedAlike = worksAlike && previous.cards.size === flow.steps.length;

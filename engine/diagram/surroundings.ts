@@ -9,8 +9,8 @@ export interface Surroundings {
   agents: string[];
   /** These can change which steps belong to a briefing, though every card in the flow keeps its exits. */
   workings: unknown[];
+  flowNames: string[];
   wording: unknown[];
-  agentNames: string[];
 }
 
 /** `known` saves looking for the agents, if they are the same ones as before. */
@@ -27,16 +27,16 @@ export function surroundingsOf(scene: Scene, known?: readonly string[]): Surroun
   return {
     agents: agents.map(({ id }) => id),
     workings: [...flows.map(({ id }) => id), ...roles, ...handOffs],
-    wording: [destinations, library, settings, variables, ...flows.map(({ name }) => name)],
-    agentNames: agents.map(({ name }) => name),
+    flowNames: flows.map(({ name }) => name),
+    wording: [destinations, library, settings, variables, ...agents.map(({ name }) => name)],
   };
 }
 
-type Change = "workings" | "wording" | "agentNames";
+type Change = "workings" | "flowNames" | "wording";
 
 /** The weightiest part that differs, if any does. */
 export function changeBetween(now: Surroundings, before: Surroundings | undefined): Change | undefined {
-  return (["workings", "wording", "agentNames"] as const).find(
+  return (["workings", "flowNames", "wording"] as const).find(
     (key) =>
       now[key].length !== before?.[key].length || now[key].some((part, index) => part !== before[key][index]),
   );

@@ -49,6 +49,8 @@ interface Notes {
 const UNUSUAL = 3;
 /** Counting one further is worth a detour of this many links. */
 const LAP = 8;
+/** Counting a spared counter this far is as bad as having no link to the goal. */
+const SPARED = 8;
 /** How many calls with the same values try one missed turn, in the shortest search. */
 const TRIES_PER_TURN = 1;
 /** Each further call that passes a place waits this much longer, so that one loop cannot take all the time. */
@@ -152,20 +154,23 @@ export class Search {
         (sum, name) => sum + Math.abs(Number(valueOf(context.leg.variables, name)) || 0),
         0,
       );
-      return distance + 4 * lacking + (counted * map.far) / 8;
+      return distance + 4 * lacking + (counted * map.far) / SPARED;
     };
   }
 
   /** Groups the moments by all that `#distanceTo` reads of them. */
   #alikeFor({ needs = [], spares = [], counts }: Goal): AlikeMoments {
     const counters = counts ? [...spares, counts.name] : spares;
-    const key = JSON.stringify([needs, counters]);
+    // Past this, a spared counter makes a call as dear as any can be.
+    const highest = counts ? Infinity : 2 * SPARED;
+    const key = JSON.stringify([needs, counters, highest]);
     const alike =
       this.#groupings.get(key) ??
       new AlikeMoments(this.#tree.moments, ({ index, state: { context } }) => {
         let likeness = (this.#standings[index] ??= this.#map.standing(context));
         for (const name of needs) likeness += valueOf(context.leg.variables, name) === null ? "-" : "+";
-        for (const name of counters) likeness += ` ${Number(valueOf(context.leg.variables, name))}`;
+        for (const name of counters)
+          likeness += ` ${Math.min(highest, Number(valueOf(context.leg.variables, name)))}`;
         return likeness;
       });
     this.#groupings.delete(key);
