@@ -34,6 +34,13 @@ interface Props {
   beside?: Beside;
 }
 
+/** Whether its control reads the fields beside it, and so must follow each key that is typed in them. */
+export function readsBeside(field: AnyField): boolean {
+  if (field.type === "text") return field.choices !== undefined;
+  if (field.type === "template") return field.secrets === true;
+  return field.type === "select" || field.type === "variable" || field.type === "expression";
+}
+
 /** The control for one field, bound to the owner around it. */
 export function FieldView({ field, value, path, beside = { form: {}, values: {} } }: Props): ReactElement {
   const onChange = useChange<unknown>(path, field.label);

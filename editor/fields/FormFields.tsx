@@ -3,7 +3,7 @@ import type { JsonObject, Path } from "../../engine/document/json.ts";
 import { fieldApplies, type Mount } from "../../engine/kinds/config.ts";
 import type { Field as AnyField, Form } from "../../engine/kinds/field.ts";
 import { FieldFold } from "./FieldFold.tsx";
-import { FieldView } from "./FieldView.tsx";
+import { FieldView, readsBeside } from "./FieldView.tsx";
 import { HeldWhileTyping } from "./HeldWhileTyping.tsx";
 
 export const MountContext = createContext<Mount>("step");
@@ -27,7 +27,7 @@ export function FormFields({ form, values, path }: Props): ReactElement {
   );
   const draw = (fields: [string, AnyField][]): ReactElement[] =>
     fields.map(([key, field]) => (
-      <HeldWhileTyping key={key} path={[...path, key]}>
+      <HeldWhileTyping key={key} path={readsBeside(field) ? path : [...path, key]}>
         <FieldView field={field} value={values[key]} path={[...path, key]} beside={{ form, values }} />
       </HeldWhileTyping>
     ));
