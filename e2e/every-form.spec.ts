@@ -2,7 +2,17 @@ import { AxeBuilder } from "@axe-core/playwright";
 import { expect, test } from "@playwright/test";
 import { fieldValues } from "../engine/kinds/config.ts";
 import { catalog } from "../nodes/index.ts";
-import { addTool, form, openFromTab, openStep, pick, picker, unfoldAll } from "./driver/forms.ts";
+import {
+  addTool,
+  form,
+  openFromTab,
+  openStep,
+  part,
+  pick,
+  picker,
+  textbox,
+  unfoldAll,
+} from "./driver/forms.ts";
 import { chooseFile, chooseFromProjectMenu, openProject, projectName, visit } from "./driver/shell.ts";
 import { frontDesk } from "./fixtures/front-desk.ts";
 
@@ -158,6 +168,25 @@ test("the rest of a form catches up with what is typed, without the field being 
   await form(page).getByRole("textbox", { name: "Step name" }).selectText();
   await page.keyboard.type("Tally");
   await expect(picker(form(page), "Failed goes to")).toHaveValue("Tally");
+});
+
+test("a tap that leaves the focus in a condition loses nothing that was just typed there", async ({
+  page,
+}) => {
+  const conditions = ["a", "b"].map((id) => ({ id, type: "words", text: "" }));
+  const steps = [{ id: "talk", kind: "conversation", name: "Talk", conditions }];
+  await openProject(page, { name: "Taps", flows: [{ id: "main", steps }] });
+  await openStep(page, "Talk");
+  const remove = await form(page).getByRole("button", { name: "Delete condition 2" }).elementHandle();
+  const when = textbox(part(page, "Condition 1"), "When");
+  await when.focus();
+  await remove.evaluate(async (button: HTMLElement) => {
+    document.execCommand("insertText", false, "Asks");
+    await Promise.resolve();
+    button.click();
+  });
+  await expect(part(page, "Condition 2")).toHaveCount(0);
+  await expect(when).toHaveValue("Asks");
 });
 
 test("a read-only project shows every field and lets none be changed", async ({ page }) => {

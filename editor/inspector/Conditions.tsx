@@ -27,12 +27,21 @@ interface Props {
 export function Conditions({ step, conditions, path, noun, exits = [] }: Props): ReactElement {
   const owner = useOwner();
 
-  function change(verb: string, next: readonly Condition[], focus: number): void {
-    owner.update(`${verb} ${noun}`, path, () => (next.length > 0 ? next : undefined), { dropsExits: true });
+  // From the list as it is stored, as a card may not have been redrawn since another was typed in.
+  function change(
+    verb: string,
+    edited: (stored: readonly Condition[]) => readonly Condition[],
+    focus: number,
+  ): void {
+    const update = (stored: unknown): unknown => {
+      const next = edited((stored ?? []) as Condition[]);
+      return next.length > 0 ? next : undefined;
+    };
+    owner.update(`${verb} ${noun}`, path, update, { dropsExits: true });
     focusField(owner, [...path, focus, "text"]);
   }
   const add = (type: Condition["type"]): void =>
-    change("Add", [...conditions, { id: newId(), type, text: "" }], conditions.length);
+    change("Add", (stored) => [...stored, { id: newId(), type, text: "" }], conditions.length);
 
   return (
     <div className="form-cards" data-path={pathKey(owner, path)}>
@@ -61,8 +70,10 @@ export function Conditions({ step, conditions, path, noun, exits = [] }: Props):
                   name={name}
                   index={index}
                   count={conditions.length}
-                  onMove={(to) => change("Move", moved(conditions, index, to), to)}
-                  onDelete={() => change("Delete", conditions.toSpliced(index, 1), Math.max(0, index - 1))}
+                  onMove={(to) => change("Move", (stored) => moved(stored, index, to), to)}
+                  onDelete={() =>
+                    change("Delete", (stored) => stored.toSpliced(index, 1), Math.max(0, index - 1))
+                  }
                 />
               </div>
               <ConditionTest test={condition} path={[...path, index]} />
