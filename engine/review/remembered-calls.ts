@@ -1,3 +1,4 @@
+import { canonicalJson } from "../document/json.ts";
 import type { Program } from "../run/program.ts";
 import type { Input } from "../run/request.ts";
 import * as run from "../run/run.ts";
@@ -32,14 +33,9 @@ function remembered(
   return state;
 }
 
-/** A script does not keep the order of a set-up's fields. */
-function keyOf(setup: CallSetup): string {
-  const given = Object.entries(setup).filter(([, value]) => value !== undefined);
-  return JSON.stringify(given.sort(([a], [b]) => (a < b ? -1 : 1)));
-}
-
+// A script does not keep the order of a set-up's fields, so its key is canonical.
 export function startCall(program: Program, setup: CallSetup): CallState {
-  return remembered(program, undefined, keyOf(setup), () => run.startCall(program, setup));
+  return remembered(program, undefined, canonicalJson(setup), () => run.startCall(program, setup));
 }
 
 export function advance(program: Program, state: CallState, input: Input): CallState {
@@ -49,7 +45,7 @@ export function advance(program: Program, state: CallState, input: Input): CallS
 /** Takes note of a call that has run elsewhere. `states` has its first state, and then the one after each input. */
 export function remember(program: Program, inputs: readonly Input[], states: readonly CallState[]): void {
   const [first, ...later] = states as [CallState, ...CallState[]];
-  let at = remembered(program, undefined, keyOf(first.context.setup), () => first);
+  let at = remembered(program, undefined, canonicalJson(first.context.setup), () => first);
   for (const [index, input] of inputs.entries())
     at = remembered(program, at, JSON.stringify(input), () => later[index] as CallState);
 }

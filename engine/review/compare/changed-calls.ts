@@ -1,7 +1,7 @@
 import { isJsonObject, type Json } from "../../document/json.ts";
 import { allSteps, findStep } from "../../document/lookup.ts";
 import type { Condition, Step } from "../../document/project.ts";
-import { replacedIn } from "../../document/replaced.ts";
+import { editedSteps } from "../../document/replaced.ts";
 import type { Scene } from "../../kinds/kind.ts";
 import { usagesOf, variablesReadBy } from "../../kinds/usages.ts";
 import { compile, type Program } from "../../run/program.ts";
@@ -166,9 +166,7 @@ function withProbes(scene: Scene, other: Scene): Scene {
     return conditions?.length === step.conditions?.length ? step : { ...step, conditions, links };
   };
   const flows = scene.project.flows.map((flow) => ({ ...flow, steps: flow.steps.map(probed) }));
-  const isSame = flows.every(
-    ({ steps }, index) => replacedIn(steps, scene.project.flows[index]?.steps ?? [])?.length === 0,
-  );
+  const isSame = editedSteps(flows, scene.project.flows)?.length === 0;
   return isSame ? scene : { ...scene, project: { ...scene.project, flows } };
 }
 
