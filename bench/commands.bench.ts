@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Project } from "../engine/document/project.ts";
 import { saveProject } from "../engine/document/save.ts";
-import { compile } from "../engine/run/program.ts";
+import { compile } from "../engine/machine/program.ts";
 import { createRecording } from "../engine/run/recording.ts";
 import { EXPORT_TARGETS } from "../formats/targets.ts";
 import { catalog } from "../nodes/index.ts";

@@ -1,5 +1,5 @@
 import { assign, createMachine, initialTransition, transition } from "xstate";
-import { compile } from "../engine/run/program.ts";
+import { compile } from "../engine/machine/program.ts";
 import { advance } from "../engine/run/run.ts";
 import { catalog } from "../nodes/index.ts";
 import { generateFlow } from "./flows.ts";

@@ -1,12 +1,12 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { assign, createMachine, type AnyStateMachine } from "xstate";
 import { getShortestPaths } from "xstate/graph";
-import type { Scene } from "../engine/kinds/kind.ts";
+import type { ProjectContext } from "../engine/kinds/kind.ts";
 import { compare } from "../engine/review/compare.ts";
 import { explore } from "../engine/review/explore.ts";
 import { openFile } from "../formats/open.ts";
 import { catalog } from "../nodes/index.ts";
-import { rule, sceneOf, step, words, type StepDraft } from "../nodes/scripted-call.testing.ts";
+import { rule, contextOf, step, words, type StepDraft } from "../nodes/scripted-call.testing.ts";
 import { builtCommand } from "./built.ts";
 import { runNode } from "./command.ts";
 import { atMost, median, type Row } from "./measure.ts";
@@ -15,7 +15,7 @@ import { LARGEST_REAL, REAL_FLOWS } from "./real-flows.ts";
 const COUNTERS = ["a", "b", "c", "d", "e", "f"];
 
 /** A row of questions. Six can be got wrong, each up to `tries` times, before the call moves on regardless. They lie in the first `spread` of it. */
-function retryFlow(count: number, tries = 3, spread = 1): Scene {
+function retryFlow(count: number, tries = 3, spread = 1): ProjectContext {
   const questions = count - 2 - 2 * COUNTERS.length;
   const counted = new Map(
     COUNTERS.map((name, index) => [Math.floor((index * questions * spread) / COUNTERS.length), name]),
@@ -46,11 +46,11 @@ function retryFlow(count: number, tries = 3, spread = 1): Scene {
     ];
   });
   const variables = COUNTERS.map((name) => ({ name, type: "number" as const, initial: 0 }));
-  return sceneOf([...steps.flat(), step("end", "end")], { variables });
+  return contextOf([...steps.flat(), step("end", "end")], { variables });
 }
 
 /** The same flow as one would write it for XState alone: a state for each step and an event for each link. */
-function bareMachine({ project }: Scene): AnyStateMachine {
+function bareMachine({ project }: ProjectContext): AnyStateMachine {
   type Args = { context: Record<string, number> };
   const states = (project.flows[0]?.steps ?? []).map(({ id, links }) => {
     const [role, name = ""] = id.split(" ");
@@ -72,11 +72,11 @@ function milliseconds(task: () => unknown): number {
 
 /** The earlier the counters, the more steps follow at which their values make a different state. */
 function againstXStateGraph(spread: number, where: string): Row {
-  const scene = retryFlow(100, 3, spread);
+  const ctx = retryFlow(100, 3, spread);
   const ours = milliseconds(() => {
-    if (explore(scene).counts.undecided > 0) throw new Error("The explorer left an exit undecided.");
+    if (explore(ctx).counts.undecided > 0) throw new Error("The explorer left an exit undecided.");
   });
-  const machine = bareMachine(scene);
+  const machine = bareMachine(ctx);
   const baseline = milliseconds(() => getShortestPaths(machine));
   const what = `Cover every exit of 100 steps with six retry counters ${where}, against xstate/graph`;
   return {

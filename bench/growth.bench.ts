@@ -3,7 +3,7 @@ import { checkProject } from "../engine/checks/check-project.ts";
 import { allSteps } from "../engine/document/lookup.ts";
 import type { Project } from "../engine/document/project.ts";
 import { saveProject } from "../engine/document/save.ts";
-import type { Scene } from "../engine/kinds/kind.ts";
+import type { ProjectContext } from "../engine/kinds/kind.ts";
 import { compare } from "../engine/review/compare.ts";
 import { exploreForReport, reviewReport } from "../engine/review/report/report.ts";
 import { exportProject } from "../formats/export.ts";
@@ -23,11 +23,11 @@ const PATIENCE_MS = 700;
 /** Readies one run of the work. Each run has its own copy of the project, so that nothing is remembered. */
 type Work = (project: Project) => Promise<() => unknown> | (() => unknown);
 
-function onScene(work: (scene: Scene) => unknown): Work {
+function onContext(work: (ctx: ProjectContext) => unknown): Work {
   return (project) => {
     // Through JSON, as a project comes from a file or from storage.
-    const scene = { project: JSON.parse(JSON.stringify(project)) as Project, catalog };
-    return () => work(scene);
+    const ctx = { project: JSON.parse(JSON.stringify(project)) as Project, catalog };
+    return () => work(ctx);
   };
 }
 
@@ -86,21 +86,21 @@ const FEATURES: Feature[] = [
   })),
   ...EXPORT_TARGETS.map(({ id }): Feature => ({
     name: `Export ${id}`,
-    work: onScene((scene) => exportProject(scene, id, { draft: true })),
+    work: onContext((ctx) => exportProject(ctx, id, { draft: true })),
     command: (project) => ["export", saved(project), "--to", id, "--draft", ...OUT],
   })),
-  { name: "Check", work: onScene(checkProject), command: (project) => ["check", saved(project)] },
+  { name: "Check", work: onContext(checkProject), command: (project) => ["check", saved(project)] },
   {
     name: "Diff",
     work(project) {
       const after = { project: reworded(project), catalog };
-      return onScene((before) => compare(before, after))(project);
+      return onContext((before) => compare(before, after))(project);
     },
     command: (project) => ["diff", saved(project), saved(reworded(project), ", changed")],
   },
   {
     name: "Report",
-    work: onScene((scene) => reviewReport(scene, exploreForReport(scene), checkProject(scene))),
+    work: onContext((ctx) => reviewReport(ctx, exploreForReport(ctx), checkProject(ctx))),
     command: (project) => ["report", saved(project), ...OUT],
   },
 ];

@@ -5,7 +5,7 @@ import { layOut } from "../engine/diagram/layout.ts";
 import { layoutGraph, type LayoutCard } from "../engine/diagram/layout-graph.ts";
 import { hasOverlaps } from "../engine/diagram/placement.ts";
 import { mainFlow } from "../engine/document/lookup.ts";
-import { moveSteps } from "../engine/edits/steps.ts";
+import { moveSteps } from "../engine/diagram/move-steps.ts";
 import { catalog } from "../nodes/index.ts";
 import { generateFlow, SHAPES } from "./flows.ts";
 import { atMost, median, type Row } from "./measure.ts";
@@ -59,14 +59,14 @@ export default async function measureLayout(): Promise<Row[]> {
     (shape) => [shape, generateFlow(shape, STEPS)] as const,
   );
   for (const [shape, project] of real ? [...generated, ["real 485", real] as const] : generated) {
-    const scene = { project, catalog };
-    const flow = mainFlow(scene.project);
-    const tidied = moveSteps(scene.project, layOut(scene, flow));
+    const ctx = { project, catalog };
+    const flow = mainFlow(ctx.project);
+    const tidied = moveSteps(ctx.project, layOut(ctx, flow));
     if (hasOverlaps(drawFlow({ project: tidied, catalog }, flow)))
       throw new Error(`Cards of the ${shape} flow overlap`);
 
-    const cards = layoutGraph(drawFlow(scene, flow));
-    const ours = await time(() => layOut(scene, flow));
+    const cards = layoutGraph(drawFlow(ctx, flow));
+    const ours = await time(() => layOut(ctx, flow));
     const [dagre, elk] = [await time(() => withDagre(cards)), await time(() => withElk(cards))];
     const what = `Tidy up ${cards.length} cards (${shape}), against ${dagre < elk ? "dagre" : "elkjs"} (the quicker)`;
     rows.push(atMost(0.5, { what, ours, baseline: Math.min(dagre, elk), unit: "ms" }));

@@ -1,9 +1,9 @@
 import type { Project } from "../engine/document/project.ts";
 import { answering, automaticInput, timed } from "../engine/run/offline.ts";
-import type { Program } from "../engine/run/program.ts";
-import type { Input } from "../engine/run/request.ts";
+import type { Program } from "../engine/machine/program.ts";
+import type { Input } from "../engine/call/request.ts";
 import { advance, startCall } from "../engine/run/run.ts";
-import type { CallSetup, CallState } from "../engine/run/state.ts";
+import type { CallSetup, CallState } from "../engine/call/state.ts";
 
 export type Move = { state: CallState; input: Input };
 
@@ -32,11 +32,11 @@ export function play(program: Program, turns: number): Move[][] {
   while (state.context.request) {
     const { request } = state.context;
     if (request.type === "listen" && played.length > turns) return played;
-    const happening =
+    const action =
       request.type === "choice"
         ? answering(state, { choice: request.choices[0]?.id })
         : ({ type: "say", party: "caller", text: "Yes" } as const);
-    const input = automaticInput(program, state) ?? timed(program, state, happening, "reviewer");
+    const input = automaticInput(program, state) ?? timed(program, state, action, "reviewer");
     if (request.type === "listen") played.push([]);
     played.at(-1)?.push({ state, input });
     state = advance(program, state, input);

@@ -1,4 +1,4 @@
-import type { JsonObject } from "../engine/document/json.ts";
+import type { JsonObject } from "../utils/json.ts";
 import { retellExporter } from "../formats/retell/export.ts";
 import { retellImporter } from "../formats/retell/import.ts";
 import { hideSecrets } from "../formats/secrets.ts";

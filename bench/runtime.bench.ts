@@ -1,5 +1,5 @@
 import { traceOf } from "../engine/run/run.ts";
-import { fixed, rule, sceneOf, step, words } from "../nodes/scripted-call.testing.ts";
+import { fixed, rule, contextOf, step, words } from "../nodes/scripted-call.testing.ts";
 import { tool } from "../nodes/tool-call.testing.ts";
 import { fixedSecrets, loadRuntime, orThrow, type LiveCall, type Model } from "../runtime/index.ts";
 import { CHOOSE_TOOL } from "../runtime/model/agent.ts";
@@ -30,7 +30,7 @@ function flow(): object {
     }),
     step("bye", "end"),
   ];
-  return sceneOf(steps, {
+  return contextOf(steps, {
     settings: { timezone: "America/New_York", silence: { remindAfterSeconds: 600 } },
     variables: [
       { name: "name", input: true },

@@ -1,11 +1,11 @@
 import { accessSync, constants, existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { excessIn } from "../engine/checks/excess.ts";
-import { decodeText } from "../engine/document/decode-text.ts";
+import { exceededLimit } from "../engine/checks/exceeded-limit.ts";
+import { decodeText } from "../utils/decode-text.ts";
 import { FILE_LIMITS } from "../engine/document/limits.ts";
 import type { Project } from "../engine/document/project.ts";
 import { saveProject } from "../engine/document/save.ts";
-import type { Scene } from "../engine/kinds/kind.ts";
+import type { ProjectContext } from "../engine/kinds/kind.ts";
 import { openFile } from "../formats/open.ts";
 import { catalog } from "../nodes/index.ts";
 import { Unusable, usable } from "./outcome.ts";
@@ -63,10 +63,10 @@ export function readText(path: string): string {
 }
 
 /** A project, or any format that can be imported. */
-export async function readFlow(path: string): Promise<Opened & { scene: Scene }> {
+export async function readFlow(path: string): Promise<Opened & { ctx: ProjectContext }> {
   const opened = usable(await openFile(readText(path), basename(path)), path);
   if (opened.format === "callboard" && opened.notes.length === 0) noteInput(path, "project");
-  return { ...opened, scene: { project: opened.project, catalog } };
+  return { ...opened, ctx: { project: opened.project, catalog } };
 }
 
 export function writeText(path: string, text: string, options?: { isWholeProject: boolean }): void {
@@ -82,7 +82,7 @@ export function writeText(path: string, text: string, options?: { isWholeProject
 
 /** What could not be reopened is not written. */
 export function writeProject(path: string, project: Project): void {
-  const excess = excessIn({ project, catalog });
-  if (excess) throw new Unusable(`${path} was not written. ${excess}`);
+  const exceeded = exceededLimit({ project, catalog });
+  if (exceeded) throw new Unusable(`${path} was not written. ${exceeded}`);
   writeText(path, saveProject(project), { isWholeProject: true });
 }

@@ -1,5 +1,5 @@
 import { styleText } from "node:util";
-import type { Result } from "../engine/document/result.ts";
+import type { Result } from "../utils/result.ts";
 
 /** What a command did. It is printed as `text`, or with `--json` as `json`. */
 export interface Outcome {

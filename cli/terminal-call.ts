@@ -1,12 +1,12 @@
 import { createInterface } from "node:readline";
-import { callClock, describeEntry } from "../engine/run/describe.ts";
+import { callClock, describeEntry } from "../engine/call/describe.ts";
 import { answering, automaticInput, timed } from "../engine/run/offline.ts";
-import type { Program } from "../engine/run/program.ts";
-import type { Input } from "../engine/run/request.ts";
+import type { Program } from "../engine/machine/program.ts";
+import type { Input } from "../engine/call/request.ts";
 import { advance, isOver, startCall, traceOf } from "../engine/run/run.ts";
-import type { CallSetup, CallState } from "../engine/run/state.ts";
-import { logLength, type Entry } from "../engine/run/trace.ts";
-import { asText } from "../nodes/use-tool/response.ts";
+import type { CallSetup, CallState } from "../engine/call/state.ts";
+import { logLength, type Entry } from "../engine/call/trace.ts";
+import { asText } from "../utils/json-text.ts";
 import { answerRequest, type Answerers } from "../runtime/answer-request.ts";
 import { heldBack } from "../runtime/held-back.ts";
 import { playCaller } from "../runtime/model/caller.ts";
@@ -76,7 +76,7 @@ async function nextInput(
   const held =
     request?.type === "outside" &&
     answerers.connectors?.[request.service] &&
-    heldBack(program.plan.scene, setup, request);
+    heldBack(program.plan.ctx, setup, request);
   if (held) output.write(`      ${paint("yellow", printable(held))}\n`);
   const automatic = automaticInput(program, state);
   if (automatic) return automatic;
@@ -87,10 +87,10 @@ async function nextInput(
     if (!played.ok) throw new Unusable(played.message);
     return timed(program, state, played.value, "model");
   }
-  const happening = await askReviewer(prompt, program, state);
+  const action = await askReviewer(prompt, program, state);
   // Once the caller has been put through, nobody is left to hang up: the remaining questions go unanswered.
-  const gone = happening.type === "hangup" && ending !== null;
-  return timed(program, state, gone ? { type: "time" } : happening, "reviewer");
+  const gone = action.type === "hangup" && ending !== null;
+  return timed(program, state, gone ? { type: "time" } : action, "reviewer");
 }
 
 export async function playCall(program: Program, setup: CallSetup, cast: Cast): Promise<PlayedCall> {

@@ -1,24 +1,24 @@
 import { cast, type Value } from "../expression-lang/index.ts";
-import type { Json } from "../engine/document/json.ts";
-import { parametersOf, sampleArguments } from "../engine/run/arguments.ts";
+import type { Json } from "../utils/json.ts";
+import { parametersOf, sampleArguments } from "../engine/kinds/tool-arguments.ts";
 import { modelView } from "../engine/run/model-view.ts";
 import { answering } from "../engine/run/offline.ts";
-import type { Program } from "../engine/run/program.ts";
+import type { Program } from "../engine/machine/program.ts";
 import type {
   ChoiceRequest,
-  Happening,
+  CallAction,
   ListenRequest,
   OutsideRequest,
   Party,
-  Wanted,
-} from "../engine/run/request.ts";
-import type { CallState } from "../engine/run/state.ts";
-import type { OfferedTool } from "../engine/run/tools.ts";
+  ExtractionField,
+} from "../engine/call/request.ts";
+import type { CallState } from "../engine/call/state.ts";
+import type { OfferedTool } from "../engine/kinds/offered-tools.ts";
 
 /** Shows a question and gives the line that was typed, or undefined at the end of input. */
 export type Prompt = (question: string) => Promise<string | undefined>;
 
-const HANG_UP: Happening = { type: "hangup", party: "caller" };
+const HANG_UP: CallAction = { type: "hangup", party: "caller" };
 
 export const LISTEN_HELP =
   "Type what is said. An empty line stays silent, /keys 123# presses keys, and /hangup hangs up.";
@@ -40,7 +40,7 @@ async function pick<T extends { label: string }>(
 
 async function askValues(
   prompt: Prompt,
-  wanted: readonly Wanted[],
+  wanted: readonly ExtractionField[],
 ): Promise<Record<string, Value> | undefined> {
   const values: [string, Value][] = [];
   for (const { name, type, description, choices } of wanted) {
@@ -60,7 +60,7 @@ async function askValues(
 async function askPerson(
   prompt: Prompt,
   { keypad, party }: ListenRequest & { party: Party },
-): Promise<Happening> {
+): Promise<CallAction> {
   const line = (await prompt(`${keypad ? "Keys" : party === "caller" ? "Caller" : "Destination"}> `))?.trim();
   if (line === undefined) return HANG_UP;
   if (line === "") return { type: "time" };
@@ -88,7 +88,7 @@ async function askChoice(
   program: Program,
   state: CallState,
   request: ChoiceRequest,
-): Promise<Happening> {
+): Promise<CallAction> {
   const tools = request.mayUseTools ? modelView(program, state).tools : [];
   const picked = await pick<{ label: string; choice?: string; tool?: OfferedTool }>(
     prompt,
@@ -111,7 +111,7 @@ async function askOutside(
   prompt: Prompt,
   state: CallState,
   { question, outcomes, wanted = [] }: OutsideRequest,
-): Promise<Happening> {
+): Promise<CallAction> {
   const picked = await pick<{ label: string; id?: string }>(prompt, question, [
     ...outcomes,
     { label: "Let the time run out" },
@@ -123,7 +123,7 @@ async function askOutside(
 }
 
 /** Asks the person at the terminal for whatever the call is waiting for. The end of input hangs up. */
-export async function askReviewer(prompt: Prompt, program: Program, state: CallState): Promise<Happening> {
+export async function askReviewer(prompt: Prompt, program: Program, state: CallState): Promise<CallAction> {
   const { request } = state.context;
   switch (request?.type) {
     case "listen":

@@ -4,7 +4,7 @@ import { promisify } from "node:util";
 import { expect, test } from "@playwright/test";
 import { createMachine } from "xstate";
 import { saveProject } from "../engine/document/save.ts";
-import { fixed, sceneOf, step } from "../nodes/scripted-call.testing.ts";
+import { fixed, contextOf, step } from "../nodes/scripted-call.testing.ts";
 import { modelEndpoint } from "../runtime/model/endpoint.testing.ts";
 import { shopTurn } from "../runtime/model/shop-model.testing.ts";
 import { callboard } from "./driver/command.ts";
@@ -27,7 +27,7 @@ function scratch(name, content?) {
 const broken = () =>
   scratch(
     "broken.json",
-    saveProject(sceneOf([step("a", "say", { line: fixed("Hi") }, { next: "gone" })]).project),
+    saveProject(contextOf([step("a", "say", { line: fixed("Hi") }, { next: "gone" })]).project),
   );
 
 test("check gives 0 for a sound flow and 1 for one with errors", () => {

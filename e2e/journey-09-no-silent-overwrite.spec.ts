@@ -1,4 +1,6 @@
 import { expect } from "@playwright/test";
+import { releasedText } from "../integration/samples.ts";
+import { writeStore } from "./driver/browser-store.ts";
 import { test } from "./driver/served-file.ts";
 import {
   banner,
@@ -142,4 +144,19 @@ test.describe("a file on disk", () => {
     await expect(await listedProjects(page)).toHaveText([/^Mine/]);
     expect(file.read()).toBe(text);
   });
+});
+
+test("a browser store of format 1 keeps its theme, and saves the edits that had not reached its file", async ({
+  page,
+  serve,
+}) => {
+  const frozen = JSON.parse(releasedText("v1/browser-served-file.json"));
+  const file = await serve(frozen.file);
+  const [[, link]] = frozen.stores.files;
+  await page.goto(new URL("favicon.svg", file.url).href);
+  await writeStore(page, { ...frozen.stores, files: [[file.path, { ...link, path: file.path }]] });
+  await page.evaluate((entries) => Object.assign(localStorage, entries) && undefined, frozen.localStorage);
+  await visit(page, file.url);
+  await expect.poll(() => nameIn(file)).toBe("Not yet on disk");
+  await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
 });

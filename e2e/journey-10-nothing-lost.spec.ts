@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
+import { releasedText } from "../integration/samples.ts";
 import { leaveEditor, readStore, writeStore } from "./driver/browser-store.ts";
 import {
   banner,
@@ -117,9 +117,7 @@ test("a panel that fails leaves the rest working and saving", async ({ page }) =
 });
 
 test("a browser store of format 1 opens whole, with its versions and its journal", async ({ page }) => {
-  const { stores, journal, project } = JSON.parse(
-    readFileSync(new URL("fixtures/browser-store-v1.json", import.meta.url), "utf8"),
-  );
+  const { stores, journal, project } = JSON.parse(releasedText("v1/browser-store.json"));
   await leaveEditor(page);
   await writeStore(page, stores);
   await page.evaluate((entries) => Object.assign(localStorage, entries) && undefined, journal);

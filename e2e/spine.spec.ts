@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { expect, test, type Page } from "@playwright/test";
-import { callClock } from "../engine/run/describe.ts";
-import { END_REASONS } from "../engine/run/trace.ts";
+import { callClock } from "../engine/call/describe.ts";
+import { END_REASONS } from "../engine/call/trace.ts";
 import { canvas, card, dragOutStep, fitFlow, linkByName, linkSteps, pointOf } from "./driver/canvas.ts";
 import { callboard } from "./driver/command.ts";
 import { choose, fillRow, form, openStep, part, pick, textbox } from "./driver/forms.ts";

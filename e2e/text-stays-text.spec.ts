@@ -4,23 +4,23 @@ import { explore } from "../engine/review/explore.ts";
 import { junitReport } from "../engine/review/junit.ts";
 import { reviewReport } from "../engine/review/report/report.ts";
 import { runTests } from "../engine/review/run-test.ts";
-import { compile } from "../engine/run/program.ts";
+import { compile } from "../engine/machine/program.ts";
 import { catalog } from "../nodes/index.ts";
-import { withAwkwardText } from "../reliability/awkward-text.ts";
-import { everyKind } from "../reliability/samples.ts";
+import { withAwkwardText } from "../integration/awkward-text.ts";
+import { everyKind } from "../integration/samples.ts";
 import { form } from "./driver/forms.ts";
 import { chooseFile, projectFile, projectName, visit } from "./driver/shell.ts";
 import { playCall, transcript } from "./driver/simulator.ts";
 
 const project = withAwkwardText(everyKind());
-const scene = { project, catalog };
+const ctx = { project, catalog };
 const MARKUP = '<i data-broke-out="1">';
 
 test("markup in every text field stays text in the picture, the report and JUnit", async ({ page }) => {
   const documents = [
-    ["image/svg+xml", flowToSvg(scene, project.flows[0])],
-    ["text/html", reviewReport(scene, explore(scene, { makesTests: true }))],
-    ["application/xml", junitReport(project.name, runTests(compile(scene)))],
+    ["image/svg+xml", flowToSvg(ctx, project.flows[0])],
+    ["text/html", reviewReport(ctx, explore(ctx, { makesTests: true }))],
+    ["application/xml", junitReport(project.name, runTests(compile(ctx)))],
   ];
   for (const [type, source] of documents) {
     const read = await page.evaluate(

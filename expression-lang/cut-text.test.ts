@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { cutText } from "./cut-text.ts";
+import { cutText } from "../utils/text.ts";
 
 test.each([
   ["abc", 3, "abc"],

@@ -1,6 +1,6 @@
 export { answerTypeIn, check, type Checked } from "./check.ts";
 export { compile, type CompileOptions, type Evaluate, type Evaluation } from "./compile.ts";
-export { cutText } from "./cut-text.ts";
+export { cutText } from "../utils/text.ts";
 export { type FunctionInfo, FUNCTIONS } from "./functions.ts";
 export { KEYWORDS, nameProblem, nearestName, type Scope, toVariableName } from "./names.ts";
 export { parse, type Parsed } from "./parse.ts";

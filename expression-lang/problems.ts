@@ -1,4 +1,4 @@
-import { cutText } from "./cut-text.ts";
+import { cutText } from "../utils/text.ts";
 import type { Span } from "./tree.ts";
 
 export const LIMITS = {

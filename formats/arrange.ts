@@ -5,7 +5,7 @@ import { Grid } from "../engine/diagram/grid.ts";
 import { layOut } from "../engine/diagram/layout.ts";
 import { clearPlace, placeUnplaced } from "../engine/diagram/placement.ts";
 import type { Flow, Position } from "../engine/document/project.ts";
-import type { Scene } from "../engine/kinds/kind.ts";
+import type { ProjectContext } from "../engine/kinds/kind.ts";
 
 const SCALES = [1, 1.25, 1.5, 2, 3];
 /** Up to this share of the cards is nudged aside rather than spreading them all. */
@@ -27,18 +27,18 @@ function isCrowded(boxes: readonly Box[], scale: number): boolean {
  * cards do not overlap. A flow that has none to speak of is laid out afresh.
  */
 export function arrange(
-  scene: Scene,
+  ctx: ProjectContext,
   flow: Flow,
   given: ReadonlyMap<string, Position>,
 ): { positions: Map<string, Position>; scale: number } {
   const boxes = flow.steps.flatMap((step) => {
     const at = given.get(step.id);
     if (!at) return [];
-    const { width, height } = cardOf(scene, step);
+    const { width, height } = cardOf(ctx, step);
     return [{ id: step.id, ...at, width, height }];
   });
   const scale = boxes.length * 2 < flow.steps.length ? undefined : SCALES.find((by) => !isCrowded(boxes, by));
-  if (scale === undefined) return { positions: layOut(scene, flow), scale: 1 };
+  if (scale === undefined) return { positions: layOut(ctx, flow), scale: 1 };
 
   const taken = new Grid<Box>();
   const positions = new Map<string, Position>();
@@ -49,8 +49,8 @@ export function arrange(
     positions.set(id, { x: place.x, y: place.y });
   }
   if (boxes.length < flow.steps.length) {
-    const project = { ...scene.project, layout: { notes: [], positions: Object.fromEntries(positions) } };
-    for (const [id, { x, y }] of placeUnplaced(drawFlow({ ...scene, project }, flow)))
+    const project = { ...ctx.project, layout: { notes: [], positions: Object.fromEntries(positions) } };
+    for (const [id, { x, y }] of placeUnplaced(drawFlow({ ...ctx, project }, flow)))
       positions.set(id, { x, y });
   }
   return { positions, scale };

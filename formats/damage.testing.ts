@@ -1,4 +1,4 @@
-import type { Path } from "../engine/document/json.ts";
+import type { Path } from "../utils/json.ts";
 
 /** The path of every value inside another. */
 export function pathsIn(value: unknown, path: Path = []): Path[] {

@@ -1,40 +1,40 @@
 import { expect, test } from "vitest";
 import { createActor, createMachine } from "xstate";
 import { saveProject } from "../engine/document/save.ts";
-import { fixed, sceneOf, step } from "../nodes/scripted-call.testing.ts";
+import { fixed, contextOf, step } from "../nodes/scripted-call.testing.ts";
 import { exportProject } from "./export.ts";
 import { targetProblems } from "./target-limits.ts";
 
 const recording = (settings = {}) =>
-  sceneOf(
+  contextOf(
     [step("stop", "stop-recording", {}, { next: "bye" }), step("bye", "end", { line: fixed("Goodbye.") })],
     { settings },
   );
 
 test("a project exports as its own file, with a line for each step", async () => {
-  const scene = sceneOf([step("bye", "end")]);
-  const { files, report } = await exportProject(scene, "callboard");
-  expect(files).toEqual([{ suffix: "", text: saveProject(scene.project) }]);
+  const ctx = contextOf([step("bye", "end")]);
+  const { files, report } = await exportProject(ctx, "callboard");
+  expect(files).toEqual([{ suffix: "", text: saveProject(ctx.project) }]);
   expect(report).toEqual(["start", "bye"].map((id) => ({ step: id, fidelity: "exact", note: "" })));
 });
 
 test("XState loads the machine and follows its exits", async () => {
-  const scene = sceneOf([step("hello", "say", { line: fixed("Hi.") }, { next: "bye" }), step("bye", "end")]);
-  const { files } = await exportProject(scene, "xstate");
+  const ctx = contextOf([step("hello", "say", { line: fixed("Hi.") }, { next: "bye" }), step("bye", "end")]);
+  const { files } = await exportProject(ctx, "xstate");
   const actor = createActor(createMachine(JSON.parse(files[0].text))).start();
   for (const type of ["start", "exit:next", "exit:next"]) actor.send({ type });
   expect(actor.getSnapshot().value).toBe("bye");
 });
 
 test.each([
-  ["an error", sceneOf([step("hello", "say")]), /^hello: .*is empty/],
+  ["an error", contextOf([step("hello", "say")]), /^hello: .*is empty/],
   ["an unsupported step", recording(), /^stop: Retell has nothing like/],
-])("%s blocks all but a draft", async (_, scene, reason) => {
-  expect(await exportProject(scene, "retell")).toMatchObject({
+])("%s blocks all but a draft", async (_, ctx, reason) => {
+  expect(await exportProject(ctx, "retell")).toMatchObject({
     files: [],
     blocked: [expect.stringMatching(reason)],
   });
-  expect(await exportProject(scene, "retell", { draft: true })).toMatchObject({
+  expect(await exportProject(ctx, "retell", { draft: true })).toMatchObject({
     files: [{ suffix: "" }],
     blocked: [],
   });
@@ -49,12 +49,12 @@ test("the chosen runtime's limits are warnings", async () => {
 
 test.each(["retell", "vapi"])("a keypad of one digit and one try is singular for %s", async (target) => {
   const config = { prompt: fixed("Press a key."), digits: 1, tries: 1, variable: "key" };
-  const scene = sceneOf([
+  const ctx = contextOf([
     step("desk", "agent", { goesStraightOn: true }, { next: "menu" }),
     step("menu", "keypad", config, { complete: "end", incomplete: "end" }),
     step("end", "end"),
   ]);
-  const [{ text }] = (await exportProject(scene, target, { draft: true })).files;
+  const [{ text }] = (await exportProject(ctx, target, { draft: true })).files;
   expect(text).toMatch(/\b1 digit\b/);
   expect(text).not.toMatch(/\b1 (digits|tries|times)/);
 });

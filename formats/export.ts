@@ -1,10 +1,10 @@
 import { checkProject } from "../engine/checks/check-project.ts";
-import type { Problem } from "../engine/checks/problem.ts";
+import type { Problem } from "../engine/document/problem.ts";
 import { allSteps } from "../engine/document/lookup.ts";
 import { stepName } from "../engine/kinds/catalog.ts";
-import type { Scene } from "../engine/kinds/kind.ts";
+import type { ProjectContext } from "../engine/kinds/kind.ts";
 import { FIDELITIES, keptForOthers, type ReportLine, type Written } from "./format.ts";
-import { withServicesAsRequests } from "./lowering/services.ts";
+import { withServicesAsRequests } from "./toolkit/services.ts";
 import { secretsNamedIn } from "./secrets.ts";
 import { EXPORTERS, type TargetId } from "./targets.ts";
 import { joinNotes } from "./notes.ts";
@@ -37,9 +37,9 @@ export interface Exported extends Written {
 }
 
 /** Each step gets its worst fidelity, and its reasons with the worst first. */
-function mergeReport(scene: Scene, lines: readonly ReportLine[]): ReportLine[] {
+function mergeReport(ctx: ProjectContext, lines: readonly ReportLine[]): ReportLine[] {
   const rank = ({ fidelity }: ReportLine): number => FIDELITIES.indexOf(fidelity);
-  const byStep = new Map<string, ReportLine[]>(allSteps(scene.project).map(({ id }) => [id, []]));
+  const byStep = new Map<string, ReportLine[]>(allSteps(ctx.project).map(({ id }) => [id, []]));
   for (const line of lines.toSorted((a, b) => rank(b) - rank(a))) byStep.get(line.step)?.push(line);
   return [...byStep].map(([step, own]) => ({
     step,
@@ -48,10 +48,10 @@ function mergeReport(scene: Scene, lines: readonly ReportLine[]): ReportLine[] {
   }));
 }
 
-function obstaclesIn(scene: Scene, lines: readonly ReportLine[]): Obstacle[] {
-  const errors = checkProject(scene).filter(({ severity }) => severity === "error");
+function obstaclesIn(ctx: ProjectContext, lines: readonly ReportLine[]): Obstacle[] {
+  const errors = checkProject(ctx).filter(({ severity }) => severity === "error");
   const unsupported = mergeReport(
-    scene,
+    ctx,
     lines.filter(({ fidelity }) => fidelity === "unsupported"),
   );
   return [
@@ -62,17 +62,17 @@ function obstaclesIn(scene: Scene, lines: readonly ReportLine[]): Obstacle[] {
       exit,
       subject,
     })),
-    ...allSteps(scene.project).flatMap((step, index) => {
+    ...allSteps(ctx.project).flatMap((step, index) => {
       const line = unsupported[index];
       return line?.fidelity === "unsupported"
-        ? [{ message: `${stepName(scene.catalog, step)}: ${line.note}`, step: step.id }]
+        ? [{ message: `${stepName(ctx.catalog, step)}: ${line.note}`, step: step.id }]
         : [];
     }),
   ];
 }
 
 export async function exportProject(
-  scene: Scene,
+  ctx: ProjectContext,
   target: TargetId,
   { numbers = "live", draft = false }: ExportOptions = {},
 ): Promise<Exported> {
@@ -81,28 +81,25 @@ export async function exportProject(
     const blocked = [`This version of Callboard cannot export to ${target}.`];
     return { files: [], report: [], blocked, obstacles: [], instructions: [], secrets: [] };
   }
-  const dialling = numbers === "test" ? withTestTargets(scene) : scene;
+  const dialling = numbers === "test" ? withTestTargets(ctx) : ctx;
   const lowered = SENDS_REQUESTS.includes(target)
     ? withServicesAsRequests(dialling)
-    : { scene: dialling, report: [] };
-  const { files, instructions, report: own } = exporter.write(lowered.scene, { numbers });
+    : { ctx: dialling, report: [] };
+  const { files, instructions, report: own } = exporter.write(lowered.ctx, { numbers });
   const report = [
     ...own,
     ...lowered.report,
-    ...(RUNTIMES.includes(target) ? keptForOthers(scene.project, target) : []),
+    ...(RUNTIMES.includes(target) ? keptForOthers(ctx.project, target) : []),
   ];
   const untested =
     numbers === "test"
-      ? [
-          ...stillLive(scene.project),
-          ...(target === "callboard" ? [] : unlistedNumbers(scene.project, files)),
-        ]
+      ? [...stillLive(ctx.project), ...(target === "callboard" ? [] : unlistedNumbers(ctx.project, files))]
       : [];
-  const obstacles = [...untested, ...obstaclesIn(scene, report)];
+  const obstacles = [...untested, ...obstaclesIn(ctx, report)];
   const blocked = draft ? [] : obstacles.map(({ message }) => message);
   return {
     files: blocked.length > 0 ? [] : files,
-    report: mergeReport(scene, report),
+    report: mergeReport(ctx, report),
     blocked,
     obstacles,
     instructions: draft ? [...untested.map(({ message }) => message), ...instructions] : instructions,

@@ -1,9 +1,9 @@
-import { valueAt, withValueAt, type Json, type JsonObject } from "../engine/document/json.ts";
+import { valueAt, withValueAt, type Json, type JsonObject } from "../utils/json.ts";
 import { allSteps } from "../engine/document/lookup.ts";
 import type { Project } from "../engine/document/project.ts";
-import type { Result } from "../engine/document/result.ts";
-import type { Scene } from "../engine/kinds/kind.ts";
-import { listOf, objectOf, objectsOf, textOf } from "./loose-json.ts";
+import type { Result } from "../utils/result.ts";
+import type { ProjectContext } from "../engine/kinds/kind.ts";
+import { listOf, objectOf, objectsOf, textOf } from "../utils/loose-json.ts";
 
 // What each vendor's folder provides. `open.ts` and `export.ts` load one only when it is needed.
 
@@ -108,7 +108,7 @@ export interface Written {
 
 /** It must write something for any project, however broken: a draft is exported too. */
 export interface Exporter {
-  write(scene: Scene, options: { numbers: "live" | "test" }): Written;
+  write(ctx: ProjectContext, options: { numbers: "live" | "test" }): Written;
 }
 
 export function jsonFile(suffix: string, value: unknown): ExportedFile {

@@ -1,10 +1,10 @@
-import { excessIn } from "../engine/checks/excess.ts";
+import { exceededLimit } from "../engine/checks/exceeded-limit.ts";
 import { replaceKnownKeys } from "../engine/document/known-keys.ts";
 import { loadProject } from "../engine/document/load.ts";
-import { fail, succeed, type Result } from "../engine/document/result.ts";
+import { fail, succeed, type Result } from "../utils/result.ts";
 import { catalog } from "../nodes/index.ts";
 import type { Imported } from "./format.ts";
-import { UniqueNames } from "./unique-names.ts";
+import { UniqueNames } from "../utils/unique-names.ts";
 
 export function keysNote(names: readonly string[]): string[] {
   return names.length === 0
@@ -35,6 +35,6 @@ export function withoutKeys(file: unknown): Result<Imported> {
 }
 
 export function withinLimits(read: Result<Imported>): Result<Imported> {
-  const excess = read.ok && excessIn({ project: read.value.project, catalog });
-  return excess ? fail(excess) : read;
+  const exceeded = read.ok && exceededLimit({ project: read.value.project, catalog });
+  return exceeded ? fail(exceeded) : read;
 }

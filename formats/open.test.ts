@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { saveProject } from "../engine/document/save.ts";
-import { sceneOf, step } from "../nodes/scripted-call.testing.ts";
+import { contextOf, step } from "../nodes/scripted-call.testing.ts";
 import { addReferencedFile, openFile } from "./open.ts";
 
-const { project } = sceneOf([step("bye", "end")]);
+const { project } = contextOf([step("bye", "end")]);
 const saved = saveProject(project);
 
 test("a project is recognised by its content, whatever its name", async () => {

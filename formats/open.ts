@@ -1,8 +1,8 @@
-import { isJsonObject, type Json } from "../engine/document/json.ts";
+import { isJsonObject, type Json } from "../utils/json.ts";
 import { isProjectFile } from "../engine/document/load.ts";
 import type { Project } from "../engine/document/project.ts";
-import { fail, succeed, type Result } from "../engine/document/result.ts";
-import { cutText } from "../expression-lang/index.ts";
+import { fail, succeed, type Result } from "../utils/result.ts";
+import { cutText } from "../utils/text.ts";
 import { missingParts, type Imported, type Missing } from "./format.ts";
 import { keysNote, openProject, withinLimits, withoutKeys } from "./open-project.ts";
 import { parseText } from "./parse-text.ts";

@@ -1,7 +1,7 @@
-import type { Json } from "../engine/document/json.ts";
+import type { Json } from "../utils/json.ts";
 import { FILE_LIMITS } from "../engine/document/limits.ts";
 import { isTooDeep, readJson } from "../engine/document/read-json.ts";
-import { fail, succeed, type Result } from "../engine/document/result.ts";
+import { fail, succeed, type Result } from "../utils/result.ts";
 
 /** The YAML parser takes about a second for each megabyte. */
 const YAML_CHARACTERS = 5_000_000;

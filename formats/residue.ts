@@ -6,7 +6,7 @@ import {
   type Json,
   type JsonObject,
   type Path,
-} from "../engine/document/json.ts";
+} from "../utils/json.ts";
 
 // The way back to an imported file. A residue is what an original has beyond what exporting its imported
 // part writes. Laid over a later export, it restores each field that has not been edited since.

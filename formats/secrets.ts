@@ -1,6 +1,6 @@
-import { isJsonObject, type Json, type JsonObject } from "../engine/document/json.ts";
+import { isJsonObject, type Json, type JsonObject } from "../utils/json.ts";
 import { KNOWN_SHAPE } from "../engine/document/known-keys.ts";
-import { UniqueNames } from "./unique-names.ts";
+import { UniqueNames } from "../utils/unique-names.ts";
 
 // Finds keys in any vendor's file, by the name that they stand under and by their own shape.
 

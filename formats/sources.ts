@@ -1,4 +1,4 @@
-import type { Json } from "../engine/document/json.ts";
+import type { Json } from "../utils/json.ts";
 import { isElevenLabsFile } from "./elevenlabs/recognise.ts";
 import type { Importer } from "./format.ts";
 import { isPipecatFile } from "./pipecat/recognise.ts";

@@ -1,24 +1,27 @@
-import { warning, type Problem } from "../engine/checks/problem.ts";
+import { warning, type Problem } from "../engine/document/problem.ts";
 import { findStep } from "../engine/document/lookup.ts";
 import { stepName } from "../engine/kinds/catalog.ts";
-import type { Scene } from "../engine/kinds/kind.ts";
+import type { ProjectContext } from "../engine/kinds/kind.ts";
 import type { Exported } from "./export.ts";
 import { EXPORT_TARGETS, type TargetId } from "./targets.ts";
 
-async function draftHere(scene: Scene, target: TargetId): Promise<Exported> {
-  return (await import("./export.ts")).exportProject(scene, target, { draft: true });
+async function draftHere(ctx: ProjectContext, target: TargetId): Promise<Exported> {
+  return (await import("./export.ts")).exportProject(ctx, target, { draft: true });
 }
 
 /** What the project's chosen runtime would lose, as warnings to show while drawing. */
-export async function targetProblems(scene: Scene, draft: typeof draftHere = draftHere): Promise<Problem[]> {
-  const target = EXPORT_TARGETS.find(({ id }) => id === scene.project.settings.target);
+export async function targetProblems(
+  ctx: ProjectContext,
+  draft: typeof draftHere = draftHere,
+): Promise<Problem[]> {
+  const target = EXPORT_TARGETS.find(({ id }) => id === ctx.project.settings.target);
   if (!target) return [];
-  const { report } = await draft(scene, target.id);
+  const { report } = await draft(ctx, target.id);
   return report.flatMap(({ step: id, fidelity, note }) => {
-    const step = findStep(scene.project, id);
+    const step = findStep(ctx.project, id);
     if (!step || (fidelity !== "approximated" && fidelity !== "unsupported")) return [];
     const verdict = fidelity === "unsupported" ? "cannot run it" : "runs it differently";
-    const message = `${stepName(scene.catalog, step)}: ${target.label} ${verdict}. ${note}`;
+    const message = `${stepName(ctx.catalog, step)}: ${target.label} ${verdict}. ${note}`;
     return [{ ...warning(`target-${fidelity}`, message), step: id }];
   });
 }

@@ -1,16 +1,16 @@
-import type { Problem } from "../engine/checks/problem.ts";
+import type { Problem } from "../engine/document/problem.ts";
 import { destinationTarget } from "../engine/document/lookup.ts";
 import type { Project } from "../engine/document/project.ts";
-import type { Scene } from "../engine/kinds/kind.ts";
+import type { ProjectContext } from "../engine/kinds/kind.ts";
 import type { ExportedFile } from "./format.ts";
 
 /** Each test value in the place of its live one, so that no exporter can write the live one by mistake. */
-export function withTestTargets(scene: Scene): Scene {
-  const destinations = scene.project.destinations.map((destination) => ({
+export function withTestTargets(ctx: ProjectContext): ProjectContext {
+  const destinations = ctx.project.destinations.map((destination) => ({
     ...destination,
     live: destinationTarget(destination, "test"),
   }));
-  return { ...scene, project: { ...scene.project, destinations } };
+  return { ...ctx, project: { ...ctx.project, destinations } };
 }
 
 /** The destinations that would ring a real person from a test export. A hand-off rings nobody. */

@@ -9,14 +9,14 @@ import { saveProject } from "../engine/document/save.ts";
 import { configOf } from "../engine/kinds/catalog.ts";
 import { graphOf } from "../engine/kinds/graph.ts";
 import { agentOf, channelOf } from "../engine/kinds/traits.ts";
-import { parametersOf, sampleArguments } from "../engine/run/arguments.ts";
-import { startingFacts } from "../engine/run/enter.ts";
-import { hasOwnSteps, offeredTools } from "../engine/run/tools.ts";
+import { parametersOf, sampleArguments } from "../engine/kinds/tool-arguments.ts";
+import { startingFacts } from "../engine/machine/enter.ts";
+import { hasOwnSteps, offeredTools } from "../engine/kinds/offered-tools.ts";
 import { catalog } from "./index.ts";
 
 const examples = readdirSync("public/examples").map((file) => {
   const text = readFileSync(`public/examples/${file}`, "utf8");
-  return { file, text, scene: { catalog, project: createProject(JSON.parse(text)) } };
+  return { file, text, ctx: { catalog, project: createProject(JSON.parse(text)) } };
 });
 const SETUPS = [
   { channel: "phone", direction: "inbound" },
@@ -25,12 +25,12 @@ const SETUPS = [
 ];
 
 /** The steps that a call on this channel can come to, and that work there. */
-function stepsOn(scene, channel) {
-  const { start, anywhere, vertices } = graphOf(scene);
+function stepsOn(ctx, channel) {
+  const { start, anywhere, vertices } = graphOf(ctx);
   const works = (at) =>
     at &&
-    (channelOf(scene, at) ?? channel) === channel &&
-    (agentOf(scene, at)?.channels.includes(channel) ?? true);
+    (channelOf(ctx, at) ?? channel) === channel &&
+    (agentOf(ctx, at)?.channels.includes(channel) ?? true);
   const found = new Set([start, ...anywhere]);
   for (const { id } of found) {
     const { links, callee, briefing } = vertices.get(id);
@@ -39,8 +39,8 @@ function stepsOn(scene, channel) {
   return [...found];
 }
 
-function callAt(scene, { id }, setup) {
-  return new ScriptedCall(scene, {
+function callAt(ctx, { id }, setup) {
+  return new ScriptedCall(ctx, {
     ...setup,
     startAt: id,
     knownCaller: true,
@@ -50,33 +50,33 @@ function callAt(scene, { id }, setup) {
 }
 
 /** Every tool that an agent is offered in the examples, with a way to start a call at it. */
-const offers = examples.flatMap(({ scene }) =>
+const offers = examples.flatMap(({ ctx }) =>
   SETUPS.flatMap((setup) =>
-    stepsOn(scene, setup.channel).flatMap((at) => {
-      const agent = agentOf(scene, at);
+    stepsOn(ctx, setup.channel).flatMap((at) => {
+      const agent = agentOf(ctx, at);
       if (!agent) return [];
-      const facts = startingFacts(scene, { ...SETUP, ...setup, knownCaller: true });
-      const { offered } = offeredTools(scene, { ...setup, agent, facts, throughFlow: true });
-      return offered.map((offer) => ({ ...offer, ...setup, agent, start: () => callAt(scene, at, setup) }));
+      const facts = startingFacts(ctx, { ...SETUP, ...setup, knownCaller: true });
+      const { offered } = offeredTools(ctx, { ...setup, agent, facts, throughFlow: true });
+      return offered.map((offer) => ({ ...offer, ...setup, agent, start: () => callAt(ctx, at, setup) }));
     }),
   ),
 );
 
-describe.each(examples)("$file", ({ text, scene }) => {
+describe.each(examples)("$file", ({ text, ctx }) => {
   test("has a name, a description and no problems", () => {
-    expect([scene.project.name, scene.project.description]).toEqual([
+    expect([ctx.project.name, ctx.project.description]).toEqual([
       expect.stringMatching(/\w/),
       expect.stringMatching(/\.$/),
     ]);
-    expect(problemsOf(scene)).toEqual([]);
+    expect(problemsOf(ctx)).toEqual([]);
   });
-  test("is just as Callboard saves it", () => expect(saveProject(scene.project)).toBe(text));
+  test("is just as Callboard saves it", () => expect(saveProject(ctx.project)).toBe(text));
   test("holds only fictional numbers", () =>
     expect((text.match(/\+\d+/g) ?? []).filter((number) => !/^\+1\d{3}55501\d\d$/.test(number))).toEqual([]));
   test("places every card clear of the others", () => {
-    for (const flow of scene.project.flows) {
+    for (const flow of ctx.project.flows) {
       const spots = spotsOf(
-        drawFlow(scene, flow),
+        drawFlow(ctx, flow),
         flow.steps.map(({ id }) => id),
       );
       expect(spots).toHaveLength(flow.steps.length);
@@ -86,11 +86,11 @@ describe.each(examples)("$file", ({ text, scene }) => {
 });
 
 test.each(["phone", "chat"])("between them they use every step and tool that works by %s", (channel) => {
-  const { scene: any } = examples[0];
+  const { ctx: any } = examples[0];
   const working = [...catalog.kinds.values()].filter(
     (kind) => (kind.channel?.(configOf(kind, { config: {} }), any) ?? channel) === channel,
   );
-  const steps = examples.flatMap(({ scene }) => stepsOn(scene, channel).map(({ kind }) => kind));
+  const steps = examples.flatMap(({ ctx }) => stepsOn(ctx, channel).map(({ kind }) => kind));
   const tools = offers.filter((offer) => offer.channel === channel).map(({ kind }) => kind);
   // Recognizing a caller gives the agent nothing to call, so it shows in the prompt instead.
   if (
@@ -110,8 +110,8 @@ test.each(["phone", "chat"])("between them they use every step and tool that wor
 });
 
 test("they have a transfer of each type, and a transfer agent of each sort", () => {
-  const all = examples.flatMap(({ scene }) =>
-    stepsOn(scene, "phone").map((at) => ({ at, agent: agentOf(scene, at) })),
+  const all = examples.flatMap(({ ctx }) =>
+    stepsOn(ctx, "phone").map((at) => ({ at, agent: agentOf(ctx, at) })),
   );
   expect(
     new Set(all.flatMap(({ at }) => (at.kind === "transfer" ? [at.config.mode ?? "cold"] : []))),
@@ -148,9 +148,8 @@ test("wrong arguments never end the call", () => {
 });
 
 test("the dental line puts a patient through while it is open, and takes a message when it is not", () => {
-  const { scene } = examples.find(({ file }) => file.startsWith("dental-line"));
-  const identified = (startedAt) =>
-    new ScriptedCall(scene, { startedAt }).choose("explained").press("007123");
+  const { ctx } = examples.find(({ file }) => file.startsWith("dental-line"));
+  const identified = (startedAt) => new ScriptedCall(ctx, { startedAt }).choose("explained").press("007123");
   expect(identified("2026-03-03T15:00:00Z").outcome("answered").choose("accepts").endings).toEqual([
     "1:transfer_bridged",
     "0:call_transfer",

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { callWithTools, sceneWithTools, tool } from "./tool-call.testing.ts";
+import { callWithTools, contextWithTools, tool } from "./tool-call.testing.ts";
 import { checkProject } from "../engine/checks/check-project.ts";
-import { hasErrors } from "../engine/checks/problem.ts";
+import { hasErrors } from "../engine/document/problem.ts";
 import { findStep } from "../engine/document/lookup.ts";
 import { reservedToolNames } from "../engine/kinds/catalog.ts";
 import { agentOf } from "../engine/kinds/traits.ts";
-import { offeredTools } from "../engine/run/tools.ts";
+import { offeredTools } from "../engine/kinds/offered-tools.ts";
 import { catalog } from "./index.ts";
 
 const api = (name) => ({
@@ -16,9 +16,9 @@ const api = (name) => ({
 });
 const use = (item, more = {}) => tool("use-tool", { item }, { id: item, ...more });
 function offer(tools, library = []) {
-  const scene = sceneWithTools(tools, { library });
-  const agent = agentOf(scene, findStep(scene.project, "desk"));
-  return offeredTools(scene, { agent, channel: "phone", direction: "inbound", throughFlow: true, facts: {} });
+  const ctx = contextWithTools(tools, { library });
+  const agent = agentOf(ctx, findStep(ctx.project, "desk"));
+  return offeredTools(ctx, { agent, channel: "phone", direction: "inbound", throughFlow: true, facts: {} });
 }
 const names = (tools, library) => offer(tools, library).offered.map(({ name }) => name);
 const RESERVED = [...reservedToolNames(catalog)];
@@ -56,7 +56,7 @@ test("the built-in names are reserved", () =>
 
 test.each(RESERVED)("a custom tool cannot be called %s, even while that tool is off", (name) => {
   expect(names([use(name)], [api(name)])).toEqual([]);
-  expect(hasErrors(checkProject(sceneWithTools([], { library: [api(name)] })))).toBe(true);
+  expect(hasErrors(checkProject(contextWithTools([], { library: [api(name)] })))).toBe(true);
 });
 
 test("an MCP tool with a built-in name is left out, and the server's others stay", () => {

@@ -1,13 +1,13 @@
 import { checkProject } from "../engine/checks/check-project.ts";
 import { createProject, type ProjectDraft } from "../engine/document/project.ts";
-import type { Scene } from "../engine/kinds/kind.ts";
+import type { ProjectContext } from "../engine/kinds/kind.ts";
 import { modelView, type ModelView } from "../engine/run/model-view.ts";
 import { answering, settle, timed } from "../engine/run/offline.ts";
-import { compile, type Program } from "../engine/run/program.ts";
-import type { Answer, Happening, Input, Request } from "../engine/run/request.ts";
+import { compile, type Program } from "../engine/machine/program.ts";
+import type { Answer, CallAction, Input, Request } from "../engine/call/request.ts";
 import { advance, startCall, traceOf } from "../engine/run/run.ts";
-import type { CallSetup, CallState } from "../engine/run/state.ts";
-import type { Entry } from "../engine/run/trace.ts";
+import type { CallSetup, CallState } from "../engine/call/state.ts";
+import type { Entry } from "../engine/call/trace.ts";
 import type { Variables } from "../expression-lang/index.ts";
 import { catalog } from "./index.ts";
 
@@ -39,15 +39,15 @@ export function countTry(next: string): StepDraft {
 }
 
 /** A project whose Start leads to the first of `steps`. `more.flows` are its subflows. */
-export function sceneOf(steps: StepDraft[], more: Partial<ProjectDraft> = {}): Scene {
+export function contextOf(steps: StepDraft[], more: Partial<ProjectDraft> = {}): ProjectContext {
   const start = step("start", "start", {}, steps[0] ? { next: steps[0].id } : {});
   const main = { id: "main", name: "Main", steps: steps[0]?.kind === "start" ? steps : [start, ...steps] };
   return { catalog, project: createProject({ name: "Test", ...more, flows: [main, ...(more.flows ?? [])] }) };
 }
 
 /** Each problem as `code@step`. */
-export function problemsOf(scene: Scene): string[] {
-  return checkProject(scene).map(({ code, step: id }) => (id === null ? code : `${code}@${id}`));
+export function problemsOf(ctx: ProjectContext): string[] {
+  return checkProject(ctx).map(({ code, step: id }) => (id === null ? code : `${code}@${id}`));
 }
 
 export const SETUP: CallSetup = {
@@ -65,8 +65,8 @@ export class ScriptedCall {
   /** Off, lines stay unfinished until they are answered. */
   settles: boolean;
 
-  constructor(scene: Scene, setup: Partial<CallSetup> = {}, settles = true) {
-    this.program = compile(scene);
+  constructor(ctx: ProjectContext, setup: Partial<CallSetup> = {}, settles = true) {
+    this.program = compile(ctx);
     this.settles = settles;
     this.state = startCall(this.program, { ...SETUP, ...setup });
     this.#settle();
@@ -88,8 +88,8 @@ export class ScriptedCall {
     return this.#settle();
   }
 
-  give(happening: Happening): this {
-    return this.input(timed(this.program, this.state, happening, "reviewer"));
+  give(action: CallAction): this {
+    return this.input(timed(this.program, this.state, action, "reviewer"));
   }
 
   answer(answer: Answer = {}): this {

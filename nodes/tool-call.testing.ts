@@ -1,17 +1,21 @@
 import type { ProjectDraft } from "../engine/document/project.ts";
-import type { Scene } from "../engine/kinds/kind.ts";
-import type { CallSetup } from "../engine/run/state.ts";
-import { fixed, sceneOf, ScriptedCall, step, words } from "./scripted-call.testing.ts";
+import type { ProjectContext } from "../engine/kinds/kind.ts";
+import type { CallSetup } from "../engine/call/state.ts";
+import { fixed, contextOf, ScriptedCall, step, words } from "./scripted-call.testing.ts";
 
 export function tool(kind: string, config: object = {}, more: object = {}): object {
   return { id: kind, kind, config, ...more };
 }
 
 /** An agent, `desk`, that can end the call or hand it to `second`. Both hold these tools. */
-export function sceneWithTools(tools: object[], more: Partial<ProjectDraft> = {}, agent: object = {}): Scene {
+export function contextWithTools(
+  tools: object[],
+  more: Partial<ProjectDraft> = {},
+  agent: object = {},
+): ProjectContext {
   const config = { greeting: fixed("Hello"), ...agent };
   const conditions = [words("done"), words("pass")];
-  return sceneOf(
+  return contextOf(
     [
       step("desk", "agent", config, { done: "bye", pass: "second" }, { conditions, tools }),
       step("second", "agent", config, { done: "bye", pass: "desk" }, { conditions, tools }),
@@ -26,7 +30,7 @@ export function callWithTools(
   setup: Partial<CallSetup> = {},
   more: Partial<ProjectDraft> = {},
 ): ScriptedCall {
-  return new ScriptedCall(sceneWithTools(tools, more), setup);
+  return new ScriptedCall(contextWithTools(tools, more), setup);
 }
 
 export function toolNames(call: ScriptedCall): string[] {

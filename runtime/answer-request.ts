@@ -1,9 +1,9 @@
-import { own } from "../engine/document/json.ts";
-import { excerpt } from "../engine/run/excerpt.ts";
+import { own } from "../utils/json.ts";
+import { excerpt } from "../utils/text.ts";
 import { modelView } from "../engine/run/model-view.ts";
-import type { Program } from "../engine/run/program.ts";
-import type { Answer, OutsideRequest } from "../engine/run/request.ts";
-import type { CallState } from "../engine/run/state.ts";
+import type { Program } from "../engine/machine/program.ts";
+import type { Answer, OutsideRequest } from "../engine/call/request.ts";
+import type { CallState } from "../engine/call/state.ts";
 import { Fault, type Connectors } from "./connector.ts";
 import { heldBack, isForModel, untestedIn } from "./held-back.ts";
 import { answerAsAgent } from "./model/agent.ts";
@@ -77,7 +77,7 @@ export function runConnector(
 ): Promise<Answer> {
   const { model, connectors = {}, fetch: send = fetch } = options;
   const { now } = state.context;
-  const due = request.deadline ?? now + program.plan.scene.project.settings.toolTimeoutSeconds * 1000;
+  const due = request.deadline ?? now + program.plan.ctx.project.settings.toolTimeoutSeconds * 1000;
   return answerWithin(due - now - MARGIN_MILLISECONDS, options, async (vault, signal) => {
     const connector = own(connectors, request.service);
     if (!connector) throw new Fault("error", `The ${request.service} connector is off.`);
@@ -99,9 +99,9 @@ export async function answerRequest(
   const { model, connectors = {}, onText } = options;
   if (!request || setup.mode === "test") return undefined;
   if (request.type === "outside") {
-    const { scene } = program.plan;
-    if (!own(connectors, request.service) || heldBack(scene, setup, request)) return undefined;
-    const untested = untestedIn(scene, request);
+    const { ctx } = program.plan;
+    if (!own(connectors, request.service) || heldBack(ctx, setup, request)) return undefined;
+    const untested = untestedIn(ctx, request);
     const answer = untested
       ? { outcome: "error", error: untested }
       : await runConnector(program, state, request, options);

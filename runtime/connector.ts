@@ -1,6 +1,6 @@
-import type { Program } from "../engine/run/program.ts";
-import type { Answer, OutsideRequest } from "../engine/run/request.ts";
-import type { CallState } from "../engine/run/state.ts";
+import type { Program } from "../engine/machine/program.ts";
+import type { Answer, OutsideRequest } from "../engine/call/request.ts";
+import type { CallState } from "../engine/call/state.ts";
 import type { FailureOutcome } from "../nodes/use-tool/response.ts";
 import type { Model } from "./model/model.ts";
 import type { Vault } from "./secrets/vault.ts";

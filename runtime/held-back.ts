@@ -1,11 +1,11 @@
 import { allSteps, findLibraryItem } from "../engine/document/lookup.ts";
 import type { LibraryItem } from "../engine/document/project.ts";
-import type { Scene } from "../engine/kinds/kind.ts";
+import type { ProjectContext } from "../engine/kinds/kind.ts";
 import { isUntested, usable, type Usable } from "../engine/kinds/operation.ts";
 import { usagesOf } from "../engine/kinds/usages.ts";
-import type { ListenRequest, OutsideRequest, Question } from "../engine/run/request.ts";
-import type { CallSetup } from "../engine/run/state.ts";
-import { asText } from "../nodes/use-tool/response.ts";
+import type { ListenRequest, OutsideRequest, Question } from "../engine/call/request.ts";
+import type { CallSetup } from "../engine/call/state.ts";
+import { asText } from "../utils/json-text.ts";
 
 // Which requests may be answered for real. The editor asks too, so this needs nothing of Node.
 
@@ -18,43 +18,43 @@ export function isForModel<Q extends Question>(request: Q): request is Q & Model
 }
 
 /** The library item that a request is for, if any. */
-export function itemFor(scene: Scene, { payload, service }: OutsideRequest): Usable | undefined {
-  const used = usable(scene, findLibraryItem(scene.project, asText(payload.item)));
+export function itemFor(ctx: ProjectContext, { payload, service }: OutsideRequest): Usable | undefined {
+  const used = usable(ctx, findLibraryItem(ctx.project, asText(payload.item)));
   return used?.operation.service === service ? used : undefined;
 }
 
-export function untestedIn(scene: Scene, request: OutsideRequest): string | undefined {
-  const used = itemFor(scene, request);
+export function untestedIn(ctx: ProjectContext, request: OutsideRequest): string | undefined {
+  const used = itemFor(ctx, request);
   return used && isUntested(used) ? `${used.item.name} has not passed Test in the Library.` : undefined;
 }
 
 /** Why a simulated call must get this request's sample, even with its connector on. */
 export function heldBack(
-  scene: Scene,
+  ctx: ProjectContext,
   { mode }: Pick<CallSetup, "mode">,
   request: OutsideRequest,
 ): string | undefined {
   if (mode === "live") return undefined;
-  const used = itemFor(scene, request);
+  const used = itemFor(ctx, request);
   return used?.operation.changesSomething?.(used.config, asText(request.payload.tool))
     ? `${used.item.name} may change something real, so a simulated call does not send it.`
-    : untestedIn(scene, request);
+    : untestedIn(ctx, request);
 }
 
 /** The items that a step or a tool that is switched on refers to. */
-export function itemsInUse(scene: Scene, steps = allSteps(scene.project)): Usable[] {
-  const usages = steps.flatMap((step) => usagesOf(scene.catalog, step));
+export function itemsInUse(ctx: ProjectContext, steps = allSteps(ctx.project)): Usable[] {
+  const usages = steps.flatMap((step) => usagesOf(ctx.catalog, step));
   const ids = new Set(
     usages.flatMap((usage) =>
       usage.type === "reference" && usage.to === "library" && usage.applies ? [usage.text] : [],
     ),
   );
-  return scene.project.library.flatMap((item) => (ids.has(item.id) ? (usable(scene, item) ?? []) : []));
+  return ctx.project.library.flatMap((item) => (ids.has(item.id) ? (usable(ctx, item) ?? []) : []));
 }
 
 /** A production call must not start while there are any. */
-export function untestedTools(scene: Scene): LibraryItem[] {
-  return itemsInUse(scene)
+export function untestedTools(ctx: ProjectContext): LibraryItem[] {
+  return itemsInUse(ctx)
     .filter(isUntested)
     .map(({ item }) => item);
 }

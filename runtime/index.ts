@@ -6,10 +6,10 @@ export type { CallHooks, Line, Messaging, Phone, Speaker, Voice } from "./sessio
 export type { CallLog, LegLog, Turn } from "./session/call-log.ts";
 export type { SavedCall } from "./session/saved-call.ts";
 export { orThrow } from "./session/or-throw.ts";
-export type { Result } from "../engine/document/result.ts";
+export type { Result } from "../utils/result.ts";
 
 export { problemsIn as checkProject, readProject, type ProjectSource } from "./session/project-source.ts";
-export type { Problem } from "../engine/checks/problem.ts";
+export type { Problem } from "../engine/document/problem.ts";
 export type { Project } from "../engine/document/project.ts";
 export * as expressions from "../expression-lang/index.ts";
 export type { Value, Variables } from "../expression-lang/index.ts";
@@ -17,9 +17,9 @@ export type { Value, Variables } from "../expression-lang/index.ts";
 export { openModel, type Completion, type Model, type ModelSettings, type Prompt } from "./model/model.ts";
 export type { Connector, Connectors } from "./connector.ts";
 export { fixedSecrets, type Secrets } from "./secrets/vault.ts";
-export type { Answer, OutsideRequest, Party } from "../engine/run/request.ts";
-export { describeEntry } from "../engine/run/describe.ts";
-export type { EndReason, Entry } from "../engine/run/trace.ts";
+export type { Answer, OutsideRequest, Party } from "../engine/call/request.ts";
+export { describeEntry } from "../engine/call/describe.ts";
+export type { EndReason, Entry } from "../engine/call/trace.ts";
 export type { DialOutcome, DialPayload } from "../nodes/transfer/service.ts";
 
 export type { BookingStore, ContactStore, StoredBooking } from "./stores/contracts.ts";

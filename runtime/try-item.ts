@@ -1,10 +1,10 @@
 import type { Variables } from "../expression-lang/index.ts";
-import type { JsonObject } from "../engine/document/json.ts";
+import type { JsonObject } from "../utils/json.ts";
 import { findLibraryItem } from "../engine/document/lookup.ts";
 import { usable } from "../engine/kinds/operation.ts";
-import { Call } from "../engine/run/call.ts";
-import type { Program } from "../engine/run/program.ts";
-import type { Answer } from "../engine/run/request.ts";
+import { Call } from "../engine/kinds/behaviour/call.ts";
+import type { Program } from "../engine/machine/program.ts";
+import type { Answer } from "../engine/call/request.ts";
 import { startCall } from "../engine/run/run.ts";
 import type { AnswerOptions } from "./answer-request.ts";
 import { builtInConnectors } from "./built-in-connectors.ts";
@@ -22,8 +22,8 @@ export interface Trial {
 
 /** Runs one library item once, because its designer asked to. It is sent whether or not it changes something. */
 export async function tryItem(program: Program, trial: Trial, options: AnswerOptions): Promise<Answer> {
-  const { scene } = program.plan;
-  const used = usable(scene, findLibraryItem(scene.project, trial.item));
+  const { ctx } = program.plan;
+  const used = usable(ctx, findLibraryItem(ctx.project, trial.item));
   const tool = used?.operation.tools(used.config, used.item).find(({ name }) => name === trial.tool);
   if (!used || !tool) return { outcome: "error", error: "It is not in the Library." };
   const state = startCall(program, {

@@ -1,11 +1,11 @@
-import type { JsonObject } from "../engine/document/json.ts";
+import type { JsonObject } from "../utils/json.ts";
 import { allSteps } from "../engine/document/lookup.ts";
 import type { LibraryTool, Usable } from "../engine/kinds/operation.ts";
-import { Call } from "../engine/run/call.ts";
-import type { Program } from "../engine/run/program.ts";
-import type { Answer } from "../engine/run/request.ts";
+import { Call } from "../engine/kinds/behaviour/call.ts";
+import type { Program } from "../engine/machine/program.ts";
+import type { Answer } from "../engine/call/request.ts";
 import { isOver, traceOf } from "../engine/run/run.ts";
-import type { CallState } from "../engine/run/state.ts";
+import type { CallState } from "../engine/call/state.ts";
 import { requestFor } from "../nodes/use-tool/invocation.ts";
 import { runConnector, type AnswerOptions } from "./answer-request.ts";
 import { itemsInUse } from "./held-back.ts";
@@ -40,11 +40,11 @@ export async function runAfterCall(
   options: AnswerOptions,
 ): Promise<AfterCallResult[]> {
   if (!isOver(state) || state.context.setup.mode === "test") return [];
-  const { scene } = program.plan;
+  const { ctx } = program.plan;
   const visited = new Set(traceOf(state).map((entry) => (entry.type === "agent" ? entry.agent : entry.step)));
   const due = itemsInUse(
-    scene,
-    allSteps(scene.project).filter(({ id }) => visited.has(id)),
+    ctx,
+    allSteps(ctx.project).filter(({ id }) => visited.has(id)),
   ).filter(
     ({ operation, config }) => operation.runsAfterCall?.(config) && options.connectors?.[operation.service],
   );

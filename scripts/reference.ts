@@ -2,10 +2,10 @@ import { createProject, MAIN_FLOW, type Step } from "../engine/document/project.
 import { configOf, type AnyKind, type AnyLibraryKind, type Catalog } from "../engine/kinds/catalog.ts";
 import { exitsOf } from "../engine/kinds/exits.ts";
 import type { Field, Form } from "../engine/kinds/field.ts";
-import type { AgentProfile, Scene } from "../engine/kinds/kind.ts";
+import type { AgentProfile, ProjectContext } from "../engine/kinds/kind.ts";
 import { agentOf, hasConditions } from "../engine/kinds/traits.ts";
-import { parametersOf } from "../engine/run/arguments.ts";
-import { channelMark } from "../engine/run/tools.ts";
+import { parametersOf } from "../engine/kinds/tool-arguments.ts";
+import { channelMark } from "../engine/kinds/offered-tools.ts";
 import { NOTES } from "./reference-notes.ts";
 
 const OPENING = `# Steps and tools
@@ -72,24 +72,24 @@ function bareStep(kind: string): Step {
   return { id: kind, kind, name: "", config: {}, links: {} };
 }
 
-function exitsLine(scene: Scene, kind: AnyKind): string {
+function exitsLine(ctx: ProjectContext, kind: AnyKind): string {
   const step = bareStep(kind.kind);
-  const exits = exitsOf(scene, step).map(({ id, label, unlinked }) => {
+  const exits = exitsOf(ctx, step).map(({ id, label, unlinked }) => {
     const name = id === "otherwise" ? "Otherwise" : label;
     return unlinked ? `${name} (unlinked: ${unlinked.toLowerCase()})` : name;
   });
-  const all = [...(hasConditions(scene, step) ? ["your conditions"] : []), ...exits];
+  const all = [...(hasConditions(ctx, step) ? ["your conditions"] : []), ...exits];
   return `Exits: ${all.join("; ") || "none"}.`;
 }
 
 /** The built-in names with their arguments. Those of a tool that is named by its designer are not known here. */
-function callsLine(scene: Scene, kind: AnyKind, agent: AgentProfile): string {
+function callsLine(ctx: ProjectContext, kind: AnyKind, agent: AgentProfile): string {
   const references = Object.entries(kind.form).flatMap(([key, field]) =>
     field.type === "reference" && field.kinds?.[0] ? [[key, field.kinds[0]] as const] : [],
   );
-  const channel = kind.channel?.(configOf(kind, { config: {} }), scene) ?? "phone";
+  const channel = kind.channel?.(configOf(kind, { config: {} }), ctx) ?? "phone";
   const specs = kind.tool?.offer(configOf(kind, { config: Object.fromEntries(references) }), {
-    ...scene,
+    ...ctx,
     agent,
     channel,
     direction: "outbound",
@@ -121,10 +121,10 @@ export function referencePage(catalog: Catalog): string {
   const kinds = [...catalog.kinds.values()];
   const libraryKinds = [...catalog.libraryKinds.values()];
   const library = libraryKinds.map(({ kind }) => ({ id: kind, kind }));
-  const scene = { catalog, project: createProject({ flows: [{ id: MAIN_FLOW }], library }) };
-  const [agent] = kinds.flatMap(({ kind }) => agentOf(scene, bareStep(kind)) ?? []);
+  const ctx = { catalog, project: createProject({ flows: [{ id: MAIN_FLOW }], library }) };
+  const [agent] = kinds.flatMap(({ kind }) => agentOf(ctx, bareStep(kind)) ?? []);
   const mark = (kind: AnyKind): string => {
-    const only = kind.channel?.(configOf(kind, { config: {} }), scene);
+    const only = kind.channel?.(configOf(kind, { config: {} }), ctx);
     return only ? channelMark(only) : "Phone and chat";
   };
   const index = kinds.map((kind) => [
@@ -141,7 +141,7 @@ export function referencePage(catalog: Catalog): string {
     ...kinds
       .filter((kind) => kind.group === group)
       .flatMap((kind) =>
-        section(kind, [kind.step ? exitsLine(scene, kind) : "", agent ? callsLine(scene, kind, agent) : ""]),
+        section(kind, [kind.step ? exitsLine(ctx, kind) : "", agent ? callsLine(ctx, kind, agent) : ""]),
       ),
   ]);
   const parts = [

@@ -8,7 +8,7 @@ import { installForBuild } from "./packages.mjs";
 const COMMAND = join(ROOT, "dist/cli/main.js");
 const EDITOR = join(ROOT, "dist/editor/index.html");
 const SOURCES =
-  /^(expression-lang|engine|nodes|formats|runtime|editor|cli|public|package.*\.json|vite\..*|.*\.html)$/;
+  /^(utils|expression-lang|engine|nodes|formats|runtime|editor|cli|public|package.*\.json|vite\..*|.*\.html)$/;
 
 /**
  * @param {string} path

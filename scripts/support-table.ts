@@ -1,4 +1,4 @@
-import type { JsonObject } from "../engine/document/json.ts";
+import type { JsonObject } from "../utils/json.ts";
 import { createProject, type ProjectDraft } from "../engine/document/project.ts";
 import { exportProject } from "../formats/export.ts";
 import { FIDELITIES, type Fidelity } from "../formats/format.ts";

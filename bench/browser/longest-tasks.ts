@@ -1,6 +1,6 @@
 import type { Locator, Page } from "@playwright/test";
 import type { Project } from "../../engine/document/project.ts";
-import { compile } from "../../engine/run/program.ts";
+import { compile } from "../../engine/machine/program.ts";
 import { createRecording } from "../../engine/run/recording.ts";
 import { catalog } from "../../nodes/index.ts";
 import { play, SETUP } from "../long-call.ts";

@@ -1,7 +1,7 @@
 import { checkProject } from "../../engine/checks/check-project.ts";
-import { hasErrors, type Problem } from "../../engine/checks/problem.ts";
+import { hasErrors, type Problem } from "../../engine/document/problem.ts";
 import { allSteps } from "../../engine/document/lookup.ts";
-import { counted } from "../../engine/kinds/counted.ts";
+import { counted } from "../../utils/text.ts";
 import { readFlow } from "../files.ts";
 import { paint, printable, type Outcome } from "../outcome.ts";
 
@@ -11,12 +11,12 @@ function problemLine({ severity, message, code }: Problem): string {
 }
 
 export async function checkCommand(file: string): Promise<Outcome> {
-  const { scene } = await readFlow(file);
-  const forTarget = scene.project.settings.target
-    ? await (await import("../../formats/target-limits.ts")).targetProblems(scene)
+  const { ctx } = await readFlow(file);
+  const forTarget = ctx.project.settings.target
+    ? await (await import("../../formats/target-limits.ts")).targetProblems(ctx)
     : [];
-  const problems = [...checkProject(scene), ...forTarget];
-  const steps = allSteps(scene.project).length;
+  const problems = [...checkProject(ctx), ...forTarget];
+  const steps = allSteps(ctx.project).length;
   const errors = problems.filter(({ severity }) => severity === "error").length;
   const tally =
     problems.length === 0

@@ -1,5 +1,5 @@
 import { parse } from "node:path";
-import { counted } from "../../engine/kinds/counted.ts";
+import { counted } from "../../utils/text.ts";
 import { compare } from "../../engine/review/compare.ts";
 import { readFlow } from "../files.ts";
 import { skipOptimiserIfSmall } from "../optimiser.ts";
@@ -15,7 +15,7 @@ export async function diffCommand(oldFile: string, newFile: string): Promise<Out
     format !== "callboard" && project.name === parse(path).name;
   const name =
     isNamedAfterFile(oldFile, old) || isNamedAfterFile(newFile, now) ? now.project.name : old.project.name;
-  const { changes, changedCalls } = compare({ ...old.scene, project: { ...old.project, name } }, now.scene);
+  const { changes, changedCalls } = compare({ ...old.ctx, project: { ...old.project, name } }, now.ctx);
   const calls = changedCalls.map(({ before, after, ...call }) => {
     const [was, is] = [before, after].map(({ lines }) =>
       lines.map(({ speaker, text }) => (speaker ? `${speaker}: ${text}` : text)),

@@ -5,7 +5,7 @@ import {
   type Value,
   type Variables,
 } from "../../expression-lang/index.ts";
-import { isJsonObject } from "../../engine/document/json.ts";
+import { isJsonObject } from "../../utils/json.ts";
 import { printable, Unusable, type Outcome } from "../outcome.ts";
 
 function isValue(value: unknown): value is Value {

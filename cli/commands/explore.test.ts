@@ -5,18 +5,18 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import { openFile } from "../../formats/open.ts";
 import { flowOf } from "../../formats/retell/files.testing.ts";
 import { catalog } from "../../nodes/index.ts";
-import { fixed, sceneOf, step, words } from "../../nodes/scripted-call.testing.ts";
+import { fixed, contextOf, step, words } from "../../nodes/scripted-call.testing.ts";
 import { diffCommand } from "./diff.ts";
 import { exploreCommand } from "./explore.ts";
 import { reportCommand } from "./report.ts";
 import { testCommand } from "./test.ts";
-import { compile } from "../../engine/run/program.ts";
+import { compile } from "../../engine/machine/program.ts";
 import { explore } from "../../engine/review/explore.ts";
 import { runTests } from "../../engine/review/run-test.ts";
 
 const REAL_FLOWS = "../shared/real-flows/retell";
 
-async function sceneIn(path) {
+async function contextIn(path) {
   const { value } = await openFile(readFileSync(path, "utf8"), path);
   return { project: value.project, catalog };
 }
@@ -35,13 +35,13 @@ function written(name, json) {
 
 describe.each(readdirSync("public/examples"))("the example %s", (file) => {
   it("has test calls, which pass", async () => {
-    const results = runTests(compile(await sceneIn(`public/examples/${file}`)));
+    const results = runTests(compile(await contextIn(`public/examples/${file}`)));
     expect(results.length).toBeGreaterThanOrEqual(3);
     expect(results.filter(({ passed }) => !passed).map(({ name, failures }) => [name, failures])).toEqual([]);
   });
 
   it("leaves the explorer no exit undecided", async () => {
-    expect(explore(await sceneIn(`public/examples/${file}`)).counts.undecided).toBe(0);
+    expect(explore(await contextIn(`public/examples/${file}`)).counts.undecided).toBe(0);
   });
 });
 
@@ -51,7 +51,7 @@ it(
   async ({ skip }) => {
     skip(!existsSync(REAL_FLOWS), `${REAL_FLOWS} is absent`);
     for (const file of readdirSync(REAL_FLOWS)) {
-      const { counts } = explore(await sceneIn(`${REAL_FLOWS}/${file}`));
+      const { counts } = explore(await contextIn(`${REAL_FLOWS}/${file}`));
       expect(counts.undecided, file).toBeLessThanOrEqual(counts.total / 100);
     }
   },
@@ -91,7 +91,7 @@ it("lists a few of each kind of finding, and all of them if asked", async () => 
   const menu = step("menu", "agent", { greeting: fixed("Hi {{who}}") }, links, {
     conditions: ids.map((id) => words(id)),
   });
-  const { project } = sceneOf([menu, ...ids.map((id) => step(id, "say", { line: fixed("Bye") }))]);
+  const { project } = contextOf([menu, ...ids.map((id) => step(id, "say", { line: fixed("Bye") }))]);
   const file = written("menu.json", project);
   const { text, json } = await exploreCommand(file, {});
   expect(json.findings.filter(({ code }) => code === "dead-end")).toHaveLength(12);

@@ -1,13 +1,12 @@
 import { checkProject } from "../../engine/checks/check-project.ts";
 import { isFromNewerRelease } from "../../engine/document/load.ts";
-import { counted } from "../../engine/kinds/counted.ts";
-import type { Scene } from "../../engine/kinds/kind.ts";
+import { counted, excerpt } from "../../utils/text.ts";
+import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { ROUTING_ONLY } from "../../engine/review/coverage-paint.ts";
 import { explore, type ExitVerdict } from "../../engine/review/explore.ts";
 import { withExploredTests } from "../../engine/review/explored-tests.ts";
 import { groupBy, groupFindings, groupImpossible } from "../../engine/review/groups.ts";
 import { nameOfStep } from "../../engine/review/run-test.ts";
-import { excerpt } from "../../engine/run/excerpt.ts";
 import { createRecording } from "../../engine/run/recording.ts";
 import { readFlow, writeProject } from "../files.ts";
 import { skipOptimiserIfSmall } from "../optimiser.ts";
@@ -32,13 +31,13 @@ function listed(title: string, colour: "dim" | "yellow", lines: readonly string[
   ];
 }
 
-function exitName(scene: Scene, { step, label }: ExitVerdict): string {
-  return `${nameOfStep(scene, step)} → ${excerpt(label, 160)}`;
+function exitName(ctx: ProjectContext, { step, label }: ExitVerdict): string {
+  return `${nameOfStep(ctx, step)} → ${excerpt(label, 160)}`;
 }
 
-function impossibleLines(scene: Scene, exits: readonly ExitVerdict[], all = false): string[] {
+function impossibleLines(ctx: ProjectContext, exits: readonly ExitVerdict[], all = false): string[] {
   return groupImpossible(exits).flatMap(({ title, items }) => {
-    const names = items.map((exit) => exitName(scene, exit));
+    const names = items.map((exit) => exitName(ctx, exit));
     if (all) return names.map((name) => `${name}. ${title}`);
     const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
     return [`${names.slice(0, MOST_NAMED).join("; ")}${more}. ${title}`];
@@ -49,25 +48,25 @@ export async function exploreCommand(
   file: string,
   { save, examples, all }: { save?: string; examples?: boolean; all?: boolean },
 ): Promise<Outcome> {
-  const { scene } = await readFlow(file);
-  if (save !== undefined && isFromNewerRelease(scene.project))
+  const { ctx } = await readFlow(file);
+  if (save !== undefined && isFromNewerRelease(ctx.project))
     throw new Unusable(`${file} was saved by a newer Callboard. Update Callboard to rewrite it.`);
-  skipOptimiserIfSmall(scene.project);
-  const { counts, exits, unreachedSteps, findings, tests } = explore(scene, {
+  skipOptimiserIfSmall(ctx.project);
+  const { counts, exits, unreachedSteps, findings, tests } = explore(ctx, {
     makesTests: save !== undefined,
     onProgress: ({ settled, total }) =>
       showProgress(`Exploring: ${settled} of ${counted(total, "exit")} settled`),
   });
   showProgress("");
-  if (save !== undefined) writeProject(save, withExploredTests(scene.project, tests));
-  const errors = checkProject(scene).filter(({ severity }) => severity === "error").length;
+  if (save !== undefined) writeProject(save, withExploredTests(ctx.project, tests));
+  const errors = checkProject(ctx).filter(({ severity }) => severity === "error").length;
   const uncovered = exits.filter(({ status }) => status !== "covered");
   const lines = [
-    ...listed("Impossible", "dim", impossibleLines(scene, exits, all), all),
+    ...listed("Impossible", "dim", impossibleLines(ctx, exits, all), all),
     ...listed(
       "Undecided: try these in the simulator",
       "yellow",
-      uncovered.filter(({ status }) => status === "undecided").map((exit) => exitName(scene, exit)),
+      uncovered.filter(({ status }) => status === "undecided").map((exit) => exitName(ctx, exit)),
       all,
     ),
     ...groupFindings(findings).flatMap(({ title, items }) =>

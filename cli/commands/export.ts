@@ -19,8 +19,8 @@ function pathFor(output: string, suffix: string): string {
 }
 
 export async function exportCommand(file: string, options: ExportOptions): Promise<Outcome> {
-  const { scene } = await readFlow(file);
-  const { files, report, blocked, instructions, secrets } = await exportProject(scene, options.to, {
+  const { ctx } = await readFlow(file);
+  const { files, report, blocked, instructions, secrets } = await exportProject(ctx, options.to, {
     numbers: options.testNumbers ? "test" : "live",
     draft: options.draft ?? false,
   });
@@ -32,9 +32,9 @@ export async function exportCommand(file: string, options: ExportOptions): Promi
   const losses = report
     .filter(({ fidelity }) => fidelity !== "exact")
     .map(({ step: id, fidelity, note }) => {
-      const step = id === null ? undefined : findStep(scene.project, id);
+      const step = id === null ? undefined : findStep(ctx.project, id);
       const colour = fidelity === "unsupported" ? "red" : fidelity === "approximated" ? "yellow" : "dim";
-      return `${paint(colour, fidelity.padEnd(12))} ${printable(`${step ? stepName(scene.catalog, step) : "Project"}: ${note}`)}`;
+      return `${paint(colour, fidelity.padEnd(12))} ${printable(`${step ? stepName(ctx.catalog, step) : "Project"}: ${note}`)}`;
     });
   const closing =
     blocked.length > 0

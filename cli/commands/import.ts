@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { checkProject } from "../../engine/checks/check-project.ts";
 import { isFromNewerRelease } from "../../engine/document/load.ts";
 import { allSteps } from "../../engine/document/lookup.ts";
-import { counted } from "../../engine/kinds/counted.ts";
+import { counted } from "../../utils/text.ts";
 import { addReferencedFile } from "../../formats/open.ts";
 import { catalog } from "../../nodes/index.ts";
 import { readFlow, readText, writeProject } from "../files.ts";
@@ -12,7 +12,7 @@ export async function importCommand(
   file: string,
   options: { output: string; with?: string[] },
 ): Promise<Outcome> {
-  let opened: Omit<Awaited<ReturnType<typeof readFlow>>, "scene"> = await readFlow(file);
+  let opened: Omit<Awaited<ReturnType<typeof readFlow>>, "ctx"> = await readFlow(file);
   if (isFromNewerRelease(opened.project))
     throw new Unusable(`${file} was saved by a newer Callboard. Update Callboard to rewrite it.`);
   const { format } = opened;

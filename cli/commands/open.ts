@@ -4,7 +4,7 @@ import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { isProjectFile } from "../../engine/document/load.ts";
 import { readJson } from "../../engine/document/read-json.ts";
-import { fail, succeed, type Result } from "../../engine/document/result.ts";
+import { fail, succeed, type Result } from "../../utils/result.ts";
 import { readServedFile, type ServedFile } from "../server/served-file.ts";
 import { DEFAULT_PORT, portsFor, startServer } from "../server/server.ts";
 

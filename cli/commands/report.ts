@@ -1,20 +1,20 @@
 import { checkProject } from "../../engine/checks/check-project.ts";
-import { hasErrors } from "../../engine/checks/problem.ts";
-import { counted } from "../../engine/kinds/counted.ts";
+import { hasErrors } from "../../engine/document/problem.ts";
+import { counted } from "../../utils/text.ts";
 import { exploreForReport, reviewReport } from "../../engine/review/report/report.ts";
 import { runTests } from "../../engine/review/run-test.ts";
-import { compile } from "../../engine/run/program.ts";
+import { compile } from "../../engine/machine/program.ts";
 import { readFlow, writeText } from "../files.ts";
 import { skipOptimiserIfSmall } from "../optimiser.ts";
 import { printable, type Outcome } from "../outcome.ts";
 
 export async function reportCommand(file: string, { output }: { output: string }): Promise<Outcome> {
-  const { scene } = await readFlow(file);
-  skipOptimiserIfSmall(scene.project);
-  const problems = checkProject(scene);
-  const exploration = exploreForReport(scene);
-  writeText(output, reviewReport(scene, exploration, problems));
-  const failed = runTests(compile(scene)).filter(({ passed }) => !passed).length;
+  const { ctx } = await readFlow(file);
+  skipOptimiserIfSmall(ctx.project);
+  const problems = checkProject(ctx);
+  const exploration = exploreForReport(ctx);
+  writeText(output, reviewReport(ctx, exploration, problems));
+  const failed = runTests(compile(ctx)).filter(({ passed }) => !passed).length;
   const findings = exploration.findings.length;
   return {
     status: hasErrors(problems) || failed > 0 ? 1 : 0,

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { createTest } from "../../engine/review/create-test.ts";
 import { runTest } from "../../engine/review/run-test.ts";
-import { compile } from "../../engine/run/program.ts";
+import { compile } from "../../engine/machine/program.ts";
 import { closing } from "../../runtime/connectors/library.testing.ts";
 import { modelEndpoint } from "../../runtime/model/endpoint.testing.ts";
 import { shopTurn } from "../../runtime/model/shop-model.testing.ts";
@@ -45,7 +45,7 @@ test("a persona makes several calls, and a recording replays and passes as a tes
   ]);
   const replayed = await runCommand(FILE, { ...CALL, inputs: join(folder, "call-2.json") });
   expect(replayed.json.trace).toEqual(json.calls[1].trace);
-  const program = compile((await readFlow(FILE)).scene);
+  const program = compile((await readFlow(FILE)).ctx);
   const saved = createTest(program, JSON.parse(readFileSync(join(folder, "call-2.json"), "utf8")), {
     id: "live",
   });

@@ -1,11 +1,11 @@
 import type { Channel, Direction } from "../../engine/document/project.ts";
 import { readJson } from "../../engine/document/read-json.ts";
-import { counted } from "../../engine/kinds/counted.ts";
-import { compile, type Program } from "../../engine/run/program.ts";
+import { counted } from "../../utils/text.ts";
+import { compile, type Program } from "../../engine/machine/program.ts";
 import { createRecording, loadRecording } from "../../engine/run/recording.ts";
 import { advance, isOver, startCall, traceOf } from "../../engine/run/run.ts";
-import type { CallSetup, CallState } from "../../engine/run/state.ts";
-import { END_REASONS } from "../../engine/run/trace.ts";
+import type { CallSetup, CallState } from "../../engine/call/state.ts";
+import { END_REASONS } from "../../engine/call/trace.ts";
 import { requireWritable, readFlow, readText, writeText } from "../files.ts";
 import { answerersFor, callCount, type LiveOptions } from "../live-options.ts";
 import { paint, Unusable, usable, type Outcome } from "../outcome.ts";
@@ -105,7 +105,7 @@ async function playInTerminal(program: Program, options: RunOptions): Promise<Ou
 export async function runCommand(file: string, options: RunOptions): Promise<Outcome> {
   if (options.inputs !== undefined && (options.model ?? options.connect ?? options.persona) !== undefined)
     throw new Unusable("A recording already holds every answer. Leave out --inputs, or the live options.");
-  const program = compile((await readFlow(file)).scene);
+  const program = compile((await readFlow(file)).ctx);
   return options.inputs === undefined
     ? playInTerminal(program, options)
     : replayFile(program, options.inputs);

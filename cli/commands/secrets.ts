@@ -48,7 +48,7 @@ function withFile(use: (file: SecretFile) => void, needed?: ReadonlyMap<string, 
 export async function listSecrets(flow: string | undefined): Promise<Outcome> {
   return withFile(
     () => undefined,
-    flow === undefined ? undefined : projectSecrets((await readFlow(flow)).scene),
+    flow === undefined ? undefined : projectSecrets((await readFlow(flow)).ctx),
   );
 }
 

@@ -1,13 +1,13 @@
 import { junitReport } from "../../engine/review/junit.ts";
 import { runTests } from "../../engine/review/run-test.ts";
-import { compile } from "../../engine/run/program.ts";
+import { compile } from "../../engine/machine/program.ts";
 import { readFlow, writeText } from "../files.ts";
 import { paint, printable, type Outcome } from "../outcome.ts";
 
 export async function testCommand(file: string, options: { junit?: string }): Promise<Outcome> {
-  const { scene } = await readFlow(file);
-  const results = runTests(compile(scene));
-  if (options.junit !== undefined) writeText(options.junit, junitReport(scene.project.name, results));
+  const { ctx } = await readFlow(file);
+  const results = runTests(compile(ctx));
+  if (options.junit !== undefined) writeText(options.junit, junitReport(ctx.project.name, results));
   const passed = results.filter((result) => result.passed).length;
   const failed = results.length - passed;
   const lines = results.flatMap(({ name, failures }) => [

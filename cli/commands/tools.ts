@@ -3,9 +3,9 @@ import type { Channel, Direction, Step } from "../../engine/document/project.ts"
 import { stepName } from "../../engine/kinds/catalog.ts";
 import { approachTo } from "../../engine/kinds/graph.ts";
 import { agentOf } from "../../engine/kinds/traits.ts";
-import { parametersOf } from "../../engine/run/arguments.ts";
-import { startingFacts } from "../../engine/run/enter.ts";
-import { offeredTools, type OfferedTool } from "../../engine/run/tools.ts";
+import { parametersOf } from "../../engine/kinds/tool-arguments.ts";
+import { startingFacts } from "../../engine/machine/enter.ts";
+import { offeredTools, type OfferedTool } from "../../engine/kinds/offered-tools.ts";
 import { readFlow } from "../files.ts";
 import { paint, printable, Unusable, type Outcome } from "../outcome.ts";
 
@@ -29,9 +29,9 @@ export async function toolsCommand(
   file: string,
   { channel, direction, agent: wanted }: ToolsOptions,
 ): Promise<Outcome> {
-  const { scene } = await readFlow(file);
-  const steps = allSteps(scene.project);
-  const all = steps.flatMap((step) => agentOf(scene, step) ?? []);
+  const { ctx } = await readFlow(file);
+  const steps = allSteps(ctx.project);
+  const all = steps.flatMap((step) => agentOf(ctx, step) ?? []);
   const chosen = all.filter(
     ({ id, name }) =>
       wanted === undefined || id === wanted || name.toLowerCase() === wanted.trim().toLowerCase(),
@@ -41,21 +41,21 @@ export async function toolsCommand(
       `${file} has no agent named "${wanted}". It has: ${all.map(({ name }) => name).join(", ") || "none"}.`,
     );
   }
-  const facts = startingFacts(scene, {
+  const facts = startingFacts(ctx, {
     channel,
     direction,
     startedAt: new Date().toISOString(),
     mode: "simulation",
     knownCaller: true,
   });
-  const withOwnTools = steps.filter((step) => step.tools?.length && !agentOf(scene, step));
+  const withOwnTools = steps.filter((step) => step.tools?.length && !agentOf(ctx, step));
   const holders = new Map(
-    withOwnTools.map((step) => [step, all.length === 1 ? all[0]?.id : approachTo(scene, step.id).agent]),
+    withOwnTools.map((step) => [step, all.length === 1 ? all[0]?.id : approachTo(ctx, step.id).agent]),
   );
 
   const agents = chosen.map((agent) => {
     const offerAt = (step?: Step): ReturnType<typeof offeredTools> =>
-      offeredTools(scene, { agent, step, channel, direction, throughFlow: true, facts });
+      offeredTools(ctx, { agent, step, channel, direction, throughFlow: true, facts });
     const list = (tools: OfferedTool[]): Listed[] =>
       tools.map(({ name, description, parameters }) => ({ name, description, parameters }));
     const { offered, withheld } = offerAt();
@@ -67,7 +67,7 @@ export async function toolsCommand(
         .filter((step) => holders.get(step) === agent.id)
         .map((step) => ({
           step: step.id,
-          name: stepName(scene.catalog, step),
+          name: stepName(ctx.catalog, step),
           tools: list(offerAt(step).offered.filter(({ holder }) => holder === step.id)),
         })),
     };

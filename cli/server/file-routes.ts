@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { Hono } from "hono";
-import { valueAt } from "../../engine/document/json.ts";
+import { valueAt } from "../../utils/json.ts";
 import { isFromNewerRelease, loadProject } from "../../engine/document/load.ts";
 import { readJson } from "../../engine/document/read-json.ts";
 import { saveProject } from "../../engine/document/save.ts";

@@ -42,9 +42,7 @@ test("only a connector that the request names runs, and never for a production c
   const { send } = await localServer();
   const api = await serve(() => ({ ok: true }));
   const call = (mode) => callWith("api-tool", { url: api.url }, { mode }).useTool("tool");
-  const project = await (
-    await send("POST", "live/projects", call("simulation").program.scene.project)
-  ).json();
+  const project = await (await send("POST", "live/projects", call("simulation").program.ctx.project)).json();
   const ask = (mode, connectors) =>
     send("POST", "live/answer", { project, state: call(mode).state, connectors });
   expect(await (await ask("simulation", [])).json()).toEqual({ value: null });

@@ -3,12 +3,12 @@ import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { stream } from "hono/streaming";
 import * as z from "zod";
-import { isJsonObject, valueAt, type JsonObject } from "../../engine/document/json.ts";
+import { isJsonObject, valueAt, type JsonObject } from "../../utils/json.ts";
 import { loadProject } from "../../engine/document/load.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
-import { compile, type Program } from "../../engine/run/program.ts";
+import { compile, type Program } from "../../engine/machine/program.ts";
 import { variablesSchema } from "../../engine/run/recording.ts";
-import type { CallState } from "../../engine/run/state.ts";
+import type { CallState } from "../../engine/call/state.ts";
 import { catalog } from "../../nodes/index.ts";
 import { mcpServer } from "../../nodes/mcp-server/kind.ts";
 import {

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
 import { basename } from "node:path";
-import { decodeText } from "../../engine/document/decode-text.ts";
+import { decodeText } from "../../utils/decode-text.ts";
 import { FILE_LIMITS } from "../../engine/document/limits.ts";
-import { fail, succeed, type Failure, type Result } from "../../engine/document/result.ts";
+import { fail, succeed, type Failure, type Result } from "../../utils/result.ts";
 import { describeFileFault, replaceFile } from "./replace-file.ts";
 
 export interface ServedFile {

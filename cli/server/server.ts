@@ -10,7 +10,7 @@ import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
 import { FILE_LIMITS } from "../../engine/document/limits.ts";
-import { fail, succeed, type Result } from "../../engine/document/result.ts";
+import { fail, succeed, type Result } from "../../utils/result.ts";
 import { ownPagesOnly, requireToken, safeHeaders } from "./access.ts";
 import { apiRoutes } from "./api.ts";
 import type { ServedFile } from "./served-file.ts";

@@ -4,6 +4,7 @@ import { startServer, type RunningServer } from "../../cli/server/server.ts";
 
 interface Served {
   url: string;
+  path: string;
   read(): string;
   write(text: string): void;
   stop(): Promise<void>;
@@ -34,6 +35,7 @@ export const test = base.extend<{ serve: (text: string, native?: boolean) => Pro
       const { url, port } = await start(0);
       return {
         url,
+        path,
         stop,
         read: () => readFileSync(path, "utf8"),
         write: (next) => writeFileSync(path, next),

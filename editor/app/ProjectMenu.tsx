@@ -28,9 +28,7 @@ function item(label: string, icon: ReactNode, command: string, keys?: string): M
 export function ProjectMenu(): ReactElement {
   const chosen = useView((view) => view.theme);
   // From the project as last checked, as looking through every step is too much to do at each key.
-  const lacksFiles = useProblemsStore(
-    ({ scene }) => scene !== undefined && missingParts(scene.project).length > 0,
-  );
+  const lacksFiles = useProblemsStore(({ ctx }) => ctx !== undefined && missingParts(ctx.project).length > 0);
   const theme = (value: Theme, label: string, icon: ReactNode): MenuAction => ({
     label,
     icon,

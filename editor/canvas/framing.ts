@@ -3,11 +3,10 @@ import { spotsOf, unplacedSteps, type Diagram } from "../../engine/diagram/diagr
 import { boundsOf, centreOf, contains, grow, type Box } from "../../engine/diagram/geometry.ts";
 import { layOut } from "../../engine/diagram/layout.ts";
 import { placeUnplaced, pushAside } from "../../engine/diagram/placement.ts";
-import { flowOfStep } from "../../engine/document/lookup.ts";
+import { flowOfStep, notesOf } from "../../engine/document/lookup.ts";
 import type { Position } from "../../engine/document/project.ts";
-import { notesOf } from "../../engine/edits/notes.ts";
-import { moveSteps } from "../../engine/edits/steps.ts";
-import { amend, currentScene, useDocument } from "../state/document.ts";
+import { moveSteps } from "../../engine/diagram/move-steps.ts";
+import { amend, currentContext, useDocument } from "../state/document.ts";
 import { showFlow, useView } from "../state/view.ts";
 import {
   bringIntoView,
@@ -42,7 +41,7 @@ function placeMissing(): void {
   if (missing === 0) return;
   place(
     missing > diagram.cards.size / 2 && missing > 3
-      ? layOut(currentScene(), diagram.flow)
+      ? layOut(currentContext(), diagram.flow)
       : placeUnplaced(diagram),
   );
 }

@@ -4,7 +4,7 @@ import type { Box } from "../../engine/diagram/geometry.ts";
 import { findFlow, mainFlow } from "../../engine/document/lookup.ts";
 import type { Position, Project } from "../../engine/document/project.ts";
 import type { ExitRef } from "../../engine/edits/links.ts";
-import { currentScene, useDocument } from "../state/document.ts";
+import { currentContext, useDocument } from "../state/document.ts";
 import { select, useView } from "../state/view.ts";
 
 /** Cards and notes on the move. The project changes once, when they are let go. */
@@ -67,7 +67,7 @@ let ahead: { project: Project; diagram: Diagram } | undefined;
 export function drawAhead(project: Project): void {
   ahead = {
     project,
-    diagram: drawFlow({ ...currentScene(), project }, mainFlow(project), { unfolded: NONE }),
+    diagram: drawFlow({ ...currentContext(), project }, mainFlow(project), { unfolded: NONE }),
   };
 }
 
@@ -78,7 +78,7 @@ export function currentDiagram(): Diagram {
   const flow = findFlow(project, useView.getState().flowId) ?? mainFlow(project);
   if (last?.project !== project || last.diagram.unfolded !== unfolded || last.diagram.flow !== flow) {
     const previous = last?.diagram.flow.id === flow.id ? last.diagram : undefined;
-    last = { project, diagram: drawFlow(currentScene(), flow, { previous, unfolded }) };
+    last = { project, diagram: drawFlow(currentContext(), flow, { previous, unfolded }) };
   }
   return last.diagram;
 }

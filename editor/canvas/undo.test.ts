@@ -10,12 +10,13 @@ import { insertOnLink, link, unlink } from "../../engine/edits/links.ts";
 import { makeSubflow } from "../../engine/edits/make-subflow.ts";
 import { addNotes } from "../../engine/edits/notes.ts";
 import { paste } from "../../engine/edits/paste.ts";
-import { addStep, createStep, deleteSteps, moveSteps, updateStep } from "../../engine/edits/steps.ts";
+import { addStep, createStep, deleteSteps, updateStep } from "../../engine/edits/steps.ts";
+import { moveSteps } from "../../engine/diagram/move-steps.ts";
 import { addSubflow, deleteSubflow } from "../../engine/edits/subflows.ts";
-import { countTry, rule, sceneOf, step } from "../../nodes/scripted-call.testing.ts";
-import { currentScene, edit, newId, openDocument, redo, undo, useDocument } from "../state/document.ts";
+import { countTry, rule, contextOf, step } from "../../nodes/scripted-call.testing.ts";
+import { currentContext, edit, newId, openDocument, redo, undo, useDocument } from "../state/document.ts";
 
-const { project: original } = sceneOf(
+const { project: original } = contextOf(
   [
     step("agent", "agent", {}, { otherwise: "count" }),
     countTry("check"),
@@ -37,15 +38,15 @@ const EDITS = [
     addStep(project, flow.id, createStep(newId(), a.kind, a.config), { x: 3, y: 4 }),
   ({ project }, a) => updateStep(project, a.id, (before) => ({ ...before, name: `${before.name}!` })),
   ({ project }, a, b) => deleteSteps(project, [a.id, b.id]),
-  (scene, _, __, flow) => moveSteps(scene.project, layOut(scene, flow)),
+  (ctx, _, __, flow) => moveSteps(ctx.project, layOut(ctx, flow)),
   ({ project }, a, b) => link(project, a.id, "otherwise", b.id),
   ({ project }, a) => unlink(project, a.id, Object.keys(a.links)[0] ?? "next"),
-  (scene, a, b) => insertOnLink(scene, { step: a.id, exit: Object.keys(a.links)[0] ?? "next" }, b.id),
-  (scene, a) => addCompanions(scene, a.id, newId),
-  (scene, a, b, flow) =>
-    paste(scene, copy(scene, [a.id, b.id]), { flowId: flow.id, at: { x: 0, y: 9 }, newId }).project,
-  (scene, a, b) => makeSubflow(scene, [a.id, b.id], "Part", newId).value?.project ?? scene.project,
-  (scene) => addSubflow(scene, newId(), "Part", newId),
+  (ctx, a, b) => insertOnLink(ctx, { step: a.id, exit: Object.keys(a.links)[0] ?? "next" }, b.id),
+  (ctx, a) => addCompanions(ctx, a.id, newId),
+  (ctx, a, b, flow) =>
+    paste(ctx, copy(ctx, [a.id, b.id]), { flowId: flow.id, at: { x: 0, y: 9 }, newId }).project,
+  (ctx, a, b) => makeSubflow(ctx, [a.id, b.id], "Part", newId).value?.project ?? ctx.project,
+  (ctx) => addSubflow(ctx, newId(), "Part", newId),
   ({ project }, _, __, flow) => deleteSubflow(project, flow.id),
   ({ project }, _, __, flow) =>
     addNotes(project, [{ id: newId(), flow: flow.id, text: "", x: 0, y: 0, width: 9, height: 9 }]),
@@ -62,11 +63,11 @@ test("any edits leave a project that reopens, and as many undos give back the sa
       openDocument(original);
       const files = [file()];
       for (const [which, first, second] of chosen) {
-        const scene = currentScene();
-        const steps = allSteps(scene.project);
+        const ctx = currentContext();
+        const steps = allSteps(ctx.project);
         if (steps.length === 0) break;
         const [a, b] = [steps[first % steps.length], steps[second % steps.length]];
-        edit("Edit", () => EDITS[which](scene, a, b, flowOfStep(scene.project, a.id)));
+        edit("Edit", () => EDITS[which](ctx, a, b, flowOfStep(ctx.project, a.id)));
         if (useDocument.getState().past.length === files.length) files.push(file());
       }
       const { project } = useDocument.getState();

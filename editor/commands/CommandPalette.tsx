@@ -3,7 +3,7 @@ import { Search } from "lucide-react";
 import { useEffect, useRef, useState, type ReactElement } from "react";
 import { kindOf, stepName } from "../../engine/kinds/catalog.ts";
 import { closeDialog } from "../app/overlays.ts";
-import { useScene } from "../state/document.ts";
+import { useProjectContext } from "../state/document.ts";
 import { reveal } from "../state/view.ts";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Keys } from "../ui/Keys.tsx";
@@ -15,14 +15,14 @@ import "./commands.css";
 const STEPS_SHOWN = 30;
 
 export function CommandPalette(): ReactElement {
-  const scene = useScene();
+  const ctx = useProjectContext();
   const [query, setQuery] = useState("");
   // Taken before the palette has the focus, which some commands depend on.
   const [commands] = useState(() =>
     allCommands().filter((command) => command.id !== "search" && isEnabled(command)),
   );
   const chosen = useRef<() => void>(undefined);
-  useEffect(() => void prepareSearch(scene), [scene]);
+  useEffect(() => void prepareSearch(ctx), [ctx]);
   const choose = (action: () => void): void => {
     chosen.current = action;
     closeDialog();
@@ -30,7 +30,7 @@ export function CommandPalette(): ReactElement {
 
   const words = searchWords(query);
   const { matches, total } =
-    words.length > 0 ? searchSteps(scene, query, STEPS_SHOWN) : { matches: [], total: 0 };
+    words.length > 0 ? searchSteps(ctx, query, STEPS_SHOWN) : { matches: [], total: 0 };
   const offered = commands.filter(({ label, group }) => holdsAll(`${label} ${group}`, words));
   const commandGroups = byGroup(offered).map(([group, members]) => (
     <List.Group key={group} heading={group}>
@@ -53,11 +53,11 @@ export function CommandPalette(): ReactElement {
           value={`step ${encodeURIComponent(step.id)}`}
           onSelect={() => choose(() => reveal(step.id))}
         >
-          <KindIcon kind={kindOf(scene.catalog, step)} />
+          <KindIcon kind={kindOf(ctx.catalog, step)} />
           <span className="finder-words truncate">
-            <strong>{stepName(scene.catalog, step)}</strong> <span className="muted">{excerpt}</span>
+            <strong>{stepName(ctx.catalog, step)}</strong> <span className="muted">{excerpt}</span>
           </span>
-          {scene.project.flows.length > 1 && (
+          {ctx.project.flows.length > 1 && (
             <span className="finder-flow truncate">{flow.name || "Main flow"}</span>
           )}
         </List.Item>
@@ -66,7 +66,7 @@ export function CommandPalette(): ReactElement {
   );
   // Someone who types a command's very name means the command, though a step's prompt may hold the word too.
   const namesCommand = offered.some(({ label }) => searchWords(label).join(" ").startsWith(words.join(" ")));
-  const namesStep = matches[0] && holdsAll(stepName(scene.catalog, matches[0].step), words);
+  const namesStep = matches[0] && holdsAll(stepName(ctx.catalog, matches[0].step), words);
 
   return (
     <Dialog

@@ -1,6 +1,6 @@
 import type { Flow, Step } from "../../engine/document/project.ts";
 import { kindOf, stepName } from "../../engine/kinds/catalog.ts";
-import type { Scene } from "../../engine/kinds/kind.ts";
+import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { summaryOf } from "../../engine/kinds/traits.ts";
 import { usagesOf } from "../../engine/kinds/usages.ts";
 
@@ -38,24 +38,24 @@ export function holdsAll(text: string, words: readonly string[]): boolean {
   return words.every((word) => folded.includes(word));
 }
 
-/** A summary can name a destination, an agent or a subflow, so the index lasts for one scene. */
-const indexes = new WeakMap<Scene, Map<Step, Searchable>>();
+/** A summary can name a destination, an agent or a subflow, so the index lasts for one project context. */
+const indexes = new WeakMap<ProjectContext, Map<Step, Searchable>>();
 
-function searchable(scene: Scene, step: Step): Searchable {
-  const index = indexes.get(scene) ?? new Map<Step, Searchable>();
-  indexes.set(scene, index);
+function searchable(ctx: ProjectContext, step: Step): Searchable {
+  const index = indexes.get(ctx) ?? new Map<Step, Searchable>();
+  indexes.set(ctx, index);
   let entry = index.get(step);
   if (!entry) {
-    const name = stepName(scene.catalog, step);
-    const written = usagesOf(scene.catalog, step).flatMap(({ type, text }) =>
+    const name = stepName(ctx.catalog, step);
+    const written = usagesOf(ctx.catalog, step).flatMap(({ type, text }) =>
       type === "reference" ? [] : text,
     );
     const labels = (step.conditions ?? []).flatMap(({ label }) => label ?? []);
-    const texts = [...summaryOf(scene, step), ...written, ...labels];
+    const texts = [...summaryOf(ctx, step), ...written, ...labels];
     entry = {
       name: fold(name),
       texts,
-      everything: fold([name, kindOf(scene.catalog, step).label, ...texts].join("\n")),
+      everything: fold([name, kindOf(ctx.catalog, step).label, ...texts].join("\n")),
     };
     index.set(step, entry);
   }
@@ -63,14 +63,14 @@ function searchable(scene: Scene, step: Step): Searchable {
 }
 
 /** Builds the index in slices that each stay well under a frame's worth of blocking. */
-export async function prepareSearch(scene: Scene): Promise<void> {
+export async function prepareSearch(ctx: ProjectContext): Promise<void> {
   let sliceEnd = 0;
-  for (const step of scene.project.flows.flatMap((flow) => flow.steps)) {
+  for (const step of ctx.project.flows.flatMap((flow) => flow.steps)) {
     if (performance.now() > sliceEnd) {
       await new Promise((resume) => setTimeout(resume));
       sliceEnd = performance.now() + 10;
     }
-    searchable(scene, step);
+    searchable(ctx, step);
   }
 }
 
@@ -90,15 +90,15 @@ function excerptOf({ texts }: Searchable, words: readonly string[]): string {
 
 /** Steps of every flow that hold all the words: first by name, then by the phrase, then anywhere. */
 export function searchSteps(
-  scene: Scene,
+  ctx: ProjectContext,
   query: string,
   limit: number,
 ): { matches: StepMatch[]; total: number } {
   const words = searchWords(query);
   const phrase = words.join(" ");
-  const found = scene.project.flows.flatMap((flow) =>
+  const found = ctx.project.flows.flatMap((flow) =>
     flow.steps.flatMap((step) => {
-      const entry = searchable(scene, step);
+      const entry = searchable(ctx, step);
       const { name, everything } = entry;
       if (!words.every((word) => everything.includes(word))) return [];
       const tests = [

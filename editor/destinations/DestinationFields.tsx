@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import { tidyPhoneNumber } from "../../engine/checks/phone.ts";
-import { withValueAt } from "../../engine/document/json.ts";
+import { withValueAt } from "../../utils/json.ts";
 import { DESTINATION_LIMITS } from "../../engine/document/limits.ts";
 import type { Destination } from "../../engine/document/project.ts";
 import { field, type Field, type Option } from "../../engine/kinds/field.ts";
@@ -9,7 +9,7 @@ import { FieldFold } from "../fields/FieldFold.tsx";
 import { FieldView } from "../fields/FieldView.tsx";
 import { useOwner } from "../fields/owner.ts";
 import { PartOwner } from "../fields/PartOwner.tsx";
-import { currentScene } from "../state/document.ts";
+import { currentContext } from "../state/document.ts";
 
 type Type = Destination["type"];
 
@@ -84,7 +84,7 @@ function withType(before: Destination, type: Type): Destination {
 function withExtensionApart(destination: Destination): Destination {
   const phone =
     destination.type === "phone" &&
-    tidyPhoneNumber(destination.live, currentScene().project.settings.country);
+    tidyPhoneNumber(destination.live, currentContext().project.settings.country);
   return phone && phone.extension
     ? { ...destination, live: phone.number, extension: phone.extension }
     : destination;

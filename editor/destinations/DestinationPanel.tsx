@@ -5,15 +5,15 @@ import { referenceUses } from "../../engine/edits/uses.ts";
 import { useSubjectProblems } from "../fields/owner.ts";
 import { Panel, Section } from "../inspector/Panel.tsx";
 import { DeleteButton, Uses } from "../inspector/Uses.tsx";
-import { useScene } from "../state/document.ts";
+import { useProjectContext } from "../state/document.ts";
 import { KindIcon } from "../ui/KindIcon.tsx";
 import { destinationLook, destinationName } from "./destination-words.ts";
 import { DestinationFields } from "./DestinationFields.tsx";
 
 export function DestinationPanel({ destination }: { destination: Destination }): ReactElement {
-  const scene = useScene();
+  const ctx = useProjectContext();
   const name = destinationName(destination);
-  const uses = referenceUses(scene, "destination").get(destination.id) ?? [];
+  const uses = referenceUses(ctx, "destination").get(destination.id) ?? [];
   return (
     <Panel
       icon={<KindIcon kind={destinationLook(destination)} size={28} />}
@@ -26,7 +26,7 @@ export function DestinationPanel({ destination }: { destination: Destination }):
           name={name}
           uses={uses}
           effect="These steps will no longer send calls there."
-          remove={() => deletePart(scene, "destination", destination.id)}
+          remove={() => deletePart(ctx, "destination", destination.id)}
         />
       }
       footer={

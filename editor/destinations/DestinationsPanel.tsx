@@ -3,8 +3,8 @@ import type { ReactElement } from "react";
 import { addDestination } from "../../engine/edits/parts.ts";
 import { referenceUses } from "../../engine/edits/uses.ts";
 import { SubjectList } from "../inspector/SubjectList.tsx";
-import { edit, newId, useDocument, useScene } from "../state/document.ts";
-import { useCheckedScene } from "../state/problems.ts";
+import { edit, newId, useDocument, useProjectContext } from "../state/document.ts";
+import { useCheckedContext } from "../state/problems.ts";
 import { openSubject } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
@@ -18,13 +18,13 @@ function add(): void {
 }
 
 export function DestinationsPanel(): ReactElement {
-  const scene = useScene();
+  const ctx = useProjectContext();
   const readOnly = useDocument((state) => state.readOnly);
-  const uses = referenceUses(useCheckedScene(), "destination");
-  const entries = scene.project.destinations.map((destination) => ({
+  const uses = referenceUses(useCheckedContext(), "destination");
+  const entries = ctx.project.destinations.map((destination) => ({
     id: destination.id,
     label: destinationName(destination),
-    detail: destinationSummary(scene, destination),
+    detail: destinationSummary(ctx, destination),
     icon: <KindIcon kind={destinationLook(destination)} />,
     uses: uses.get(destination.id)?.length ?? 0,
   }));

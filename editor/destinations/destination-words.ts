@@ -2,14 +2,14 @@ import { Bot, Network, Phone } from "lucide";
 import { findStep } from "../../engine/document/lookup.ts";
 import type { Destination } from "../../engine/document/project.ts";
 import { stepName } from "../../engine/kinds/catalog.ts";
-import type { Colour, Icon, Scene } from "../../engine/kinds/kind.ts";
+import type { Colour, Icon, ProjectContext } from "../../engine/kinds/kind.ts";
 
 export function destinationName({ name }: Destination): string {
   return name.trim() || "Unnamed destination";
 }
 
 export function destinationSummary(
-  { project, catalog }: Scene,
+  { project, catalog }: ProjectContext,
   { type, live, extension }: Destination,
 ): string {
   if (type === "model") return "A number from the model";

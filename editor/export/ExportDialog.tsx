@@ -1,7 +1,7 @@
 import { Check, Download } from "lucide-react";
 import { RadioGroup } from "radix-ui";
 import { useRef, useState, type ReactElement } from "react";
-import { counted } from "../../engine/kinds/counted.ts";
+import { counted } from "../../utils/text.ts";
 import type { ExportedFile } from "../../formats/format.ts";
 import { EXPORT_TARGETS, type TargetId } from "../../formats/targets.ts";
 import { useDocument } from "../state/document.ts";

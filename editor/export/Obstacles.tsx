@@ -1,6 +1,6 @@
 import { ChevronRight, OctagonAlert } from "lucide-react";
 import type { ReactElement } from "react";
-import { counted } from "../../engine/kinds/counted.ts";
+import { counted } from "../../utils/text.ts";
 import type { Obstacle } from "../../formats/export.ts";
 import { goToProblem } from "../problems/go-to.ts";
 import { LongList } from "./LongList.tsx";

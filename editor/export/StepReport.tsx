@@ -2,7 +2,7 @@ import type { ReactElement } from "react";
 import { findStep } from "../../engine/document/lookup.ts";
 import { kindOf, stepName } from "../../engine/kinds/catalog.ts";
 import { FIDELITIES, type Fidelity, type ReportLine } from "../../formats/format.ts";
-import { useScene } from "../state/document.ts";
+import { useProjectContext } from "../state/document.ts";
 import { reveal, setMode } from "../state/view.ts";
 import { Fold } from "../ui/Fold.tsx";
 import { KindIcon } from "../ui/KindIcon.tsx";
@@ -22,7 +22,7 @@ interface StepReportProps {
 
 /** The steps by how well they come across, the worst first. */
 export function StepReport({ report, onLeave }: StepReportProps): ReactElement {
-  const scene = useScene();
+  const ctx = useProjectContext();
   const groups = FIDELITIES.toReversed()
     .map((fidelity) => ({ fidelity, lines: report.filter((line) => line.fidelity === fidelity) }))
     .filter(({ lines }) => lines.length > 0);
@@ -32,12 +32,12 @@ export function StepReport({ report, onLeave }: StepReportProps): ReactElement {
     reveal(id);
   };
   const row = ({ step: id, note }: ReportLine): ReactElement => {
-    const step = findStep(scene.project, id);
+    const step = findStep(ctx.project, id);
     return (
       <button type="button" className="export-row" onClick={() => visit(id)}>
-        {step && <KindIcon kind={kindOf(scene.catalog, step)} size={20} />}
+        {step && <KindIcon kind={kindOf(ctx.catalog, step)} size={20} />}
         <span>
-          <strong>{step ? stepName(scene.catalog, step) : id}</strong>
+          <strong>{step ? stepName(ctx.catalog, step) : id}</strong>
           {note && <span className="muted">{note}</span>}
         </span>
       </button>

@@ -1,7 +1,7 @@
 import { wrap, type Remote } from "comlink";
 import { useEffect, useRef, useState } from "react";
 import type { Project } from "../../engine/document/project.ts";
-import { fail, succeed, type Result } from "../../engine/document/result.ts";
+import { fail, succeed, type Result } from "../../utils/result.ts";
 import type { Exported, TargetId } from "../../formats/export.ts";
 import type { Prepare } from "./worker.ts";
 

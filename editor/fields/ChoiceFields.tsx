@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
-import type { JsonObject } from "../../engine/document/json.ts";
+import type { JsonObject } from "../../utils/json.ts";
 import type { FieldOf } from "../../engine/kinds/field.ts";
-import { useScene } from "../state/document.ts";
+import { useProjectContext } from "../state/document.ts";
 import { Segmented } from "../ui/Segmented.tsx";
 import { Switch } from "../ui/Switch.tsx";
 import type { FieldProps } from "./control.ts";
@@ -41,8 +41,8 @@ export function ListedField({
   beside,
   ...props
 }: FieldProps<"text"> & { beside: JsonObject }): ReactElement | null {
-  const scene = useScene();
-  const choices = field.choices?.(beside, scene) ?? [];
+  const ctx = useProjectContext();
+  const choices = field.choices?.(beside, ctx) ?? [];
   if (choices.length === 0 && props.value === "") return null;
   const options = [...new Set(["", ...choices, props.value])].map((value) => ({
     value,

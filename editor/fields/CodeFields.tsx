@@ -1,8 +1,8 @@
 import type { ReactElement } from "react";
-import { error } from "../../engine/checks/problem.ts";
-import type { Json } from "../../engine/document/json.ts";
+import { error } from "../../engine/document/problem.ts";
+import type { Json } from "../../utils/json.ts";
 import { readJson } from "../../engine/document/read-json.ts";
-import { type Result, succeed } from "../../engine/document/result.ts";
+import { type Result, succeed } from "../../utils/result.ts";
 import { CodeInput } from "../rules/CodeInput.tsx";
 import type { FieldProps } from "./control.ts";
 import { useDraft } from "./draft.ts";

@@ -1,6 +1,6 @@
 import { type ReactElement, type ReactNode, useId, useState } from "react";
-import { hasErrors } from "../../engine/checks/problem.ts";
-import type { Path } from "../../engine/document/json.ts";
+import { hasErrors } from "../../engine/document/problem.ts";
+import type { Path } from "../../utils/json.ts";
 import type { ControlProps } from "./control.ts";
 import { isInside, pathKey, useOwner } from "./owner.ts";
 import { isToDo, ProblemList } from "./ProblemList.tsx";

@@ -1,7 +1,7 @@
 import { type ReactElement, type ReactNode, useState } from "react";
 import { shallow } from "zustand/shallow";
-import { hasErrors, type Problem } from "../../engine/checks/problem.ts";
-import type { Path } from "../../engine/document/json.ts";
+import { hasErrors, type Problem } from "../../engine/document/problem.ts";
+import type { Path } from "../../utils/json.ts";
 import { useDocument } from "../state/document.ts";
 import { Fold } from "../ui/Fold.tsx";
 import { isInside, type Owner, useOwner } from "./owner.ts";

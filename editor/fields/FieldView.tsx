@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
-import type { JsonObject, Path } from "../../engine/document/json.ts";
-import { unitAfter } from "../../engine/kinds/counted.ts";
+import type { JsonObject, Path } from "../../utils/json.ts";
+import { unitAfter } from "../../utils/text.ts";
 import type { Field as AnyField } from "../../engine/kinds/field.ts";
 import { RequestField } from "../library/secrets/RequestField.tsx";
 import { ExpressionField } from "../rules/ExpressionField.tsx";

@@ -1,5 +1,5 @@
 import { createContext, type ReactElement, useContext } from "react";
-import type { JsonObject, Path } from "../../engine/document/json.ts";
+import type { JsonObject, Path } from "../../utils/json.ts";
 import { fieldApplies, type Mount } from "../../engine/kinds/config.ts";
 import type { Field as AnyField, Form } from "../../engine/kinds/field.ts";
 import { FieldFold } from "./FieldFold.tsx";

@@ -1,5 +1,5 @@
 import { type ReactElement, useId, useMemo } from "react";
-import type { JsonObject, Path } from "../../engine/document/json.ts";
+import type { JsonObject, Path } from "../../utils/json.ts";
 import { updateConfig } from "../../engine/edits/config.ts";
 import { type Mount, readConfig } from "../../engine/kinds/config.ts";
 import type { Form } from "../../engine/kinds/field.ts";

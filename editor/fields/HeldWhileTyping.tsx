@@ -1,14 +1,14 @@
 import { type ReactElement, type ReactNode, useContext, useLayoutEffect, useMemo, useRef } from "react";
-import type { Path } from "../../engine/document/json.ts";
-import { currentScene, HeldScene, useDocument, useScene } from "../state/document.ts";
+import type { Path } from "../../utils/json.ts";
+import { currentContext, HeldContext, useDocument, useProjectContext } from "../state/document.ts";
 import { useProblemsStore } from "../state/problems.ts";
 import { isInside, OwnerContext, typedInStep, useOwner } from "./owner.ts";
 
 /** The field of a step that is being typed in, until it is left or the check that follows a pause has run. */
 export function useTypedAt(id: string): Path | undefined {
-  const scene = useScene();
+  const ctx = useProjectContext();
   const key = useDocument((state) => state.coalescing);
-  const isChecked = useProblemsStore((problems) => problems.scene === scene);
+  const isChecked = useProblemsStore((problems) => problems.ctx === ctx);
   return useMemo(
     () => (key === undefined || isChecked ? undefined : typedInStep(id, key)),
     [id, key, isChecked],
@@ -24,10 +24,10 @@ interface Props {
 /** Part of a form that stays as it is while another field is typed in, so that a key redraws only its own field. */
 export function HeldWhileTyping({ path, children }: Props): ReactElement {
   const owner = useOwner();
-  const around = useContext(HeldScene);
+  const around = useContext(HeldContext);
   const { typedAt } = owner;
   const isElsewhere = typedAt && !(path && (isInside(typedAt, path) || isInside(path, typedAt)));
-  const now = { owner, children, scene: around ?? currentScene() };
+  const now = { owner, children, ctx: around ?? currentContext() };
   const last = useRef(now);
   // oxlint-disable-next-line react/refs -- showing what was last shown is its whole job
   const shown = isElsewhere ? last.current : now;
@@ -36,7 +36,7 @@ export function HeldWhileTyping({ path, children }: Props): ReactElement {
   });
   return (
     <OwnerContext value={shown.owner}>
-      <HeldScene value={isElsewhere ? shown.scene : around}>{shown.children}</HeldScene>
+      <HeldContext value={isElsewhere ? shown.ctx : around}>{shown.children}</HeldContext>
     </OwnerContext>
   );
 }

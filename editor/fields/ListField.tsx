@@ -1,6 +1,6 @@
 import { Plus } from "lucide-react";
 import { type ReactElement, useState } from "react";
-import type { JsonObject } from "../../engine/document/json.ts";
+import type { JsonObject } from "../../utils/json.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
 import { Button } from "../ui/Button.tsx";
 import type { FieldProps } from "./control.ts";

@@ -1,5 +1,5 @@
 import { type KeyboardEvent, type ReactElement, useId } from "react";
-import { error } from "../../engine/checks/problem.ts";
+import { error } from "../../engine/document/problem.ts";
 import type { Change, ControlProps } from "./control.ts";
 import { useDraft } from "./draft.ts";
 import { ProblemList } from "./ProblemList.tsx";

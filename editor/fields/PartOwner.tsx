@@ -1,5 +1,5 @@
 import type { ReactElement, ReactNode } from "react";
-import { valueAt, withValueAt } from "../../engine/document/json.ts";
+import { valueAt, withValueAt } from "../../utils/json.ts";
 import { OwnerContext, projectOwner, useSubjectProblems } from "./owner.ts";
 import { useRevealed } from "./use-revealed.ts";
 

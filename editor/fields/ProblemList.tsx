@@ -1,7 +1,7 @@
 import { CircleAlert, CircleDashed, TriangleAlert } from "lucide-react";
 import { type ReactElement, useLayoutEffect } from "react";
 import { create } from "zustand";
-import type { Finding } from "../../engine/checks/problem.ts";
+import type { Finding } from "../../engine/document/problem.ts";
 import { NOT_FILLED_IN } from "../../expression-lang/index.ts";
 import { edit } from "../state/document.ts";
 import { Button } from "../ui/Button.tsx";

@@ -3,7 +3,7 @@ import { type ReactElement, useState } from "react";
 import { findDestination, findLibraryItem } from "../../engine/document/lookup.ts";
 import { DestinationFields } from "../destinations/DestinationFields.tsx";
 import { LibraryItemFields } from "../library/LibraryItemFields.tsx";
-import { newId, useScene } from "../state/document.ts";
+import { newId, useProjectContext } from "../state/document.ts";
 import { openSubject, reveal } from "../state/view.ts";
 import { Fold } from "../ui/Fold.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
@@ -30,12 +30,12 @@ interface PickerProps extends ControlProps {
 }
 
 function ReferencePicker({ target, taken = [], onPick, placeholder, ...input }: PickerProps): ReactElement {
-  const scene = useScene();
-  const makers = makersFor(scene, target);
+  const ctx = useProjectContext();
+  const makers = makersFor(ctx, target);
 
   function suggest(search: string): Suggestion[] {
     const name = search.trim();
-    const choices = choicesFor(scene, target);
+    const choices = choicesFor(ctx, target);
     const free = choices.filter(({ id }) => !taken.includes(id));
     const found = matching(
       free.map(({ id, ...words }) => ({ key: id, ...words, pick: () => onPick(id) })),
@@ -65,7 +65,7 @@ function ReferencePicker({ target, taken = [], onPick, placeholder, ...input }: 
   const invitation =
     makers.length > 0
       ? "Pick one, or type a new name"
-      : choicesFor(scene, target).length > 0
+      : choicesFor(ctx, target).length > 0
         ? "Pick one"
         : "There are none yet";
   return <Combobox {...input} placeholder={placeholder ?? invitation} suggest={suggest} onLeave={settle} />;
@@ -83,14 +83,14 @@ function InPlace({
   title: string;
   isNew: boolean;
 }): ReactElement | null {
-  const scene = useScene();
-  const { project } = scene;
+  const ctx = useProjectContext();
+  const { project } = ctx;
   const problems = useSubjectProblems(target.to === "library" ? "library" : "destination", id);
   const [open, setOpen] = useUnfolded([], isNew, problems);
   const destination = target.to === "destination" && findDestination(project, id);
   const item = target.to === "library" && findLibraryItem(project, id);
   if (!destination && !item) return null;
-  const hint = choicesFor(scene, target).find((choice) => choice.id === id)?.detail;
+  const hint = choicesFor(ctx, target).find((choice) => choice.id === id)?.detail;
   return (
     <div className="in-place" role="group" aria-label={title}>
       <Fold
@@ -109,7 +109,7 @@ function InPlace({
 
 export function ReferenceField({ field, value, path, onChange }: FieldProps<"reference">): ReactElement {
   const [made, setMade] = useState<string>();
-  const chosen = choicesFor(useScene(), field).find(({ id }) => id === value);
+  const chosen = choicesFor(useProjectContext(), field).find(({ id }) => id === value);
   const visit =
     field.to === "subflow"
       ? () => openSubject({ type: "flow", id: value })
@@ -156,7 +156,7 @@ export function ReferenceField({ field, value, path, onChange }: FieldProps<"ref
 
 export function ReferencesField({ field, value, path, onChange }: FieldProps<"references">): ReactElement {
   const [made, setMade] = useState<string>();
-  const choices = choicesFor(useScene(), field);
+  const choices = choicesFor(useProjectContext(), field);
   const holdsFields = field.to === "destination" || field.to === "library";
   function add(id: string, options?: ChangeOptions): void {
     if (options?.also) setMade(id);

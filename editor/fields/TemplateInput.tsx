@@ -4,7 +4,7 @@ import { flushSync } from "react-dom";
 import { nameProblem, type Span } from "../../expression-lang/index.ts";
 import type { Project } from "../../engine/document/project.ts";
 import { declareSecret, declareVariable } from "../../engine/edits/variables.ts";
-import { currentScene } from "../state/document.ts";
+import { currentContext } from "../state/document.ts";
 import { IconButton } from "../ui/IconButton.tsx";
 import type { Change, ChangeOptions, ControlProps } from "./control.ts";
 import { knownVariables } from "./known-variables.ts";
@@ -25,7 +25,7 @@ type Box = HTMLInputElement | HTMLTextAreaElement;
 type Insert = (name: string, also?: ChangeOptions["also"]) => void;
 
 function namesFor(search: string, locals: readonly string[], secrets: boolean, insert: Insert): Suggestion[] {
-  const scene = currentScene();
+  const ctx = currentContext();
   const entry = (name: string, detail?: string, icon?: ReactElement): Suggestion => ({
     key: name,
     label: name,
@@ -35,10 +35,10 @@ function namesFor(search: string, locals: readonly string[], secrets: boolean, i
   });
   const all = [
     ...locals.map((name) => entry(name, "Filled in when it runs")),
-    ...knownVariables(scene)
+    ...knownVariables(ctx)
       .filter(({ name }) => !locals.includes(name))
       .map(({ name, holds, description }) => entry(name, [holds, description].filter(Boolean).join(" · "))),
-    ...(secrets ? scene.project.secrets : []).map(({ name }) =>
+    ...(secrets ? ctx.project.secrets : []).map(({ name }) =>
       entry(`vars.${name}`, "Secret", <KeyRound size={14} />),
     ),
   ];

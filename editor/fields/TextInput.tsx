@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import { tidyPhoneNumber } from "../../engine/checks/phone.ts";
 import type { Option, TextFormat } from "../../engine/kinds/field.ts";
-import { currentScene } from "../state/document.ts";
+import { currentContext } from "../state/document.ts";
 import { Combobox } from "./Combobox.tsx";
 import type { Change, ControlProps } from "./control.ts";
 import { useDraft } from "./draft.ts";
@@ -28,7 +28,7 @@ function tidy(typed: string, format: Format | undefined): string {
   if (!format) return typed.trim();
   const plain = plainText(typed);
   if (format === "phone") {
-    const phone = tidyPhoneNumber(plain, currentScene().project.settings.country);
+    const phone = tidyPhoneNumber(plain, currentContext().project.settings.country);
     // A bare number has no room for an extension, which must not vanish unnoticed.
     return phone && !phone.extension ? phone.number : plain;
   }

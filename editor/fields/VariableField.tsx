@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import type { ValueType } from "../../expression-lang/index.ts";
-import { type JsonObject, type Path, withValueAt } from "../../engine/document/json.ts";
+import { type JsonObject, type Path, withValueAt } from "../../utils/json.ts";
 import { updateVariable } from "../../engine/edits/variables.ts";
 import type { Form } from "../../engine/kinds/field.ts";
 import { retarget } from "../rules/value-plan.ts";

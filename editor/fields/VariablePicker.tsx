@@ -3,7 +3,7 @@ import type { ReactElement } from "react";
 import { toVariableName, type ValueType } from "../../expression-lang/index.ts";
 import type { Project } from "../../engine/document/project.ts";
 import { declareVariable } from "../../engine/edits/variables.ts";
-import { currentScene } from "../state/document.ts";
+import { currentContext } from "../state/document.ts";
 import { Combobox } from "./Combobox.tsx";
 import type { ChangeOptions, ControlProps } from "./control.ts";
 import {
@@ -42,7 +42,7 @@ function nameFor(typed: string, known: readonly KnownVariable[]): string {
 export function VariablePicker({ value, onChange, sets, holds, ...input }: Props): ReactElement {
   // A name that is half typed here is "set" here, but is no variable to choose.
   const choices = (): KnownVariable[] =>
-    knownVariables(currentScene()).filter(({ name, setOnce }) => !setOnce || !sets || name !== value);
+    knownVariables(currentContext()).filter(({ name, setOnce }) => !setOnce || !sets || name !== value);
 
   function create(name: string, type: ValueType | undefined): void {
     const also = type && ((project: Project): Project => declareVariable(project, { name, type }));
@@ -79,7 +79,7 @@ export function VariablePicker({ value, onChange, sets, holds, ...input }: Props
     const known = choices();
     const name = nameFor(search, known);
     if (sets && name !== "" && !known.some((each) => each.name === name)) create(name, holds);
-    else onChange(name, { typing: true }, typeOfVariable(currentScene(), name));
+    else onChange(name, { typing: true }, typeOfVariable(currentContext(), name));
   }
 
   return (

@@ -1,4 +1,4 @@
-import type { Path } from "../../engine/document/json.ts";
+import type { Path } from "../../utils/json.ts";
 import type { Project } from "../../engine/document/project.ts";
 import type { FieldOf, FieldType } from "../../engine/kinds/field.ts";
 

@@ -1,4 +1,4 @@
-import type { Path } from "../../engine/document/json.ts";
+import type { Path } from "../../utils/json.ts";
 import { type Owner, pathKey } from "./owner.ts";
 
 const CONTROLS = [

@@ -1,6 +1,6 @@
 import type { ValueType } from "../../expression-lang/index.ts";
-import { projectVariables } from "../../engine/checks/variable-scope.ts";
-import type { Scene } from "../../engine/kinds/kind.ts";
+import { projectVariables } from "../../engine/kinds/variable-scope.ts";
+import type { ProjectContext } from "../../engine/kinds/kind.ts";
 
 export type VariableType = ValueType | "any";
 
@@ -22,8 +22,8 @@ export interface KnownVariable {
   setOnce: boolean;
 }
 
-export function knownVariables(scene: Scene): KnownVariable[] {
-  return [...projectVariables(scene).values()].map(({ name, type, declared, setBy }) => ({
+export function knownVariables(ctx: ProjectContext): KnownVariable[] {
+  return [...projectVariables(ctx).values()].map(({ name, type, declared, setBy }) => ({
     name,
     type,
     holds: TYPE_LABELS[type],
@@ -32,6 +32,6 @@ export function knownVariables(scene: Scene): KnownVariable[] {
   }));
 }
 
-export function typeOfVariable(scene: Scene, name: string): VariableType {
-  return projectVariables(scene).get(name)?.type ?? "any";
+export function typeOfVariable(ctx: ProjectContext, name: string): VariableType {
+  return projectVariables(ctx).get(name)?.type ?? "any";
 }

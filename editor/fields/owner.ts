@@ -1,6 +1,6 @@
 import { createContext, useContext } from "react";
-import type { Problem } from "../../engine/checks/problem.ts";
-import type { Path } from "../../engine/document/json.ts";
+import type { Problem } from "../../engine/document/problem.ts";
+import type { Path } from "../../utils/json.ts";
 import type { Project } from "../../engine/document/project.ts";
 import { edit } from "../state/document.ts";
 import { useProblems } from "../state/problems.ts";

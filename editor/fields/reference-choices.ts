@@ -4,7 +4,7 @@ import { addDestination, addLibraryItem } from "../../engine/edits/parts.ts";
 import { addSubflow } from "../../engine/edits/subflows.ts";
 import { stepName } from "../../engine/kinds/catalog.ts";
 import type { FieldOf } from "../../engine/kinds/field.ts";
-import type { Scene } from "../../engine/kinds/kind.ts";
+import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { agentOf } from "../../engine/kinds/traits.ts";
 import { destinationName, destinationSummary } from "../destinations/destination-words.ts";
 import { libraryItemName } from "../library/library-words.ts";
@@ -26,33 +26,33 @@ export interface Maker {
   make(project: Project, id: string, name: string): Project;
 }
 
-export function choicesFor(scene: Scene, { to, kinds }: Target): Choice[] {
-  const { project, catalog } = scene;
+export function choicesFor(ctx: ProjectContext, { to, kinds }: Target): Choice[] {
+  const { project, catalog } = ctx;
   switch (to) {
     case "destination":
       return project.destinations.map((each) => ({
         id: each.id,
         label: destinationName(each),
-        detail: destinationSummary(scene, each),
+        detail: destinationSummary(ctx, each),
       }));
     case "subflow":
       return project.flows.slice(1).map(({ id, name }) => ({ id, label: name || "Unnamed subflow" }));
     case "agent":
       return allSteps(project)
-        .filter((step) => agentOf(scene, step)?.isTransferAgent === false)
+        .filter((step) => agentOf(ctx, step)?.isTransferAgent === false)
         .map((step) => ({ id: step.id, label: stepName(catalog, step) }));
     case "library":
       return project.library
         .filter(({ kind }) => kinds?.includes(kind) ?? true)
         .map((item) => ({
           id: item.id,
-          label: libraryItemName(scene, item),
+          label: libraryItemName(ctx, item),
           detail: catalog.libraryKinds.get(item.kind)?.label,
         }));
   }
 }
 
-export function makersFor({ catalog }: Scene, { to, kinds }: Target): Maker[] {
+export function makersFor({ catalog }: ProjectContext, { to, kinds }: Target): Maker[] {
   if (to === "destination") return [{ noun: "destination", make: addDestination }];
   if (to === "subflow")
     return [

@@ -1,4 +1,4 @@
-import { fail, type Result, succeed } from "../../engine/document/result.ts";
+import { fail, type Result, succeed } from "../../utils/result.ts";
 
 const DIGIT = /\p{Nd}/u;
 

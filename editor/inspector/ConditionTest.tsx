@@ -1,5 +1,5 @@
 import { type ReactElement, useRef } from "react";
-import type { Path } from "../../engine/document/json.ts";
+import type { Path } from "../../utils/json.ts";
 import type { Condition } from "../../engine/document/project.ts";
 import { field } from "../../engine/kinds/field.ts";
 import { FieldView } from "../fields/FieldView.tsx";

@@ -1,6 +1,6 @@
 import { Plus } from "lucide-react";
 import type { ReactElement } from "react";
-import type { Path } from "../../engine/document/json.ts";
+import type { Path } from "../../utils/json.ts";
 import type { Condition, Step } from "../../engine/document/project.ts";
 import type { Exit } from "../../engine/kinds/kind.ts";
 import { focusField } from "../fields/focus.ts";

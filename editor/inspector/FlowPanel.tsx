@@ -4,11 +4,11 @@ import type { ReactElement } from "react";
 import { findFlow, mainFlow } from "../../engine/document/lookup.ts";
 import { renameFlow } from "../../engine/edits/subflows.ts";
 import { referenceUses } from "../../engine/edits/uses.ts";
-import { counted } from "../../engine/kinds/counted.ts";
+import { counted } from "../../utils/text.ts";
 import { field } from "../../engine/kinds/field.ts";
 import { FieldView } from "../fields/FieldView.tsx";
 import { OwnerContext, projectOwner, useSubjectProblems } from "../fields/owner.ts";
-import { currentScene, useScene } from "../state/document.ts";
+import { currentContext, useProjectContext } from "../state/document.ts";
 import { openSubject, useView } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
 import { Keys } from "../ui/Keys.tsx";
@@ -26,8 +26,8 @@ const LESSONS = [
 
 /** What shows while nothing is selected. */
 export function FlowPanel(): ReactElement {
-  const scene = useScene();
-  const { project } = scene;
+  const ctx = useProjectContext();
+  const { project } = ctx;
   const flow =
     findFlow(
       project,
@@ -35,13 +35,13 @@ export function FlowPanel(): ReactElement {
     ) ?? mainFlow(project);
   const isMain = flow === mainFlow(project);
   const owner = projectOwner(flow.id, [], (before, _, update) =>
-    renameFlow({ ...currentScene(), project: before }, flow.id, update(flow.name) as string),
+    renameFlow({ ...currentContext(), project: before }, flow.id, update(flow.name) as string),
   );
   const footer = (
     <>
       {!isMain && (
         <Uses
-          uses={referenceUses(scene, "subflow").get(flow.id) ?? []}
+          uses={referenceUses(ctx, "subflow").get(flow.id) ?? []}
           none="Nothing runs it yet. Pick it in a Subflow step."
         />
       )}

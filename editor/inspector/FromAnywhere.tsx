@@ -6,7 +6,7 @@ import { Field } from "../fields/Field.tsx";
 import { FieldView } from "../fields/FieldView.tsx";
 import { focusField } from "../fields/focus.ts";
 import { useOwner } from "../fields/owner.ts";
-import { useScene } from "../state/document.ts";
+import { useProjectContext } from "../state/document.ts";
 import { Switch } from "../ui/Switch.tsx";
 import { Conditions } from "./Conditions.tsx";
 import { ConditionTest } from "./ConditionTest.tsx";
@@ -31,7 +31,7 @@ const WAYS_BACK = {
 
 export function FromAnywhere({ step }: { step: Step }): ReactElement {
   const owner = useOwner();
-  const scene = useScene();
+  const ctx = useProjectContext();
   const { anywhere } = step;
   const setAside = useRef<Anywhere>({ type: "words", text: "" });
 
@@ -61,7 +61,7 @@ export function FromAnywhere({ step }: { step: Step }): ReactElement {
           <ConditionTest test={anywhere} path={["anywhere"]} />
           <FieldView field={COOL_DOWN} value={anywhere.coolDown} path={["anywhere", "coolDown"]} />
           <FieldView field={GO_BACK} value={anywhere.goBackWhenDone} path={["anywhere", "goBackWhenDone"]} />
-          {hasConditions(scene, step) && (
+          {hasConditions(ctx, step) && (
             <Field field={WAYS_BACK} path={["anywhere", "goBack"]} layout="nested">
               {() => (
                 <Conditions

@@ -6,7 +6,7 @@ import { unlink } from "../../engine/edits/links.ts";
 import { stepName } from "../../engine/kinds/catalog.ts";
 import type { Exit } from "../../engine/kinds/kind.ts";
 import { OwnerContext } from "../fields/owner.ts";
-import { edit, useScene } from "../state/document.ts";
+import { edit, useProjectContext } from "../state/document.ts";
 import { useStepProblems } from "../state/problems.ts";
 import { reveal, selectLink } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
@@ -18,7 +18,7 @@ import { Panel, Section } from "./Panel.tsx";
 import { stepOwner } from "./step-owner.ts";
 
 export function LinkPanel({ step, exit }: { step: Step; exit: Exit }): ReactElement {
-  const from = stepName(useScene().catalog, step);
+  const from = stepName(useProjectContext().catalog, step);
   const owner = { ...stepOwner(step.id, useStepProblems(step.id)), named: from };
   const index = step.conditions?.findIndex(({ id }) => id === exit.id) ?? -1;
   const condition = step.conditions?.[index];

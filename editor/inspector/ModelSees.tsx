@@ -1,10 +1,10 @@
 import { type ReactElement, useState } from "react";
 import type { Channel, Step } from "../../engine/document/project.ts";
-import type { AgentProfile, Scene } from "../../engine/kinds/kind.ts";
-import { startingContext } from "../../engine/run/enter.ts";
+import type { AgentProfile, ProjectContext } from "../../engine/kinds/kind.ts";
+import { startingContext } from "../../engine/machine/enter.ts";
 import { modelView, type ModelView } from "../../engine/run/model-view.ts";
-import { Plan } from "../../engine/run/plan.ts";
-import { useScene } from "../state/document.ts";
+import { CallPlan } from "../../engine/kinds/behaviour/plan.ts";
+import { useProjectContext } from "../state/document.ts";
 import { Fold } from "../ui/Fold.tsx";
 import { Segmented } from "../ui/Segmented.tsx";
 import { agentAt, sampleCall } from "./tool-standing.ts";
@@ -15,8 +15,8 @@ const CHANNELS = [
 ] as const;
 
 /** The view of a call that has just arrived at the step. A variable with no starting value shows as its name. */
-function viewAt(scene: Scene, step: Step, agent: AgentProfile, channel: Channel): ModelView {
-  const plan = new Plan(scene);
+function viewAt(ctx: ProjectContext, step: Step, agent: AgentProfile, channel: Channel): ModelView {
+  const plan = new CallPlan(ctx);
   const context = startingContext(plan, sampleCall(channel, "inbound"));
   const names = Object.fromEntries([...plan.variables.keys()].map((name) => [name, `{{${name}}}`]));
   const language = agent.languages[0]?.language ?? "";
@@ -31,14 +31,14 @@ function viewAt(scene: Scene, step: Step, agent: AgentProfile, channel: Channel)
 }
 
 export function ModelSees({ step }: { step: Step }): ReactElement {
-  const scene = useScene();
-  const agent = agentAt(scene, step);
+  const ctx = useProjectContext();
+  const agent = agentAt(ctx, step);
   const [channel, setChannel] = useState<Channel>(agent?.channels[0] ?? "phone");
   if (!agent)
     return (
       <p className="field-help">No agent has the call here yet. Link an Agent step ahead of this one.</p>
     );
-  const { system, tools, withheld } = viewAt(scene, step, agent, channel);
+  const { system, tools, withheld } = viewAt(ctx, step, agent, channel);
   return (
     <>
       <Segmented label="Channel" size="small" value={channel} options={CHANNELS} onChange={setChannel} />

@@ -1,5 +1,5 @@
 import { type ReactElement, type ReactNode, useId } from "react";
-import type { Finding } from "../../engine/checks/problem.ts";
+import type { Finding } from "../../engine/document/problem.ts";
 import { OtherProblems } from "../fields/ProblemList.tsx";
 import { endCoalescing, useDocument } from "../state/document.ts";
 import "../fields/fields.css";

@@ -3,7 +3,7 @@ import type { ReactElement } from "react";
 import { findStep } from "../../engine/document/lookup.ts";
 import { kindOf, stepName } from "../../engine/kinds/catalog.ts";
 import { allCommands, isEnabled, runCommand } from "../commands/registry.ts";
-import { useScene } from "../state/document.ts";
+import { useProjectContext } from "../state/document.ts";
 import { reveal } from "../state/view.ts";
 import { Keys } from "../ui/Keys.tsx";
 import { KindIcon } from "../ui/KindIcon.tsx";
@@ -16,7 +16,7 @@ const GROUPS = {
 const MOST_LISTED = 30;
 
 export function SelectionPanel({ ids }: { ids: ReadonlySet<string> }): ReactElement {
-  const { project, catalog } = useScene();
+  const { project, catalog } = useProjectContext();
   const steps = [...ids].slice(0, MOST_LISTED).flatMap((id) => findStep(project, id) ?? []);
   const commands = allCommands().filter(isEnabled);
   const list = (

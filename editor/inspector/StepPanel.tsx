@@ -8,8 +8,8 @@ import { kindOf, stepName } from "../../engine/kinds/catalog.ts";
 import { exitsOf } from "../../engine/kinds/exits.ts";
 import type { Exit } from "../../engine/kinds/kind.ts";
 import { channelOf, conversationOf, hasConditions } from "../../engine/kinds/traits.ts";
-import { silenceRule } from "../../engine/run/converse.ts";
-import { channelMark } from "../../engine/run/tools.ts";
+import { silenceRule } from "../../engine/kinds/behaviour/converse.ts";
+import { channelMark } from "../../engine/kinds/offered-tools.ts";
 import { runCommand } from "../commands/registry.ts";
 import { FieldFold } from "../fields/FieldFold.tsx";
 import { FormView } from "../fields/FormView.tsx";
@@ -18,8 +18,8 @@ import { OwnerContext, pathKey } from "../fields/owner.ts";
 import { TextInput } from "../fields/TextInput.tsx";
 import { useRevealed } from "../fields/use-revealed.ts";
 import { SilenceFields } from "../settings/SilenceFields.tsx";
-import { useScene } from "../state/document.ts";
-import { useCheckedScene, useStepProblems } from "../state/problems.ts";
+import { useProjectContext } from "../state/document.ts";
+import { useCheckedContext, useStepProblems } from "../state/problems.ts";
 import { Fold } from "../ui/Fold.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
 import { KindIcon } from "../ui/KindIcon.tsx";
@@ -53,24 +53,24 @@ function Exits({ step, exits }: { step: Step; exits: readonly Exit[] }): ReactEl
 }
 
 export function StepPanel({ step }: { step: Step }): ReactElement {
-  const scene = useScene();
+  const ctx = useProjectContext();
   const problems = useStepProblems(step.id);
   const revealed = useRevealed("step", step.id);
   const typedAt = useTypedAt(step.id);
-  const name = stepName(scene.catalog, step);
+  const name = stepName(ctx.catalog, step);
   // Its problems call it by the name that it had when they were found.
-  const named = stepName(scene.catalog, findStep(useCheckedScene().project, step.id) ?? step);
+  const named = stepName(ctx.catalog, findStep(useCheckedContext().project, step.id) ?? step);
   const owner = useMemo(
     () => ({ ...stepOwner(step.id, problems), revealed, typedAt, named }),
     [step.id, problems, revealed, typedAt, named],
   );
 
-  const kind = kindOf(scene.catalog, step);
-  const only = channelOf(scene, step);
-  const converses = conversationOf(scene, step) !== undefined;
-  const exits = exitsOf(scene, step).filter(canLeaveBy);
+  const kind = kindOf(ctx.catalog, step);
+  const only = channelOf(ctx, step);
+  const converses = conversationOf(ctx, step) !== undefined;
+  const exits = exitsOf(ctx, step).filter(canLeaveBy);
   const outcomes = exits.filter(({ id }) => !step.conditions?.some((condition) => condition.id === id));
-  const silence = silenceRule(scene.project.settings, step);
+  const silence = silenceRule(ctx.project.settings, step);
   const hasFields = Object.values(kind.form).some((field) => !field.hidden && field.only !== "tool");
 
   return (
@@ -97,7 +97,7 @@ export function StepPanel({ step }: { step: Step }): ReactElement {
         }
         description={kind.description}
         actions={
-          canEnter(scene, step) && (
+          canEnter(ctx, step) && (
             <HeldWhileTyping>
               <IconButton
                 label="Delete this step"
@@ -127,7 +127,7 @@ export function StepPanel({ step }: { step: Step }): ReactElement {
             </Section>
           </HeldWhileTyping>
         )}
-        {hasConditions(scene, step) && (
+        {hasConditions(ctx, step) && (
           <HeldWhileTyping path={["conditions"]}>
             <Section title="Conditions">
               <p className="field-help">
@@ -156,7 +156,7 @@ export function StepPanel({ step }: { step: Step }): ReactElement {
             <Tools step={step} />
           </HeldWhileTyping>
         )}
-        {canEnter(scene, step) && (
+        {canEnter(ctx, step) && (
           <HeldWhileTyping path={["anywhere"]}>
             <Section>
               <FromAnywhere step={step} />

@@ -1,7 +1,7 @@
 import { CircleAlert, TriangleAlert } from "lucide-react";
 import { type ReactElement, type ReactNode, useState } from "react";
-import { hasErrors } from "../../engine/checks/problem.ts";
-import { counted } from "../../engine/kinds/counted.ts";
+import { hasErrors } from "../../engine/document/problem.ts";
+import { counted } from "../../utils/text.ts";
 import { useSubjectProblems } from "../fields/owner.ts";
 import { matching } from "../fields/suggestions.ts";
 import { openSubject, type Subject, useView } from "../state/view.ts";

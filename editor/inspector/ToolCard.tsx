@@ -6,7 +6,7 @@ import type { Attachment, Project } from "../../engine/document/project.ts";
 import { configOf } from "../../engine/kinds/catalog.ts";
 import { fieldValues } from "../../engine/kinds/config.ts";
 import { field } from "../../engine/kinds/field.ts";
-import { channelMark } from "../../engine/run/tools.ts";
+import { channelMark } from "../../engine/kinds/offered-tools.ts";
 import { FieldFold, useUnfolded } from "../fields/FieldFold.tsx";
 import { FieldView } from "../fields/FieldView.tsx";
 import { FormView } from "../fields/FormView.tsx";
@@ -14,7 +14,7 @@ import { focusField } from "../fields/focus.ts";
 import { isInside, type Owner, OwnerContext, pathKey, useOwner } from "../fields/owner.ts";
 import { ProblemList } from "../fields/ProblemList.tsx";
 import { choicesFor } from "../fields/reference-choices.ts";
-import { useScene } from "../state/document.ts";
+import { useProjectContext } from "../state/document.ts";
 import { Button } from "../ui/Button.tsx";
 import { KindIcon } from "../ui/KindIcon.tsx";
 import { Switch } from "../ui/Switch.tsx";
@@ -40,19 +40,19 @@ interface Props {
 }
 
 export function ToolCard({ attachment, index, offers, startsOpen }: Props): ReactElement {
-  const scene = useScene();
+  const ctx = useProjectContext();
   const owner = useOwner();
   const path = ["tools", index];
   const [open, setOpen] = useUnfolded([path], startsOpen);
-  const known = scene.catalog.kinds.get(attachment.kind);
-  const kind = known ?? scene.catalog.unknown;
+  const known = ctx.catalog.kinds.get(attachment.kind);
+  const kind = known ?? ctx.catalog.unknown;
   const form = known?.form ?? {};
-  const only = known?.channel?.(configOf(known, attachment), scene);
+  const only = known?.channel?.(configOf(known, attachment), ctx);
   const mark = only && channelMark(only);
   const label = known ? (known.tool?.label ?? known.label) : attachment.kind;
   const values = fieldValues(form, attachment.config, "tool").filter(({ applies }) => applies);
   const [picked] = values.flatMap(({ field: each, value }) =>
-    each.type === "reference" ? choicesFor(scene, each).filter(({ id }) => id === value) : [],
+    each.type === "reference" ? choicesFor(ctx, each).filter(({ id }) => id === value) : [],
   );
   const title = known?.tool?.repeatable && picked ? picked.label : label;
   const listsDestinations = values.some(
@@ -71,14 +71,14 @@ export function ToolCard({ attachment, index, offers, startsOpen }: Props): Reac
       (!open || problem.path?.length === 2 || problem.path?.at(-1) === "config"),
   );
 
-  const notReady = attachment.off ? known?.tool?.notReady?.(configOf(known, attachment), scene) : undefined;
+  const notReady = attachment.off ? known?.tool?.notReady?.(configOf(known, attachment), ctx) : undefined;
 
   /** Picking something that is not ready switches the tool off, in the same undo step. */
   const update: Owner["update"] = (undoLabel, at, change, options = {}) => {
     const holdBack = (project: Project): Project => {
       const edited = findStep(project, owner.id)?.tools?.[index];
       const reason = (each: Attachment): unknown =>
-        known?.tool?.notReady?.(configOf(known, each), { ...scene, project });
+        known?.tool?.notReady?.(configOf(known, each), { ...ctx, project });
       if (!edited || !reason(edited) || reason(attachment)) return project;
       return stepFixer(owner.id)(undoLabel, [...path, "off"], true).apply(project);
     };

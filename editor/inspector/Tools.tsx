@@ -1,13 +1,13 @@
 import { type ReactElement, useMemo, useState } from "react";
-import type { JsonObject } from "../../engine/document/json.ts";
+import type { JsonObject } from "../../utils/json.ts";
 import type { Step } from "../../engine/document/project.ts";
 import { type AnyKind, configOf } from "../../engine/kinds/catalog.ts";
-import { channelMark } from "../../engine/run/tools.ts";
+import { channelMark } from "../../engine/kinds/offered-tools.ts";
 import { Combobox } from "../fields/Combobox.tsx";
 import { focusField } from "../fields/focus.ts";
 import { pathKey, useOwner } from "../fields/owner.ts";
 import { matching, type Suggestion } from "../fields/suggestions.ts";
-import { newId, useScene } from "../state/document.ts";
+import { newId, useProjectContext } from "../state/document.ts";
 import { KindIcon } from "../ui/KindIcon.tsx";
 import { Mark, Section } from "./Panel.tsx";
 import { agentAt, offersAt } from "./tool-standing.ts";
@@ -18,25 +18,25 @@ function toolLabel(kind: AnyKind): string {
 }
 
 export function Tools({ step }: { step: Step }): ReactElement {
-  const scene = useScene();
+  const ctx = useProjectContext();
   const owner = useOwner();
   const [made, setMade] = useState<string>();
   const { tools = [] } = step;
-  const agent = useMemo(() => agentAt(scene, step), [scene, step]);
-  const offers = useMemo(() => (agent ? offersAt(scene, step, agent) : []), [scene, step, agent]);
+  const agent = useMemo(() => agentAt(ctx, step), [ctx, step]);
+  const offers = useMemo(() => (agent ? offersAt(ctx, step, agent) : []), [ctx, step, agent]);
   const everyOffered = offers.flatMap(({ offered }) => offered);
   const kindsOffered = (where: (id: string, holder: string) => boolean): AnyKind[] =>
     [
       ...new Set(
         everyOffered.filter(({ attachment, holder }) => where(attachment.id, holder)).map(({ kind }) => kind),
       ),
-    ].flatMap((kind) => scene.catalog.kinds.get(kind) ?? []);
+    ].flatMap((kind) => ctx.catalog.kinds.get(kind) ?? []);
   const automatic = kindsOffered((id) => id.startsWith("automatic:"));
   const inherited = kindsOffered((id, holder) => holder !== step.id && !id.startsWith("automatic:"));
 
   function add(kind: AnyKind, config: JsonObject = {}): void {
     const id = newId();
-    const off = kind.tool?.notReady?.(configOf(kind, { config }), scene) ? { off: true } : {};
+    const off = kind.tool?.notReady?.(configOf(kind, { config }), ctx) ? { off: true } : {};
     setMade(id);
     owner.update(`Add ${toolLabel(kind)}`, ["tools"], () => [
       ...tools,
@@ -46,14 +46,14 @@ export function Tools({ step }: { step: Step }): ReactElement {
   }
 
   function suggest(search: string): Suggestion[] {
-    const addable = [...scene.catalog.kinds.values()].filter(
+    const addable = [...ctx.catalog.kinds.values()].filter(
       ({ tool, kind }) => tool && (tool.repeatable || !tools.some((each) => each.kind === kind)),
     );
     // Those that come by themselves are added only to be reworded, so they are listed last.
     const entries = addable
       .toSorted((a, b) => Number("automatic" in (a.tool ?? {})) - Number("automatic" in (b.tool ?? {})))
       .map((kind) => {
-        const only = kind.channel?.(configOf(kind, { config: {} }), scene);
+        const only = kind.channel?.(configOf(kind, { config: {} }), ctx);
         return {
           key: kind.kind,
           label: toolLabel(kind),
@@ -65,7 +65,7 @@ export function Tools({ step }: { step: Step }): ReactElement {
         };
       });
     const presets = addable.flatMap((kind) =>
-      (kind.tool?.presets?.(scene) ?? []).map(({ label, like, config }) => ({
+      (kind.tool?.presets?.(ctx) ?? []).map(({ label, like, config }) => ({
         key: JSON.stringify(config),
         label,
         detail: like.label,

@@ -1,19 +1,19 @@
-import type { Problem } from "../../engine/checks/problem.ts";
-import { valueAt, withValueAt } from "../../engine/document/json.ts";
+import type { Problem } from "../../engine/document/problem.ts";
+import { valueAt, withValueAt } from "../../utils/json.ts";
 import { findStep } from "../../engine/document/lookup.ts";
 import { addCompanions } from "../../engine/edits/companions.ts";
 import { withoutLostLinks } from "../../engine/edits/parts.ts";
 import { updateStep } from "../../engine/edits/steps.ts";
 import { configOf, kindOf } from "../../engine/kinds/catalog.ts";
 import { type Owner, projectOwner } from "../fields/owner.ts";
-import { currentScene, newId } from "../state/document.ts";
+import { currentContext, newId } from "../state/document.ts";
 
 export function stepOwner(id: string, problems: readonly Problem[]): Owner {
   return projectOwner(
     id,
     problems,
     (project, path, update, { dropsExits }) => {
-      const { catalog } = currentScene();
+      const { catalog } = currentContext();
       const step = findStep(project, id);
       const changed = updateStep(project, id, (before) =>
         withValueAt(before, path, update(valueAt(before, path))),

@@ -1,18 +1,16 @@
 import { findStep } from "../../engine/document/lookup.ts";
 import type { Channel, Direction, Step } from "../../engine/document/project.ts";
 import { approachTo } from "../../engine/kinds/graph.ts";
-import type { AgentProfile, Scene } from "../../engine/kinds/kind.ts";
+import type { AgentProfile, ProjectContext } from "../../engine/kinds/kind.ts";
 import { agentOf } from "../../engine/kinds/traits.ts";
-import { startingFacts } from "../../engine/run/enter.ts";
-import type { CallSetup } from "../../engine/run/state.ts";
-import { offeredTools, type ToolOffer } from "../../engine/run/tools.ts";
+import { startingFacts } from "../../engine/machine/enter.ts";
+import type { CallSetup } from "../../engine/call/state.ts";
+import { offeredTools, type ToolOffer } from "../../engine/kinds/offered-tools.ts";
 
 /** The agent who has the call at a step, by the shortest way there. */
-export function agentAt(scene: Scene, step: Step): AgentProfile | undefined {
-  const holder = agentOf(scene, step)
-    ? step
-    : findStep(scene.project, approachTo(scene, step.id).agent ?? "");
-  return holder && agentOf(scene, holder);
+export function agentAt(ctx: ProjectContext, step: Step): AgentProfile | undefined {
+  const holder = agentOf(ctx, step) ? step : findStep(ctx.project, approachTo(ctx, step.id).agent ?? "");
+  return holder && agentOf(ctx, holder);
 }
 
 export function sampleCall(channel: Channel, direction: Direction): CallSetup {
@@ -25,14 +23,14 @@ export interface Offer extends ToolOffer {
 }
 
 /** What the agent is offered at a step, on each sort of call that it can take. */
-export function offersAt(scene: Scene, step: Step, agent: AgentProfile): Offer[] {
+export function offersAt(ctx: ProjectContext, step: Step, agent: AgentProfile): Offer[] {
   return agent.channels.flatMap((channel) =>
     (channel === "phone" ? (["inbound", "outbound"] as const) : (["inbound"] as const)).map((direction) => {
-      const facts = startingFacts(scene, { ...sampleCall(channel, direction), knownCaller: true });
+      const facts = startingFacts(ctx, { ...sampleCall(channel, direction), knownCaller: true });
       return {
         channel,
         direction,
-        ...offeredTools(scene, { agent, step, channel, direction, throughFlow: true, facts }),
+        ...offeredTools(ctx, { agent, step, channel, direction, throughFlow: true, facts }),
       };
     }),
   );

@@ -7,16 +7,16 @@ import { FieldView } from "../fields/FieldView.tsx";
 import { FormView } from "../fields/FormView.tsx";
 import { pathKey } from "../fields/owner.ts";
 import { PartOwner } from "../fields/PartOwner.tsx";
-import { useScene } from "../state/document.ts";
+import { useProjectContext } from "../state/document.ts";
 import { ItemActions, ItemContents } from "./workbench/Workbench.tsx";
 
 const NAME = field.text("Name", { required: true });
 
 /** Shown in the item's own panel, and in place under any field that picks it. */
 export function LibraryItemFields({ item }: { item: LibraryItem }): ReactElement {
-  const scene = useScene();
-  const kind = scene.catalog.libraryKinds.get(item.kind);
-  const used = usable(scene, item);
+  const ctx = useProjectContext();
+  const kind = ctx.catalog.libraryKinds.get(item.kind);
+  const used = usable(ctx, item);
   return (
     <PartOwner
       type="library"

@@ -5,19 +5,19 @@ import { referenceUses } from "../../engine/edits/uses.ts";
 import { useSubjectProblems } from "../fields/owner.ts";
 import { Panel, Section } from "../inspector/Panel.tsx";
 import { DeleteButton, Uses } from "../inspector/Uses.tsx";
-import { useScene } from "../state/document.ts";
+import { useProjectContext } from "../state/document.ts";
 import { KindIcon } from "../ui/KindIcon.tsx";
 import { libraryItemName } from "./library-words.ts";
 import { LibraryItemFields } from "./LibraryItemFields.tsx";
 
 export function LibraryItemPanel({ item }: { item: LibraryItem }): ReactElement {
-  const scene = useScene();
-  const kind = scene.catalog.libraryKinds.get(item.kind);
-  const name = libraryItemName(scene, item);
-  const uses = referenceUses(scene, "library").get(item.id) ?? [];
+  const ctx = useProjectContext();
+  const kind = ctx.catalog.libraryKinds.get(item.kind);
+  const name = libraryItemName(ctx, item);
+  const uses = referenceUses(ctx, "library").get(item.id) ?? [];
   return (
     <Panel
-      icon={<KindIcon kind={kind ?? scene.catalog.unknown} size={28} />}
+      icon={<KindIcon kind={kind ?? ctx.catalog.unknown} size={28} />}
       title={name}
       caption={name === kind?.label ? "In the library" : kind?.label}
       description={
@@ -29,7 +29,7 @@ export function LibraryItemPanel({ item }: { item: LibraryItem }): ReactElement 
           name={name}
           uses={uses}
           effect="These fields will be left empty."
-          remove={() => deletePart(scene, "library", item.id)}
+          remove={() => deletePart(ctx, "library", item.id)}
         />
       }
       footer={

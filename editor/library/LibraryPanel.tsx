@@ -1,12 +1,12 @@
 import { Library, Plus } from "lucide-react";
 import type { ReactElement } from "react";
-import { freeName } from "../../engine/document/free-name.ts";
+import { freeName } from "../../utils/unique-names.ts";
 import { addLibraryItem } from "../../engine/edits/parts.ts";
 import { referenceUses } from "../../engine/edits/uses.ts";
 import type { AnyLibraryKind } from "../../engine/kinds/catalog.ts";
 import { SubjectList } from "../inspector/SubjectList.tsx";
-import { edit, newId, useDocument, useScene } from "../state/document.ts";
-import { useCheckedScene } from "../state/problems.ts";
+import { edit, newId, useDocument, useProjectContext } from "../state/document.ts";
+import { useCheckedContext } from "../state/problems.ts";
 import { openSubject } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
@@ -29,17 +29,17 @@ function add({ kind, label }: AnyLibraryKind): void {
 }
 
 export function LibraryPanel(): ReactElement {
-  const scene = useScene();
+  const ctx = useProjectContext();
   const readOnly = useDocument((state) => state.readOnly);
-  const kinds = [...scene.catalog.libraryKinds.values()];
-  const uses = referenceUses(useCheckedScene(), "library");
-  const entries = scene.project.library.map((item) => {
-    const kind = scene.catalog.libraryKinds.get(item.kind);
+  const kinds = [...ctx.catalog.libraryKinds.values()];
+  const uses = referenceUses(useCheckedContext(), "library");
+  const entries = ctx.project.library.map((item) => {
+    const kind = ctx.catalog.libraryKinds.get(item.kind);
     return {
       id: item.id,
-      label: libraryItemName(scene, item),
-      detail: libraryItemSummary(scene, item),
-      icon: <KindIcon kind={kind ?? scene.catalog.unknown} />,
+      label: libraryItemName(ctx, item),
+      detail: libraryItemSummary(ctx, item),
+      icon: <KindIcon kind={kind ?? ctx.catalog.unknown} />,
       group: kind?.label ?? "Other",
       uses: uses.get(item.id)?.length ?? 0,
     };

@@ -1,5 +1,5 @@
-import type { JsonObject } from "../../engine/document/json.ts";
-import { fail, succeed, type Result } from "../../engine/document/result.ts";
+import type { JsonObject } from "../../utils/json.ts";
+import { fail, succeed, type Result } from "../../utils/result.ts";
 import { fillJson } from "../../nodes/api-tool/json-body.ts";
 
 const WORD = /(?:\$'(?:[^'\\]|\\[^])*'|'[^']*'|"(?:[^"\\]|\\[^])*"|\\[^]|[^\s'"\\])+|['"]/g;

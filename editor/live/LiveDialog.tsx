@@ -1,12 +1,12 @@
 import { useState, type ReactElement } from "react";
-import { fail, succeed, type Result } from "../../engine/document/result.ts";
+import { fail, succeed, type Result } from "../../utils/result.ts";
 import { allSteps } from "../../engine/document/lookup.ts";
-import type { Scene } from "../../engine/kinds/kind.ts";
+import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { attachedTools } from "../../engine/kinds/traits.ts";
 import { itemsInUse } from "../../runtime/held-back.ts";
 import { approvedHost } from "../../runtime/secrets/service-keys.ts";
 import { SERVICE_NAMES, SERVICES, type Service } from "../../runtime/services.ts";
-import { useScene } from "../state/document.ts";
+import { useProjectContext } from "../state/document.ts";
 import { playAgain, shownMoment, useRun } from "../state/run.ts";
 import { useView } from "../state/view.ts";
 import { localServer } from "../storage/local-server.ts";
@@ -22,17 +22,17 @@ const ADDRESSES = ["http://localhost:11434/v1", "http://localhost:8080/v1", "htt
 const TITLE = "Live mode";
 
 /** The services that this project's calls can ask for. A web tool's service has the tool's own name. */
-function servicesOf(scene: Scene): Service[] {
-  const builtIn = allSteps(scene.project).flatMap((step) =>
-    attachedTools(scene, step).flatMap(({ tool }) => tool.reserves),
+function servicesOf(ctx: ProjectContext): Service[] {
+  const builtIn = allSteps(ctx.project).flatMap((step) =>
+    attachedTools(ctx, step).flatMap(({ tool }) => tool.reserves),
   );
-  const used = new Set([...builtIn, ...itemsInUse(scene).map(({ operation }) => operation.service)]);
+  const used = new Set([...builtIn, ...itemsInUse(ctx).map(({ operation }) => operation.service)]);
   return SERVICE_NAMES.filter((service) => used.has(service));
 }
 
 /** Names the hosts, so that nobody turns on another person's project without seeing where it sends. */
-function whatItDoes(scene: Scene, service: Service): string {
-  const hosts = itemsInUse(scene).flatMap(({ operation, config }) =>
+function whatItDoes(ctx: ProjectContext, service: Service): string {
+  const hosts = itemsInUse(ctx).flatMap(({ operation, config }) =>
     operation.service === service ? (operation.hosts?.(config) ?? []) : [],
   );
   return [SERVICES[service].sends, [...new Set(hosts)].join(", ")].filter(Boolean).join(": ");
@@ -50,8 +50,8 @@ async function prepareModel(draft: LiveSettings, key: string): Promise<Result<un
 }
 
 function Settings({ onClose }: { onClose: () => void }): ReactElement {
-  const scene = useScene();
-  const services = servicesOf(scene);
+  const ctx = useProjectContext();
+  const services = servicesOf(ctx);
   const [draft, setDraft] = useState(useLive.getState());
   const [key, setKey] = useState("");
   const [checked, setChecked] = useState<Result<unknown> | "checking">();
@@ -171,7 +171,7 @@ function Settings({ onClose }: { onClose: () => void }): ReactElement {
             {services.map((service) => (
               <div key={service}>
                 <strong>{SERVICES[service].label}</strong>
-                <span className="muted">{whatItDoes(scene, service)}</span>
+                <span className="muted">{whatItDoes(ctx, service)}</span>
                 <Switch
                   hideLabel
                   label={SERVICES[service].label}

@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState, type ReactElement } from "react";
-import type { Program } from "../../engine/run/program.ts";
-import type { CallState } from "../../engine/run/state.ts";
-import { asText } from "../../nodes/use-tool/response.ts";
+import type { Program } from "../../engine/machine/program.ts";
+import type { CallState } from "../../engine/call/state.ts";
+import { asText } from "../../utils/json-text.ts";
 import { heldBack } from "../../runtime/held-back.ts";
 import { useRun } from "../state/run.ts";
 import { Button } from "../ui/Button.tsx";
@@ -74,7 +74,7 @@ export function LiveStatus({ program, state }: Props): ReactElement | null {
   const held =
     request.type === "outside" &&
     connectors.includes(request.service) &&
-    heldBack(program.scene, setup, request);
+    heldBack(program.ctx, setup, request);
   if (!claimed && !held) return null;
   const words = busy
     ? `${WAITING_FOR[request.type] ?? "The model is answering…"} You can still answer first.`

@@ -1,12 +1,12 @@
 import { create } from "zustand";
-import type { Result } from "../../engine/document/result.ts";
-import type { Program } from "../../engine/run/program.ts";
-import type { Happening, Request } from "../../engine/run/request.ts";
-import type { CallState } from "../../engine/run/state.ts";
+import type { Result } from "../../utils/result.ts";
+import type { Program } from "../../engine/machine/program.ts";
+import type { CallAction, Request } from "../../engine/call/request.ts";
+import type { CallState } from "../../engine/call/state.ts";
 import type { Answered } from "../../runtime/answer-request.ts";
 import { heldBack, isForModel } from "../../runtime/held-back.ts";
 import type { AfterCallResult } from "../../runtime/use-item.ts";
-import { currentScene } from "../state/document.ts";
+import { currentContext } from "../state/document.ts";
 import { answer, claimRequests, give } from "../state/run.ts";
 import { askAbout } from "./server.ts";
 import { isLive, modelOf, useLive, type LiveSettings } from "./settings.ts";
@@ -25,7 +25,7 @@ export const useProgress = create<Progress>(() => ({}));
 function claims({ modelOn, playsCaller, connectors }: LiveSettings, request: Request): boolean {
   if (request.type === "listen") return modelOn && playsCaller;
   if (request.type !== "outside") return modelOn && isForModel(request);
-  return connectors.includes(request.service) && !heldBack(currentScene(), { mode: "simulation" }, request);
+  return connectors.includes(request.service) && !heldBack(currentContext(), { mode: "simulation" }, request);
 }
 
 function followSettings(settings: LiveSettings): void {
@@ -48,7 +48,7 @@ export function stopAsking(): void {
 }
 
 /** Has the local server answer what the call is waiting for. The answer is an input like any other. */
-export async function askLive({ scene }: Program, state: CallState): Promise<void> {
+export async function askLive({ ctx }: Program, state: CallState): Promise<void> {
   stopAsking();
   const { signal } = (running = new AbortController());
   useProgress.setState({ state, busy: true }, true);
@@ -56,7 +56,7 @@ export async function askLive({ scene }: Program, state: CallState): Promise<voi
     if (!signal.aborted) useProgress.setState(({ text = "" }) => ({ text: text + piece }));
   };
   const route = state.context.request?.type === "listen" ? "caller" : "answer";
-  const asked = await askAbout<Answered | Happening | null>(scene, route, turnedOn(state), {
+  const asked = await askAbout<Answered | CallAction | null>(ctx, route, turnedOn(state), {
     signal,
     onText,
   });
@@ -73,8 +73,8 @@ export async function askLive({ scene }: Program, state: CallState): Promise<voi
 const afterCalls = new WeakMap<CallState, Promise<Result<AfterCallResult[]>>>();
 
 /** Once for each ending, however often it is shown. */
-export function afterCall({ scene }: Program, state: CallState): Promise<Result<AfterCallResult[]>> {
-  const results = afterCalls.get(state) ?? askAbout<AfterCallResult[]>(scene, "after-call", turnedOn(state));
+export function afterCall({ ctx }: Program, state: CallState): Promise<Result<AfterCallResult[]>> {
+  const results = afterCalls.get(state) ?? askAbout<AfterCallResult[]>(ctx, "after-call", turnedOn(state));
   afterCalls.set(state, results);
   return results;
 }

@@ -1,13 +1,13 @@
-import { valueAt } from "../../engine/document/json.ts";
-import { fail, succeed, type Result } from "../../engine/document/result.ts";
-import type { Scene } from "../../engine/kinds/kind.ts";
+import { valueAt } from "../../utils/json.ts";
+import { fail, succeed, type Result } from "../../utils/result.ts";
+import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { localServer } from "../storage/local-server.ts";
 
 export const NEEDS_SERVER =
   "needs Callboard's local server. Download the project, and run callboard open with it.";
 
-/** The id under which the server holds each scene. */
-const sent = new WeakMap<Scene, string>();
+/** The id under which the server holds each project context. */
+const sent = new WeakMap<ProjectContext, string>();
 
 interface Asking {
   signal?: AbortSignal;
@@ -33,22 +33,22 @@ async function readLines<T>(body: ReadableStream<BufferSource>, { onText }: Aski
 
 /** Asks the local server something about a project, which it is sent only if it does not have it. */
 export async function askAbout<T>(
-  scene: Scene,
+  ctx: ProjectContext,
   route: string,
   body: object,
   asking: Asking = {},
 ): Promise<Result<T>> {
   if (!localServer) return fail(`This ${NEEDS_SERVER}`);
-  const known = sent.get(scene);
+  const known = sent.get(ctx);
   const uploaded = known
     ? succeed(known)
     : await localServer.request<string>("POST", "live/projects", {
-        ...scene.project,
+        ...ctx.project,
         layout: undefined,
         tests: undefined,
       });
   if (!uploaded.ok) return uploaded;
-  sent.set(scene, uploaded.value);
+  sent.set(ctx, uploaded.value);
   try {
     const response = await localServer.fetch(`live/${route}`, {
       method: "POST",
@@ -57,8 +57,8 @@ export async function askAbout<T>(
     });
     if (response.ok && response.body) return succeed(await readLines<T>(response.body, asking));
     if (response.status !== 409 || !known) return fail(String(valueAt(await response.json(), ["message"])));
-    sent.delete(scene);
-    return await askAbout(scene, route, body, asking);
+    sent.delete(ctx);
+    return await askAbout(ctx, route, body, asking);
   } catch {
     return fail("Callboard's local server is not answering. Start it again.");
   }

@@ -7,7 +7,7 @@ import { addChoice, defaultPlacing } from "../canvas/actions/add.ts";
 import { focusCanvas } from "../canvas/focus.ts";
 import { track } from "../canvas/gestures/track.ts";
 import { currentDiagram, useCanEdit } from "../canvas/state.ts";
-import { currentScene, useDocument } from "../state/document.ts";
+import { currentContext, useDocument } from "../state/document.ts";
 import { useView } from "../state/view.ts";
 import { KindIcon } from "../ui/KindIcon.tsx";
 import { choicesFor, inGroups, search, type StepChoice } from "./choices.ts";
@@ -66,14 +66,14 @@ function moveFocus(event: KeyboardEvent<HTMLElement>): void {
 
 export function Palette(): ReactElement {
   const flowId = useView((view) => view.flowId);
-  const hasStart = useDocument(({ scene, project }) =>
-    Boolean(startOf(scene, findFlow(project, flowId) ?? mainFlow(project))),
+  const hasStart = useDocument(({ ctx, project }) =>
+    Boolean(startOf(ctx, findFlow(project, flowId) ?? mainFlow(project))),
   );
   const editable = useCanEdit();
   const [query, setQuery] = useState("");
   const [pointed, setPointed] = useState<StepChoice>();
   // oxlint-disable-next-line exhaustive-deps -- the list changes only with the flow and its start
-  const choices = useMemo(() => choicesFor(currentScene(), currentDiagram().flow), [flowId, hasStart]);
+  const choices = useMemo(() => choicesFor(currentContext(), currentDiagram().flow), [flowId, hasStart]);
   const found = query.trim() === "" ? undefined : search(choices, query);
   const groups: [string, StepChoice[]][] = found ? [["Matching steps", found]] : inGroups(choices);
 

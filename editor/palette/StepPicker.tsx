@@ -9,7 +9,7 @@ import { linkTo } from "../canvas/actions/links.ts";
 import { toCanvasPoint, useCamera } from "../canvas/camera.ts";
 import { focusCanvas } from "../canvas/focus.ts";
 import { currentDiagram, useCanvas, type CanvasState } from "../canvas/state.ts";
-import { currentScene, edit } from "../state/document.ts";
+import { currentContext, edit } from "../state/document.ts";
 import { Button } from "../ui/Button.tsx";
 import { KindIcon } from "../ui/KindIcon.tsx";
 import { choicesFor, search } from "./choices.ts";
@@ -30,7 +30,7 @@ interface Option {
 }
 
 function newSteps(placing: Placing): Option[] {
-  return choicesFor(currentScene(), currentDiagram().flow).map((choice) => ({
+  return choicesFor(currentContext(), currentDiagram().flow).map((choice) => ({
     ...choice,
     key: `new ${choice.label}`,
     choose: () => addChoice(choice, placing),

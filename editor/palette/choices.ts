@@ -1,9 +1,9 @@
-import type { JsonObject } from "../../engine/document/json.ts";
+import type { JsonObject } from "../../utils/json.ts";
 import { mainFlow } from "../../engine/document/lookup.ts";
 import type { Flow } from "../../engine/document/project.ts";
 import { createStep } from "../../engine/edits/steps.ts";
 import type { AnyKind } from "../../engine/kinds/catalog.ts";
-import type { Scene } from "../../engine/kinds/kind.ts";
+import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { boundaryOf, startOf } from "../../engine/kinds/traits.ts";
 
 /** One entry in the list of steps: a kind, or a ready-made setting of one. */
@@ -15,12 +15,12 @@ export interface StepChoice {
 }
 
 /** The steps that make sense in a flow: no second start, and no return from the main flow. */
-export function choicesFor(scene: Scene, flow: Flow): StepChoice[] {
-  return [...scene.catalog.kinds.values()].flatMap((kind) => {
+export function choicesFor(ctx: ProjectContext, flow: Flow): StepChoice[] {
+  return [...ctx.catalog.kinds.values()].flatMap((kind) => {
     if (!kind.step || kind.step.unlisted) return [];
-    const boundary = boundaryOf(scene, createStep(kind.kind, kind.kind));
-    if (boundary === "start" && startOf(scene, flow)) return [];
-    if (boundary === "return" && flow === mainFlow(scene.project)) return [];
+    const boundary = boundaryOf(ctx, createStep(kind.kind, kind.kind));
+    if (boundary === "start" && startOf(ctx, flow)) return [];
+    if (boundary === "return" && flow === mainFlow(ctx.project)) return [];
     const plain = { label: kind.label, description: kind.description, config: {} };
     return [plain, ...(kind.step.presets ?? [])].map((choice) => ({ kind, ...choice }));
   });

@@ -1,7 +1,7 @@
 import { CircleAlert, CircleCheck, CircleDashed, TriangleAlert } from "lucide-react";
 import type { ReactElement } from "react";
-import { hasErrors } from "../../engine/checks/problem.ts";
-import { counted } from "../../engine/kinds/counted.ts";
+import { hasErrors } from "../../engine/document/problem.ts";
+import { counted } from "../../utils/text.ts";
 import { toggleProblems, useOverlays } from "../app/overlays.ts";
 import { useProblemsStore } from "../state/problems.ts";
 import { Button } from "../ui/Button.tsx";
@@ -10,8 +10,8 @@ const ICONS = { checking: CircleDashed, none: CircleCheck, warning: TriangleAler
 
 export function ProblemCount(): ReactElement {
   const count = useProblemsStore(({ all }) => all.length);
-  const worst = useProblemsStore(({ all, scene }): keyof typeof ICONS => {
-    if (all.length === 0) return scene ? "none" : "checking";
+  const worst = useProblemsStore(({ all, ctx }): keyof typeof ICONS => {
+    if (all.length === 0) return ctx ? "none" : "checking";
     return hasErrors(all) ? "error" : "warning";
   });
   const shown = useOverlays((overlays) => overlays.problemsShown);

@@ -1,10 +1,10 @@
 import { ChevronRight, CircleAlert, CircleCheck, TriangleAlert, Wrench, X } from "lucide-react";
 import { useEffect, useMemo, useRef, useState, type ReactElement } from "react";
-import type { Problem } from "../../engine/checks/problem.ts";
+import type { Problem } from "../../engine/document/problem.ts";
 import { flowOfStep, mainFlow } from "../../engine/document/lookup.ts";
-import { counted } from "../../engine/kinds/counted.ts";
+import { counted } from "../../utils/text.ts";
 import { toggleProblems } from "../app/overlays.ts";
-import { currentScene, edit, useDocument } from "../state/document.ts";
+import { currentContext, edit, useDocument } from "../state/document.ts";
 import { useProblemsStore } from "../state/problems.ts";
 import { useView } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
@@ -18,7 +18,7 @@ const PAGE = 40;
 
 /** A message names its step, but not the subflow that holds it. */
 function Subflow({ stepId }: { stepId: string }): ReactElement | null {
-  const { project } = currentScene();
+  const { project } = currentContext();
   const flow = flowOfStep(project, stepId);
   return flow && flow !== mainFlow(project) ? (
     <span className="problem-place truncate">in {flow.name || "a subflow"}</span>
@@ -45,7 +45,7 @@ function ProblemRow({ repeats, inGroup }: { repeats: Repeats; inGroup: boolean }
   const readOnly = useDocument((state) => state.readOnly);
   // A fix names places by position, so one from before the last edit could change the wrong thing.
   const applyFix = (): void => {
-    if (fix && useProblemsStore.getState().scene === currentScene()) edit(fix.label, fix.apply);
+    if (fix && useProblemsStore.getState().ctx === currentContext()) edit(fix.label, fix.apply);
   };
   return (
     <li
@@ -99,7 +99,7 @@ function GroupRow({
 
 export function ProblemsPanel(): ReactElement {
   const all = useProblemsStore((state) => state.all);
-  const checked = useProblemsStore((state) => state.scene !== undefined);
+  const checked = useProblemsStore((state) => state.ctx !== undefined);
   const [shown, setShown] = useState(PAGE);
   const panel = useRef<HTMLElement>(null);
   useEffect(() => panel.current?.focus(), []);

@@ -1,9 +1,9 @@
-import type { Problem } from "../../engine/checks/problem.ts";
+import type { Problem } from "../../engine/document/problem.ts";
 import { findStep } from "../../engine/document/lookup.ts";
-import type { Scene } from "../../engine/kinds/kind.ts";
+import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { loadRest } from "../app/late/load-rest.ts";
 import { nextTask } from "../app/next-task.ts";
-import { currentScene, useDocument } from "../state/document.ts";
+import { currentContext, useDocument } from "../state/document.ts";
 import { forgetProblems, publishProblems } from "../state/problems.ts";
 
 const PAUSE_MS = 150;
@@ -16,12 +16,12 @@ function checkFailed(against: string): Problem[] {
   return [{ severity: "warning", code: "check-failed", step: null, message }];
 }
 
-async function ownProblems(scene: Scene): Promise<Problem[]> {
+async function ownProblems(ctx: ProjectContext): Promise<Problem[]> {
   await loadRest();
-  const checks = (await import("../../engine/checks/check-project.ts")).checking(scene);
+  const checks = (await import("../../engine/checks/check-project.ts")).checking(ctx);
   let sliceEnd = performance.now() + SLICE_MS;
   // What is found in a project that has since been edited is not shown.
-  while (scene === currentScene()) {
+  while (ctx === currentContext()) {
     const { done, value } = checks.next();
     if (done) return value;
     if (performance.now() < sliceEnd) continue;
@@ -31,37 +31,36 @@ async function ownProblems(scene: Scene): Promise<Problem[]> {
   return [];
 }
 
-async function targetLimits(scene: Scene): Promise<Problem[]> {
-  return (await import("./target-limits.ts")).targetProblemsInWorker(scene);
+async function targetLimits(ctx: ProjectContext): Promise<Problem[]> {
+  return (await import("./target-limits.ts")).targetProblemsInWorker(ctx);
 }
 
-/** Checks after a pause in the edits. A move leaves the scene as it is, so it costs no check. */
+/** Checks after a pause in the edits. A move leaves the project context as it is, so it costs no check. */
 export function startChecking(): void {
   let timer: ReturnType<typeof setTimeout> | undefined;
   /** The last ones found stay listed until the next are, so that they do not flicker. */
   let limits: Problem[] = [];
 
-  async function check(scene: Scene): Promise<void> {
-    const own = await ownProblems(scene).catch(() => checkFailed(""));
-    if (scene !== currentScene()) return;
-    const stillThere = limits.filter(({ step }) => step === null || findStep(scene.project, step));
-    publishProblems(scene, [...own, ...stillThere]);
-    if (scene.project.settings.target)
-      timer = setTimeout(() => void checkTarget(scene, own), TARGET_PAUSE_MS);
+  async function check(ctx: ProjectContext): Promise<void> {
+    const own = await ownProblems(ctx).catch(() => checkFailed(""));
+    if (ctx !== currentContext()) return;
+    const stillThere = limits.filter(({ step }) => step === null || findStep(ctx.project, step));
+    publishProblems(ctx, [...own, ...stillThere]);
+    if (ctx.project.settings.target) timer = setTimeout(() => void checkTarget(ctx, own), TARGET_PAUSE_MS);
   }
 
-  async function checkTarget(scene: Scene, own: Problem[]): Promise<void> {
-    const found = await targetLimits(scene).catch(() => checkFailed(" against its runtime's limits"));
-    if (scene !== currentScene()) return;
+  async function checkTarget(ctx: ProjectContext, own: Problem[]): Promise<void> {
+    const found = await targetLimits(ctx).catch(() => checkFailed(" against its runtime's limits"));
+    if (ctx !== currentContext()) return;
     limits = found;
-    publishProblems(scene, [...own, ...limits]);
+    publishProblems(ctx, [...own, ...limits]);
   }
 
-  useDocument.subscribe(({ scene, project, opened }, before) => {
-    if (scene === before.scene) return;
+  useDocument.subscribe(({ ctx, project, opened }, before) => {
+    if (ctx === before.ctx) return;
     if (opened !== before.opened) forgetProblems();
     if (opened !== before.opened || project.settings.target !== before.project.settings.target) limits = [];
     clearTimeout(timer);
-    timer = setTimeout(() => void check(scene), PAUSE_MS);
+    timer = setTimeout(() => void check(ctx), PAUSE_MS);
   });
 }

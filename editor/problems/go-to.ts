@@ -1,6 +1,6 @@
-import type { Problem } from "../../engine/checks/problem.ts";
+import type { Problem } from "../../engine/document/problem.ts";
 import { mainFlow } from "../../engine/document/lookup.ts";
-import { currentScene } from "../state/document.ts";
+import { currentContext } from "../state/document.ts";
 import { openSubject, reveal, setMode, showFlow } from "../state/view.ts";
 
 /** Shows the field or exit that a problem is about. */
@@ -10,7 +10,7 @@ export function goToProblem({ step, path, exit, subject }: Partial<Problem>): vo
   else if (subject) openSubject(subject, path);
   else {
     // It is about how the call begins.
-    const { id, steps } = mainFlow(currentScene().project);
+    const { id, steps } = mainFlow(currentContext().project);
     showFlow(id);
     if (steps[0]) reveal(steps[0].id);
   }

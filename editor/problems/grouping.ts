@@ -1,4 +1,4 @@
-import type { Problem } from "../../engine/checks/problem.ts";
+import type { Problem } from "../../engine/document/problem.ts";
 
 /** A list this short is quicker to read than to unfold. */
 const MOST_UNGROUPED = 6;

@@ -1,14 +1,14 @@
 import { wrap } from "comlink";
-import type { Problem } from "../../engine/checks/problem.ts";
-import type { Scene } from "../../engine/kinds/kind.ts";
+import type { Problem } from "../../engine/document/problem.ts";
+import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { targetProblems } from "../../formats/target-limits.ts";
 import type { Prepare } from "../export/worker.ts";
 
 let running: Worker | undefined;
 
 /** The trial export is made off the main thread. A later call ends this one, which then never settles. */
-export function targetProblemsInWorker(scene: Scene): Promise<Problem[]> {
-  return targetProblems(scene, async ({ project }, target) => {
+export function targetProblemsInWorker(ctx: ProjectContext): Promise<Problem[]> {
+  return targetProblems(ctx, async ({ project }, target) => {
     running?.terminate();
     const worker = (running = new Worker(new URL("../export/worker.ts", import.meta.url), {
       type: "module",

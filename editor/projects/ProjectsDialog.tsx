@@ -1,6 +1,6 @@
 import { Copy, Download, Ellipsis, FileUp, Pencil, Plus, Trash2, Workflow } from "lucide-react";
 import { useEffect, useState, type ReactElement } from "react";
-import { counted } from "../../engine/kinds/counted.ts";
+import { counted } from "../../utils/text.ts";
 import { closeDialog, showDialog } from "../app/overlays.ts";
 import { runCommand } from "../commands/registry.ts";
 import { saveNow } from "../storage/autosave.ts";

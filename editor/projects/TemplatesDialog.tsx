@@ -1,10 +1,10 @@
 import { FileUp, Plus } from "lucide-react";
 import { useEffect, useState, type ReactElement, type ReactNode } from "react";
-import type { Result } from "../../engine/document/result.ts";
-import { counted } from "../../engine/kinds/counted.ts";
+import type { Result } from "../../utils/result.ts";
+import { counted } from "../../utils/text.ts";
 import { closeDialog } from "../app/overlays.ts";
 import { runCommand } from "../commands/registry.ts";
-import { currentScene } from "../state/document.ts";
+import { currentContext } from "../state/document.ts";
 import { Dialog } from "../ui/Dialog.tsx";
 import { KindIcon } from "../ui/KindIcon.tsx";
 import { Progress } from "../ui/Progress.tsx";
@@ -26,7 +26,7 @@ function TemplateCard({ template, all }: { template: Template; all: readonly Tem
   const uses = (kind: string): number => all.filter(({ kinds }) => kinds.includes(kind)).length;
   const kinds = template.kinds
     .toSorted((a, b) => uses(a) - uses(b))
-    .flatMap((kind) => currentScene().catalog.kinds.get(kind) ?? []);
+    .flatMap((kind) => currentContext().catalog.kinds.get(kind) ?? []);
   return (
     <button type="button" className="template-card" onClick={() => openTemplate(template)}>
       <strong>{template.name}</strong>

@@ -1,13 +1,13 @@
 import { withCardsApart } from "../../engine/diagram/placement.ts";
-import { decodeText } from "../../engine/document/decode-text.ts";
+import { decodeText } from "../../utils/decode-text.ts";
 import { FILE_LIMITS } from "../../engine/document/limits.ts";
 import type { Project } from "../../engine/document/project.ts";
-import { fail, succeed, type Result } from "../../engine/document/result.ts";
+import { fail, succeed, type Result } from "../../utils/result.ts";
 import { loadRest } from "../app/late/load-rest.ts";
 import { nextTask } from "../app/next-task.ts";
 import { showNotice, withProgress } from "../app/overlays.ts";
 import { drawAhead } from "../canvas/state.ts";
-import { currentScene } from "../state/document.ts";
+import { currentContext } from "../state/document.ts";
 import { toast } from "../ui/toast.ts";
 import { openAsNew } from "./open-project.ts";
 import { projectTitle } from "./project-file.ts";
@@ -29,7 +29,7 @@ export async function importText(text: string, name: string): Promise<Result<Imp
   const opened = await formats.openFile(text, name, nextTask);
   // Overlaps in a project that was drawn here are the designer's own.
   if (!opened.ok || opened.value.format === "callboard") return opened;
-  const project = withCardsApart({ ...currentScene(), project: opened.value.project });
+  const project = withCardsApart({ ...currentContext(), project: opened.value.project });
   return succeed({ ...opened.value, project });
 }
 

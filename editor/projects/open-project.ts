@@ -1,9 +1,9 @@
 import { createProject, MAIN_FLOW, type Project } from "../../engine/document/project.ts";
-import { fail, type Result } from "../../engine/document/result.ts";
+import { fail, type Result } from "../../utils/result.ts";
 import { createStep } from "../../engine/edits/steps.ts";
 import { boundaryOf } from "../../engine/kinds/traits.ts";
 import { closeDialog, showNotice } from "../app/overlays.ts";
-import { currentScene, newId, useDocument } from "../state/document.ts";
+import { currentContext, newId, useDocument } from "../state/document.ts";
 import { adopt, isOvertaken, saveNow } from "../storage/autosave.ts";
 import { describeStorageFault } from "../storage/database.ts";
 import { saveFileNow } from "../storage/file-sync.ts";
@@ -75,10 +75,10 @@ export function adoptStored(stored: StoredProject): void {
 
 /** A project with nothing but the step that begins it. */
 export function blankProject(): Project {
-  const scene = currentScene();
-  const steps = [...scene.catalog.kinds.keys()]
+  const ctx = currentContext();
+  const steps = [...ctx.catalog.kinds.keys()]
     .map((kind) => createStep(newId(), kind))
-    .filter((step) => boundaryOf(scene, step) === "start")
+    .filter((step) => boundaryOf(ctx, step) === "start")
     .slice(0, 1);
   return createProject({
     name: "Untitled project",

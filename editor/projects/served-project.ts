@@ -1,6 +1,6 @@
 import type { Project } from "../../engine/document/project.ts";
 import { readJson } from "../../engine/document/read-json.ts";
-import { fail, succeed, type Result } from "../../engine/document/result.ts";
+import { fail, succeed, type Result } from "../../utils/result.ts";
 import { saveProject } from "../../engine/document/save.ts";
 import { openProject } from "../../formats/open-project.ts";
 import { edit, useDocument } from "../state/document.ts";

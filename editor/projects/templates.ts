@@ -1,7 +1,7 @@
 import { loadProject } from "../../engine/document/load.ts";
 import type { Project } from "../../engine/document/project.ts";
 import { readJson } from "../../engine/document/read-json.ts";
-import { fail, type Result } from "../../engine/document/result.ts";
+import { fail, type Result } from "../../utils/result.ts";
 
 export const FIRST_TEMPLATE = "dental-line.callboard.json";
 

@@ -4,7 +4,7 @@ import { mainFlow } from "../../engine/document/lookup.ts";
 import type { Comment } from "../../engine/document/project.ts";
 import { stepName } from "../../engine/kinds/catalog.ts";
 import { nameOfStep } from "../../engine/review/run-test.ts";
-import { edit, newId, useDocument, useScene } from "../state/document.ts";
+import { edit, newId, useDocument, useProjectContext } from "../state/document.ts";
 import { reveal, useView } from "../state/view.ts";
 import { readPreference, writePreference } from "../storage/preferences.ts";
 import { describeTime } from "../storage/versions.ts";
@@ -19,7 +19,7 @@ function changeComments(label: string, change: (comments: Comment[]) => Comment[
 }
 
 function NewComment(): ReactElement {
-  const { project, catalog } = useScene();
+  const { project, catalog } = useProjectContext();
   const step = useView((view) => [...view.selectedSteps][0]) ?? mainFlow(project).steps[0]?.id;
   const text = useReview((review) => review.draftComment ?? "");
   const [author, setAuthor] = useState(() => readPreference("author") ?? "");
@@ -74,7 +74,7 @@ function NewComment(): ReactElement {
 }
 
 function Comments({ label, comments }: { label: string; comments: readonly Comment[] }): ReactElement {
-  const scene = useScene();
+  const ctx = useProjectContext();
   const readOnly = useDocument((state) => state.readOnly);
   return (
     <ShortList label={label} items={comments}>
@@ -89,7 +89,7 @@ function Comments({ label, comments }: { label: string; comments: readonly Comme
         return (
           <li key={id} className="review-row">
             <button type="button" className="review-words" onClick={() => reveal(step)}>
-              <span>{nameOfStep(scene, step) ?? "A deleted step"}</span>
+              <span>{nameOfStep(ctx, step) ?? "A deleted step"}</span>
               <span className="comment-text">{text}</span>
               <small>
                 {[author, writtenAt && describeTime(Date.parse(writtenAt))].filter(Boolean).join(" · ")}

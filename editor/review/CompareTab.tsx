@@ -1,11 +1,11 @@
 import { Columns2, FolderOpen, GitCompareArrows, History, Minus, Pencil, Plus } from "lucide-react";
 import { useEffect, useRef, useState, type ReactElement } from "react";
-import { decodeText } from "../../engine/document/decode-text.ts";
-import { counted } from "../../engine/kinds/counted.ts";
+import { decodeText } from "../../utils/decode-text.ts";
+import { counted } from "../../utils/text.ts";
 import type { Comparison } from "../../engine/review/compare.ts";
 import type { ChangedCall } from "../../engine/review/compare/changed-calls.ts";
 import { changesPaint, removedSteps } from "../../engine/review/compare/changes-paint.ts";
-import { useDocument, useScene } from "../state/document.ts";
+import { useDocument, useProjectContext } from "../state/document.ts";
 import { reveal, setPaint } from "../state/view.ts";
 import {
   describeTime,
@@ -149,7 +149,7 @@ function Differences({ changes, changedCalls }: Comparison): ReactElement {
 }
 
 export function CompareTab(): ReactElement {
-  const { project, catalog } = useScene();
+  const { project, catalog } = useProjectContext();
   const { compared, running } = useReview();
   const stale = compared !== undefined && !runsAlike(compared.project, project);
   useEffect(() => {

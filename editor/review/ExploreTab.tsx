@@ -1,17 +1,16 @@
 import { FlaskConical, Play, Route, TriangleAlert } from "lucide-react";
 import { useEffect, type ReactElement } from "react";
 import { allSteps } from "../../engine/document/lookup.ts";
-import { counted } from "../../engine/kinds/counted.ts";
-import type { Scene } from "../../engine/kinds/kind.ts";
+import { counted, excerpt } from "../../utils/text.ts";
+import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { coveragePaint } from "../../engine/review/coverage-paint.ts";
 import type { ExitVerdict, Exploration } from "../../engine/review/explore.ts";
 import { withExploredTests } from "../../engine/review/explored-tests.ts";
 import { groupFindings, MOST_UNFOLDED } from "../../engine/review/groups.ts";
 import { playScript } from "../../engine/review/play-script.ts";
 import { nameOfStep } from "../../engine/review/run-test.ts";
-import { excerpt } from "../../engine/run/excerpt.ts";
-import { compile } from "../../engine/run/program.ts";
-import { edit, useDocument, useScene } from "../state/document.ts";
+import { compile } from "../../engine/machine/program.ts";
+import { edit, useDocument, useProjectContext } from "../state/document.ts";
 import { playRecording } from "../state/run.ts";
 import { reveal, setPaint, useView } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
@@ -27,12 +26,12 @@ const STATUSES = ["covered", "impossible", "undecided"] as const;
 const UNDECIDED = "No call was found that takes it, and no proof that none can. Try it in the simulator.";
 
 interface Shown {
-  scene: Scene;
+  ctx: ProjectContext;
   exploration: Exploration;
 }
 
 function Exits({
-  scene,
+  ctx,
   exploration,
   label,
   exits,
@@ -41,7 +40,7 @@ function Exits({
     <ShortList label={label} items={exits}>
       {({ step, exit, label: exitLabel, status, reason, test }) => {
         const script = exploration.tests[test ?? -1];
-        const title = `${nameOfStep(scene, step)} → ${excerpt(exitLabel, 70)}`;
+        const title = `${nameOfStep(ctx, step)} → ${excerpt(exitLabel, 70)}`;
         return (
           <li key={`${step} ${exit}`} className="review-row">
             <span className="review-dot" data-tone={status} role="img" aria-label={status} />
@@ -54,7 +53,7 @@ function Exits({
                 size="small"
                 label={`Play a call that takes ${title}`}
                 icon={<Play />}
-                onClick={() => playRecording(playScript(compile(scene), script))}
+                onClick={() => playRecording(playScript(compile(ctx), script))}
               />
             )}
           </li>
@@ -65,7 +64,7 @@ function Exits({
 }
 
 function Results(shown: Shown): ReactElement {
-  const { scene, exploration } = shown;
+  const { ctx, exploration } = shown;
   const { counts, exits, findings, tests } = exploration;
   const readOnly = useDocument((state) => state.readOnly);
   const selected = useView((view) =>
@@ -105,7 +104,7 @@ function Results(shown: Shown): ReactElement {
 
       {own.length > 0 && (
         <>
-          <h2>Exits of {nameOfStep(scene, selected ?? null)}</h2>
+          <h2>Exits of {nameOfStep(ctx, selected ?? null)}</h2>
           <Exits {...shown} label="Exits of the selected step" exits={own} />
         </>
       )}
@@ -161,11 +160,10 @@ function Results(shown: Shown): ReactElement {
 }
 
 export function ExploreTab(): ReactElement {
-  const scene = useScene();
+  const ctx = useProjectContext();
   const { explored, progress, running } = useReview();
-  const exploration =
-    explored && runsAlike(explored.project, scene.project) ? explored.exploration : undefined;
-  const { flows } = scene.project;
+  const exploration = explored && runsAlike(explored.project, ctx.project) ? explored.exploration : undefined;
+  const { flows } = ctx.project;
   useEffect(() => {
     const steps = allSteps(useDocument.getState().project).map(({ id }) => id);
     setPaint(exploration ? coveragePaint(steps, exploration) : null);
@@ -185,7 +183,7 @@ export function ExploreTab(): ReactElement {
       </div>
     );
   }
-  if (exploration) return <Results scene={scene} exploration={exploration} />;
+  if (exploration) return <Results ctx={ctx} exploration={exploration} />;
   const action = (
     <Button variant="primary" icon={<Route />} onClick={exploreProject}>
       Try every exit

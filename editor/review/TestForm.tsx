@@ -1,6 +1,6 @@
 import { Check, Trash2, X } from "lucide-react";
 import type { ReactElement } from "react";
-import { excerpt } from "../../engine/run/excerpt.ts";
+import { excerpt } from "../../utils/text.ts";
 import { typeOfValue, type Value, type ValueType } from "../../expression-lang/index.ts";
 import { allSteps } from "../../engine/document/lookup.ts";
 import type { TestCall } from "../../engine/document/project.ts";
@@ -8,8 +8,8 @@ import { stepName } from "../../engine/kinds/catalog.ts";
 import { createTest } from "../../engine/review/create-test.ts";
 import { endingWords, nameOfStep, STILL_OPEN, type TestResult } from "../../engine/review/run-test.ts";
 import type { Expectations } from "../../engine/review/script.ts";
-import type { Program } from "../../engine/run/program.ts";
-import { END_REASONS } from "../../engine/run/trace.ts";
+import type { Program } from "../../engine/machine/program.ts";
+import { END_REASONS } from "../../engine/call/trace.ts";
 import { edit, useDocument } from "../state/document.ts";
 import { reveal } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
@@ -33,7 +33,7 @@ interface Props {
 
 export function TestForm({ test, result, program }: Props): ReactElement {
   const readOnly = useDocument((state) => state.readOnly);
-  const { scene, plan } = program;
+  const { ctx, plan } = program;
   const { expect } = test;
   const trace = result?.trace ?? [];
   // Once someone has edited it, the explorer no longer replaces it.
@@ -64,15 +64,14 @@ export function TestForm({ test, result, program }: Props): ReactElement {
     });
   };
 
-  const steps = (): Options =>
-    allSteps(scene.project).map((step) => [step.id, stepName(scene.catalog, step)]);
+  const steps = (): Options => allSteps(ctx.project).map((step) => [step.id, stepName(ctx.catalog, step)]);
   const visited = trace.flatMap((entry) => (entry.type === "step" ? [entry.step] : []));
   const addStep = (step: string): void => {
     // It goes where the call visits it, so that the order stays right.
     const at = visited.indexOf(step);
     const later = at < 0 ? -1 : expect.steps.findIndex((other) => visited.indexOf(other.step) > at);
     set({
-      steps: expect.steps.toSpliced(later < 0 ? Infinity : later, 0, { step, name: nameOfStep(scene, step) }),
+      steps: expect.steps.toSpliced(later < 0 ? Infinity : later, 0, { step, name: nameOfStep(ctx, step) }),
     });
   };
   const lastValue = (name: string): Value => {
@@ -115,7 +114,7 @@ export function TestForm({ test, result, program }: Props): ReactElement {
         {expect.steps.map(({ step, name }, index) => (
           <Chip
             key={index}
-            text={nameOfStep(scene, step) ?? `${name ?? "A step"} (deleted)`}
+            text={nameOfStep(ctx, step) ?? `${name ?? "A step"} (deleted)`}
             onShow={() => reveal(step)}
             onRemove={() => set({ steps: expect.steps.toSpliced(index, 1) })}
           />
@@ -126,7 +125,7 @@ export function TestForm({ test, result, program }: Props): ReactElement {
         {expect.avoids?.map((step, index) => (
           <Chip
             key={index}
-            text={nameOfStep(scene, step) ?? "A deleted step"}
+            text={nameOfStep(ctx, step) ?? "A deleted step"}
             onShow={() => reveal(step)}
             onRemove={() => set({ avoids: expect.avoids?.toSpliced(index, 1) })}
           />

@@ -11,8 +11,8 @@ import { useEffect, type ReactElement } from "react";
 import type { Paint, Tone } from "../../engine/diagram/paint.ts";
 import type { TestCall } from "../../engine/document/project.ts";
 import type { TestResult } from "../../engine/review/run-test.ts";
-import type { Program } from "../../engine/run/program.ts";
-import { useScene } from "../state/document.ts";
+import type { Program } from "../../engine/machine/program.ts";
+import { useProjectContext } from "../state/document.ts";
 import { playCall, playRecording } from "../state/run.ts";
 import { setPaint } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
@@ -104,9 +104,9 @@ function TestRow({
 }
 
 export function TestsTab(): ReactElement {
-  const scene = useScene();
-  const { tests } = scene.project;
-  const { program, resultOf, runAll } = useTestResults(scene);
+  const ctx = useProjectContext();
+  const { tests } = ctx.project;
+  const { program, resultOf, runAll } = useTestResults(ctx);
   const openTest = useReview((review) => tests.find(({ id }) => id === review.openTest));
   const shown = openTest && resultOf(openTest);
   useEffect(() => setPaint(shown ? pathPaint(shown) : null), [shown]);

@@ -1,5 +1,5 @@
 import type { Comment } from "../../engine/document/project.ts";
-import { counted } from "../../engine/kinds/counted.ts";
+import { counted } from "../../utils/text.ts";
 import { useDocument } from "../state/document.ts";
 
 const counts = new WeakMap<readonly Comment[], Map<string, number>>();

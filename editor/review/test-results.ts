@@ -1,8 +1,8 @@
 import { useEffect, useMemo, useState } from "react";
 import type { TestCall } from "../../engine/document/project.ts";
-import type { Scene } from "../../engine/kinds/kind.ts";
+import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { runTest, type TestResult } from "../../engine/review/run-test.ts";
-import { compile, type Program } from "../../engine/run/program.ts";
+import { compile, type Program } from "../../engine/machine/program.ts";
 import { runsAlike } from "./review-state.ts";
 
 /** Tests run in slices this long, so that the editor stays responsive. */
@@ -10,9 +10,9 @@ const SLICE_MILLISECONDS = 20;
 
 let known: { program: Program; results: WeakMap<TestCall, TestResult> } | undefined;
 
-function knownFor(scene: Scene): NonNullable<typeof known> {
-  if (!known || !runsAlike(known.program.scene.project, scene.project))
-    known = { program: compile(scene), results: new WeakMap() };
+function knownFor(ctx: ProjectContext): NonNullable<typeof known> {
+  if (!known || !runsAlike(known.program.ctx.project, ctx.project))
+    known = { program: compile(ctx), results: new WeakMap() };
   return known;
 }
 
@@ -24,11 +24,11 @@ export interface TestResults {
 }
 
 /** Runs the saved test calls, and runs again those that an edit may affect. */
-export function useTestResults(scene: Scene): TestResults {
+export function useTestResults(ctx: ProjectContext): TestResults {
   const [slices, setSlices] = useState(0);
-  const current = useMemo(() => knownFor(scene), [scene]);
+  const current = useMemo(() => knownFor(ctx), [ctx]);
   useEffect(() => {
-    const due = scene.project.tests.filter((test) => !current.results.has(test));
+    const due = ctx.project.tests.filter((test) => !current.results.has(test));
     if (due.length === 0) return;
     const timer = setTimeout(() => {
       const until = performance.now() + SLICE_MILLISECONDS;
@@ -39,9 +39,9 @@ export function useTestResults(scene: Scene): TestResults {
       setSlices(slices + 1);
     });
     return () => clearTimeout(timer);
-  }, [scene, current, slices]);
+  }, [ctx, current, slices]);
   const runAll = (): void => {
-    for (const test of scene.project.tests) current.results.delete(test);
+    for (const test of ctx.project.tests) current.results.delete(test);
     setSlices(slices + 1);
   };
   return { program: current.program, resultOf: (test) => current.results.get(test), runAll };

@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import type { FieldProps } from "../fields/control.ts";
-import { useScene } from "../state/document.ts";
+import { useProjectContext } from "../state/document.ts";
 import { FormulaSwitch } from "./FormulaSwitch.tsx";
 import { readRule, writeRule } from "../../engine/rules/rule-rows.ts";
 import { RuleRows } from "./RuleRows.tsx";
@@ -15,7 +15,7 @@ export function ExpressionField({
   onChange,
   target,
 }: FieldProps<"expression"> & { target?: string }): ReactElement {
-  const declared = useScene().project.variables.find(({ name }) => name === target);
+  const declared = useProjectContext().project.variables.find(({ name }) => name === target);
   const type = field.expects ?? declared?.type ?? "any";
   const shared = { field, path, value, onChange, expects: type === "any" ? undefined : type };
   if (target === undefined && type === "boolean") {

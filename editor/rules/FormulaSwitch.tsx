@@ -1,11 +1,11 @@
 import { type ReactElement, type ReactNode, useState } from "react";
 import { check, type ValueType } from "../../expression-lang/index.ts";
-import { scopeOf } from "../../engine/checks/variable-scope.ts";
-import type { Path } from "../../engine/document/json.ts";
+import { scopeOf } from "../../engine/kinds/variable-scope.ts";
+import type { Path } from "../../utils/json.ts";
 import type { Change } from "../fields/control.ts";
 import { Field } from "../fields/Field.tsx";
 import { knownVariables } from "../fields/known-variables.ts";
-import { useScene } from "../state/document.ts";
+import { useProjectContext } from "../state/document.ts";
 import { Segmented } from "../ui/Segmented.tsx";
 import { CodeInput } from "./CodeInput.tsx";
 
@@ -16,7 +16,7 @@ interface FormulaProps {
 }
 
 function FormulaInput({ value, onChange, expects }: FormulaProps): ReactElement {
-  const scene = useScene();
+  const ctx = useProjectContext();
   return (
     <CodeInput
       label="Formula"
@@ -25,8 +25,8 @@ function FormulaInput({ value, onChange, expects }: FormulaProps): ReactElement 
       value={value}
       onChange={onChange}
       formula={{
-        variables: knownVariables(scene),
-        problemsIn: (source) => check(source, scopeOf(scene), expects).problems,
+        variables: knownVariables(ctx),
+        problemsIn: (source) => check(source, scopeOf(ctx), expects).problems,
       }}
     />
   );

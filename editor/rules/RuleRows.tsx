@@ -1,12 +1,12 @@
 import { Plus, X } from "lucide-react";
 import type { ReactElement } from "react";
-import type { Path } from "../../engine/document/json.ts";
+import type { Path } from "../../utils/json.ts";
 import type { Change } from "../fields/control.ts";
 import { focusField } from "../fields/focus.ts";
 import { typeOfVariable } from "../fields/known-variables.ts";
 import { pathKey, useOwner } from "../fields/owner.ts";
 import { VariablePicker } from "../fields/VariablePicker.tsx";
-import { useScene } from "../state/document.ts";
+import { useProjectContext } from "../state/document.ts";
 import { Button } from "../ui/Button.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
 import { Segmented } from "../ui/Segmented.tsx";
@@ -28,7 +28,7 @@ function RowPickers({
   onChange: Change<Row>;
   onRemove?: () => void;
 }): ReactElement {
-  const type = typeOfVariable(useScene(), row.variable);
+  const type = typeOfVariable(useProjectContext(), row.variable);
   const comparisons = comparisonsFor(row, type);
   function compare(key: string): void {
     const { test, reading } = comparisons.find((each) => each.key === key) ?? row;

@@ -1,13 +1,13 @@
 import { type ReactElement, useRef } from "react";
 import { nameProblem, typeOfValue } from "../../expression-lang/index.ts";
-import { withValueAt } from "../../engine/document/json.ts";
+import { withValueAt } from "../../utils/json.ts";
 import type { Project, Variable } from "../../engine/document/project.ts";
 import { declareVariable, updateVariable } from "../../engine/edits/variables.ts";
 import type { Change } from "../fields/control.ts";
 import { TYPE_LABELS, typeOfVariable, VALUE_TYPES, type VariableType } from "../fields/known-variables.ts";
 import { ValueInput } from "../fields/ValueInput.tsx";
 import { VariablePicker } from "../fields/VariablePicker.tsx";
-import { currentScene } from "../state/document.ts";
+import { currentContext } from "../state/document.ts";
 import { Segmented } from "../ui/Segmented.tsx";
 import { OperandInput } from "./OperandInput.tsx";
 import { startPlan, type ValuePlan } from "./value-plan.ts";
@@ -136,6 +136,6 @@ export function ValueBuilder({ plan, target, type, onChange }: Props): ReactElem
 }
 
 function knownType(name = ""): VariableType {
-  const type = typeOfVariable(currentScene(), name);
+  const type = typeOfVariable(currentContext(), name);
   return type === "any" ? "text" : type;
 }

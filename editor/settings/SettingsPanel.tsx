@@ -1,12 +1,12 @@
 import { Settings2 } from "lucide";
 import { X } from "lucide-react";
 import type { ReactElement } from "react";
-import { valueAt, withValueAt } from "../../engine/document/json.ts";
+import { valueAt, withValueAt } from "../../utils/json.ts";
 import { SETTING_LIMITS } from "../../engine/document/limits.ts";
 import { createProject, MAIN_FLOW, type Settings } from "../../engine/document/project.ts";
-import { counted } from "../../engine/kinds/counted.ts";
+import { counted } from "../../utils/text.ts";
 import { field } from "../../engine/kinds/field.ts";
-import { silenceRule } from "../../engine/run/converse.ts";
+import { silenceRule } from "../../engine/kinds/behaviour/converse.ts";
 import { SelectField } from "../fields/ChoiceFields.tsx";
 import { Field } from "../fields/Field.tsx";
 import { FieldView } from "../fields/FieldView.tsx";
@@ -15,7 +15,7 @@ import { countryOptions } from "../fields/standard-names.ts";
 import { OptionPicker } from "../fields/TextInput.tsx";
 import { useRevealed } from "../fields/use-revealed.ts";
 import { Panel, Section } from "../inspector/Panel.tsx";
-import { useScene } from "../state/document.ts";
+import { useProjectContext } from "../state/document.ts";
 import { IconButton } from "../ui/IconButton.tsx";
 import { KindIcon } from "../ui/KindIcon.tsx";
 import { SilenceFields } from "./SilenceFields.tsx";
@@ -145,7 +145,7 @@ function SettingsFields({ settings }: { settings: Settings }): ReactElement {
 }
 
 export function SettingsPanel(): ReactElement {
-  const { project } = useScene();
+  const { project } = useProjectContext();
   const problems = useSubjectProblems("settings");
   const revealed = useRevealed("settings", "settings");
   const about = projectOwner("project", [], (before, path, update) =>

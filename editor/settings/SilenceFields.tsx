@@ -1,8 +1,8 @@
 import type { ReactElement } from "react";
-import type { Path } from "../../engine/document/json.ts";
+import type { Path } from "../../utils/json.ts";
 import type { Settings } from "../../engine/document/project.ts";
 import { SETTING_LIMITS } from "../../engine/document/limits.ts";
-import { unitAfter } from "../../engine/kinds/counted.ts";
+import { unitAfter } from "../../utils/text.ts";
 import { Field, Range } from "../fields/Field.tsx";
 import { NumberInput } from "../fields/NumberInput.tsx";
 import { useOwner } from "../fields/owner.ts";

@@ -12,9 +12,9 @@ import {
 import { lazy, Suspense, useRef, useState, type ReactElement } from "react";
 import { findStep } from "../../engine/document/lookup.ts";
 import { stepName } from "../../engine/kinds/catalog.ts";
-import { timeIn } from "../../engine/run/facts.ts";
-import type { Program } from "../../engine/run/program.ts";
-import type { CallSetup } from "../../engine/run/state.ts";
+import { timeIn } from "../../engine/kinds/behaviour/facts.ts";
+import type { Program } from "../../engine/machine/program.ts";
+import type { CallSetup } from "../../engine/call/state.ts";
 import { runCommand, useCommands } from "../commands/registry.ts";
 import { LiveControls } from "../live/LiveControls.tsx";
 import { SaveAsTest } from "../review/SaveAsTest.tsx";
@@ -35,13 +35,13 @@ interface Props {
   setup: CallSetup;
 }
 
-function describeSetup({ program: { scene }, setup }: Props): string {
-  const first = findStep(scene.project, setup.pointedAt ?? setup.startAt ?? "");
+function describeSetup({ program: { ctx }, setup }: Props): string {
+  const first = findStep(ctx.project, setup.pointedAt ?? setup.startAt ?? "");
   return [
     setup.mode === "preview" && "Quick preview",
-    first && `${setup.pointedAt ? "Straight to" : "From"} ${stepName(scene.catalog, first)}`,
+    first && `${setup.pointedAt ? "Straight to" : "From"} ${stepName(ctx.catalog, first)}`,
     setup.channel === "chat" ? "Chat" : setup.direction === "inbound" ? "Inbound" : "Outbound",
-    timeIn(Date.parse(setup.startedAt), scene.project.settings.timezone).toFormat("ccc h:mm a"),
+    timeIn(Date.parse(setup.startedAt), ctx.project.settings.timezone).toFormat("ccc h:mm a"),
   ]
     .filter(Boolean)
     .join(" · ");

@@ -5,16 +5,16 @@ import { toText } from "../../expression-lang/index.ts";
 import { isE164 } from "../../engine/checks/address.ts";
 import { tidyPhoneNumber } from "../../engine/checks/phone.ts";
 import { stepName } from "../../engine/kinds/catalog.ts";
-import { timeIn } from "../../engine/run/facts.ts";
-import type { Program } from "../../engine/run/program.ts";
-import type { Wanted } from "../../engine/run/request.ts";
-import type { CallSetup } from "../../engine/run/state.ts";
+import { timeIn } from "../../engine/kinds/behaviour/facts.ts";
+import type { Program } from "../../engine/machine/program.ts";
+import type { ExtractionField } from "../../engine/call/request.ts";
+import type { CallSetup } from "../../engine/call/state.ts";
 import { playCall, useRun } from "../state/run.ts";
 import { Button } from "../ui/Button.tsx";
 import { Fold } from "../ui/Fold.tsx";
 import { Segmented } from "../ui/Segmented.tsx";
 import { Switch } from "../ui/Switch.tsx";
-import { WantedFields } from "./asking/AnswerField.tsx";
+import { ExtractionFields } from "./asking/AnswerField.tsx";
 import { valuesFrom, type Typed } from "./asking/typed-values.ts";
 import { answeringAgents, completeSetup } from "./setup.ts";
 
@@ -29,7 +29,7 @@ const DIRECTIONS = [
 const LOCAL_TIME = "yyyy-MM-dd'T'HH:mm";
 
 function StartingPlace({
-  program: { scene },
+  program: { ctx },
   setup,
   onChange,
 }: {
@@ -42,24 +42,24 @@ function StartingPlace({
       <>
         <option value="">The beginning</option>
         <optgroup label="Pointed straight at an agent">
-          {answeringAgents(scene).map(({ id, name }) => (
+          {answeringAgents(ctx).map(({ id, name }) => (
             <option key={id} value={`agent:${id}`}>
               Straight to {name}
             </option>
           ))}
         </optgroup>
-        {scene.project.flows.map((flow) => (
+        {ctx.project.flows.map((flow) => (
           <optgroup key={flow.id} label={`Steps of ${flow.name || "the main flow"}`}>
             {flow.steps.map((step) => (
               <option key={step.id} value={`step:${step.id}`}>
-                {stepName(scene.catalog, step)}
+                {stepName(ctx.catalog, step)}
               </option>
             ))}
           </optgroup>
         ))}
       </>
     ),
-    [scene],
+    [ctx],
   );
   const value = setup.pointedAt ? `agent:${setup.pointedAt}` : setup.startAt ? `step:${setup.startAt}` : "";
   const pick = (picked: string): void =>
@@ -81,14 +81,14 @@ function numbersIn(value: unknown): string[] {
 }
 
 export function SetupForm({ program, onDone }: { program: Program; onDone: () => void }): ReactElement {
-  const { scene, plan } = program;
-  const { timezone, country } = scene.project.settings;
+  const { ctx, plan } = program;
+  const { timezone, country } = ctx.project.settings;
   const [chosen, setChosen] = useState(() => useRun.getState().chosen);
   const [typed, setTyped] = useState<Typed>(
     () => new Map(Object.entries(chosen.variables ?? {}).map(([name, value]) => [name, toText(value)])),
   );
   const [opened] = useState(() => new Date());
-  const setup = completeSetup(scene, chosen, opened);
+  const setup = completeSetup(ctx, chosen, opened);
   const change = (changes: Partial<CallSetup>): void => setChosen({ ...chosen, ...changes });
   const began = timeIn(Date.parse(setup.startedAt), timezone);
   const [time, setTime] = useState(began.toFormat(LOCAL_TIME));
@@ -97,7 +97,7 @@ export function SetupForm({ program, onDone }: { program: Program; onDone: () =>
   const tidied = number === "" || isE164(number) ? number : tidyPhoneNumber(number, country)?.number;
 
   const known = [...plan.variables].filter(([, { declared }]) => !declared?.fact);
-  const wanted = (input: boolean): Wanted[] =>
+  const wanted = (input: boolean): ExtractionField[] =>
     known
       .filter(([, { declared }]) => Boolean(declared?.input) === input)
       .map(([name, { type, declared }]) => ({
@@ -165,7 +165,7 @@ export function SetupForm({ program, onDone }: { program: Program; onDone: () =>
             onChange={({ target }) => change({ callerNumber: target.value })}
           />
           <datalist id="sample-callers">
-            {[...new Set(numbersIn(scene.project.library))].map((sample) => (
+            {[...new Set(numbersIn(ctx.project.library))].map((sample) => (
               <option key={sample}>{sample}</option>
             ))}
           </datalist>
@@ -176,10 +176,10 @@ export function SetupForm({ program, onDone }: { program: Program; onDone: () =>
       )}
       <StartingPlace program={program} setup={setup} onChange={change} />
       {inputs.length > 0 && <h3 className="section-title">Call inputs</h3>}
-      <WantedFields wanted={inputs} {...fields} />
+      <ExtractionFields wanted={inputs} {...fields} />
       {others.length > 0 && (
         <Fold title="Starting values of variables" hint={others.length}>
-          <WantedFields wanted={others} {...fields} />
+          <ExtractionFields wanted={others} {...fields} />
         </Fold>
       )}
       <div>

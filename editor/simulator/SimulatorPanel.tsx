@@ -1,6 +1,6 @@
 import { TriangleAlert } from "lucide-react";
 import { useEffect, useLayoutEffect, useState, type ReactElement } from "react";
-import { useScene } from "../state/document.ts";
+import { useProjectContext } from "../state/document.ts";
 import { followFlow, playAgain, shownBranch, shownMoment, useRun } from "../state/run.ts";
 import { setPaint, useView } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
@@ -23,12 +23,12 @@ const VIEWS = [
 ] as const;
 
 export function SimulatorPanel(): ReactElement | null {
-  const scene = useScene();
+  const ctx = useProjectContext();
   const run = useRun();
   const [view, setView] = useState<(typeof VIEWS)[number]["value"]>("transcript");
   const branch = shownBranch(run);
   const moment = shownMoment(run);
-  const stale = branch?.program.scene !== scene;
+  const stale = branch?.program.ctx !== ctx;
   useLayoutEffect(() => {
     if (stale) followFlow();
   }, [stale]);

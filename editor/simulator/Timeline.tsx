@@ -2,8 +2,8 @@ import { ChevronDown, ChevronLeft, ChevronRight, GitBranch } from "lucide-react"
 import type { CSSProperties, ReactElement } from "react";
 import { findStep } from "../../engine/document/lookup.ts";
 import { stepName } from "../../engine/kinds/catalog.ts";
-import { callClock } from "../../engine/run/describe.ts";
-import { END_REASONS } from "../../engine/run/trace.ts";
+import { callClock } from "../../engine/call/describe.ts";
+import { END_REASONS } from "../../engine/call/trace.ts";
 import { useCommands } from "../commands/registry.ts";
 import { goToTurn, showBranch, stepBack, stepForward, useRun, type Branch } from "../state/run.ts";
 import { Button } from "../ui/Button.tsx";
@@ -14,10 +14,10 @@ import { lastOf, type Moment } from "./moments.ts";
 const BACK = "Mod+[";
 const FORWARD = "Mod+]";
 
-function describeBranch({ program: { scene }, moments, partedAt }: Branch, index: number): string {
+function describeBranch({ program: { ctx }, moments, partedAt }: Branch, index: number): string {
   const { ending, leg } = lastOf(moments).state.context;
-  const step = findStep(scene.project, leg.step ?? "");
-  const place = ending ? END_REASONS[ending.reason] : step && `At ${stepName(scene.catalog, step)}`;
+  const step = findStep(ctx.project, leg.step ?? "");
+  const place = ending ? END_REASONS[ending.reason] : step && `At ${stepName(ctx.catalog, step)}`;
   return `${index + 1}. ${place} (${partedAt === undefined ? "new call" : `from turn ${partedAt}`})`;
 }
 

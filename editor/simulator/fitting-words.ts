@@ -1,4 +1,4 @@
-import { excerpt } from "../../engine/run/excerpt.ts";
+import { excerpt } from "../../utils/text.ts";
 
 const SPEAKER =
   /^(?:(?:if|when|once|after) )?(?:the )?(?:(caller|user|customer|visitor|patient|client|person|lead|prospect|destination)|they) /i;

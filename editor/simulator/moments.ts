@@ -1,9 +1,9 @@
 import { answering, automaticInput, timed } from "../../engine/run/offline.ts";
-import type { Program } from "../../engine/run/program.ts";
-import type { Answer, Input, Request } from "../../engine/run/request.ts";
+import type { Program } from "../../engine/machine/program.ts";
+import type { Answer, Input, Request } from "../../engine/call/request.ts";
 import { advance, startCall, traceOf } from "../../engine/run/run.ts";
-import type { CallSetup, CallState } from "../../engine/run/state.ts";
-import { logLength, type Entry } from "../../engine/run/trace.ts";
+import type { CallSetup, CallState } from "../../engine/call/state.ts";
+import { logLength, type Entry } from "../../engine/call/trace.ts";
 
 /** A call just after one input. Every moment is kept, so that going back replays nothing. */
 export interface Moment {

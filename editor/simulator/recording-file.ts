@@ -9,7 +9,7 @@ export function downloadRecording(): void {
   const call = currentCall();
   if (!call) return;
   const text = JSON.stringify(createRecording(call.setup, call.inputs), null, 2);
-  download(`${fileStem(call.program.scene.project.name)}.recording.json`, `${text}\n`);
+  download(`${fileStem(call.program.ctx.project.name)}.recording.json`, `${text}\n`);
 }
 
 export async function openRecording(file: File): Promise<void> {

@@ -1,6 +1,6 @@
 import { answering, timed } from "../../engine/run/offline.ts";
-import type { Program } from "../../engine/run/program.ts";
-import type { Input, Request } from "../../engine/run/request.ts";
+import type { Program } from "../../engine/machine/program.ts";
+import type { Input, Request } from "../../engine/call/request.ts";
 import type { Work } from "./in-slices.ts";
 import {
   automaticMoment,
@@ -31,8 +31,8 @@ export function* refit(program: Program, old: readonly Moment[], claim?: Claim):
       if (here) moments.push(here);
     }
     if (here) {
-      const happening = input.type === "answer" ? answering(here.state, input.answer) : input;
-      const again = timed(program, here.state, happening, input.by ?? "reviewer");
+      const action = input.type === "answer" ? answering(here.state, input.answer) : input;
+      const again = timed(program, here.state, action, input.by ?? "reviewer");
       const ranOut = input.type === "time" && input.at === old[index - 1]?.state.context.leg.deadline;
       const at = (ranOut ? here.state.context.leg.deadline : undefined) ?? again.at;
       moments.push({ ...nextMoment(program, here, { ...again, at }, turn !== old[index - 1]?.turn), intent });

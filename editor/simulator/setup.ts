@@ -1,16 +1,16 @@
 import { allSteps, findStep } from "../../engine/document/lookup.ts";
-import type { AgentProfile, Scene } from "../../engine/kinds/kind.ts";
+import type { AgentProfile, ProjectContext } from "../../engine/kinds/kind.ts";
 import { agentOf } from "../../engine/kinds/traits.ts";
-import { timeIn } from "../../engine/run/facts.ts";
-import type { CallSetup } from "../../engine/run/state.ts";
+import { timeIn } from "../../engine/kinds/behaviour/facts.ts";
+import type { CallSetup } from "../../engine/call/state.ts";
 
 /** From the range that is kept for fiction. */
 const SAMPLE_CALLER = "+12025550123";
 
 /** The agents who talk to callers. */
-export function answeringAgents(scene: Scene): AgentProfile[] {
-  return allSteps(scene.project)
-    .flatMap((step) => agentOf(scene, step) ?? [])
+export function answeringAgents(ctx: ProjectContext): AgentProfile[] {
+  return allSteps(ctx.project)
+    .flatMap((step) => agentOf(ctx, step) ?? [])
     .filter((agent) => !agent.isTransferAgent);
 }
 
@@ -22,18 +22,18 @@ function weekdayMorning(now: Date, zone: string): string {
 }
 
 /** What the reviewer chose, with the rest filled in. An empty caller number is a withheld one. */
-export function completeSetup(scene: Scene, chosen: Partial<CallSetup>, now: Date): CallSetup {
-  const [first] = chosen.channel ? [] : answeringAgents(scene);
+export function completeSetup(ctx: ProjectContext, chosen: Partial<CallSetup>, now: Date): CallSetup {
+  const [first] = chosen.channel ? [] : answeringAgents(ctx);
   const channel = chosen.channel ?? (first && !first.channels.includes("phone") ? "chat" : "phone");
   const mode = chosen.mode === "preview" ? "preview" : "simulation";
-  const existing = (id: string | undefined): string | undefined => id && findStep(scene.project, id)?.id;
+  const existing = (id: string | undefined): string | undefined => id && findStep(ctx.project, id)?.id;
   const number = chosen.callerNumber ?? (mode === "preview" ? "" : SAMPLE_CALLER);
   return {
     ...chosen,
     channel,
     mode,
     direction: channel === "phone" ? (chosen.direction ?? "inbound") : "inbound",
-    startedAt: chosen.startedAt ?? weekdayMorning(now, scene.project.settings.timezone),
+    startedAt: chosen.startedAt ?? weekdayMorning(now, ctx.project.settings.timezone),
     callerNumber: (channel === "phone" && number) || undefined,
     startAt: existing(chosen.startAt),
     pointedAt: existing(chosen.pointedAt),

@@ -1,6 +1,6 @@
 import { toText, type Value } from "../../expression-lang/index.ts";
-import type { JsonObject } from "../../engine/document/json.ts";
-import type { Source } from "../../engine/run/request.ts";
+import type { JsonObject } from "../../utils/json.ts";
+import type { Source } from "../../engine/call/request.ts";
 
 export const SOURCES: Record<Source, string> = {
   reviewer: "You chose",

@@ -1,7 +1,8 @@
 import { beforeEach, expect, it } from "vitest";
 import { createProject } from "../../engine/document/project.ts";
-import { addStep, createStep, moveSteps } from "../../engine/edits/steps.ts";
-import { currentScene, edit, openDocument, redo, undo, useDocument } from "./document.ts";
+import { addStep, createStep } from "../../engine/edits/steps.ts";
+import { moveSteps } from "../../engine/diagram/move-steps.ts";
+import { currentContext, edit, openDocument, redo, undo, useDocument } from "./document.ts";
 import { select, useView } from "./view.ts";
 
 const project = createProject({ name: "A", flows: [{ id: "main", steps: [createStep("s", "start")] }] });
@@ -25,13 +26,13 @@ it("starts a new undo step after the selection changes, which is none itself", (
   expect(useDocument.getState().past).toHaveLength(2);
 });
 
-it("keeps the scene through a move, with the new positions in it", () => {
-  const scene = currentScene();
+it("keeps the ctx through a move, with the new positions in it", () => {
+  const ctx = currentContext();
   edit("Move", (before) => moveSteps(before, new Map([["s", { x: 8, y: 8 }]])));
-  expect(currentScene()).toBe(scene);
-  expect(scene.project.layout.positions.s).toEqual({ x: 8, y: 8 });
+  expect(currentContext()).toBe(ctx);
+  expect(ctx.project.layout.positions.s).toEqual({ x: 8, y: 8 });
   type("B");
-  expect(currentScene()).not.toBe(scene);
+  expect(currentContext()).not.toBe(ctx);
 });
 
 it("drops a step from the selection when an undo takes it away", () => {

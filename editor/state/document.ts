@@ -1,9 +1,9 @@
 import { createContext, useContext } from "react";
 import { create } from "zustand";
-import { excessIn } from "../../engine/checks/excess.ts";
+import { exceededLimit } from "../../engine/checks/exceeded-limit.ts";
 import { replaceKnownKeys } from "../../engine/document/known-keys.ts";
 import { createProject, MAIN_FLOW, type Project } from "../../engine/document/project.ts";
-import type { Scene } from "../../engine/kinds/kind.ts";
+import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { catalog } from "../../nodes/index.ts";
 import { toast } from "../ui/toast.ts";
 
@@ -19,7 +19,7 @@ export interface UndoStep {
 
 export interface DocumentState {
   project: Project;
-  scene: Scene;
+  ctx: ProjectContext;
   /** Edits are ignored. */
   readOnly: boolean;
   /** Goes up each time a project is opened. Whatever belongs to one project resets when it changes. */
@@ -34,7 +34,7 @@ const nothingOpen = createProject({ flows: [{ id: MAIN_FLOW }] });
 
 export const useDocument = create<DocumentState>(() => ({
   project: nothingOpen,
-  scene: { project: nothingOpen, catalog },
+  ctx: { project: nothingOpen, catalog },
   readOnly: false,
   opened: 0,
   past: [],
@@ -48,13 +48,13 @@ function behavesAlike(a: Project, b: Project): boolean {
 }
 
 function show(project: Project, history: Partial<DocumentState>): void {
-  const { scene } = useDocument.getState();
-  // The scene keeps its identity so that nothing recompiles, yet never hands out stale positions.
-  if (behavesAlike(scene.project, project)) scene.project = project;
+  const { ctx } = useDocument.getState();
+  // The project context keeps its identity so that nothing recompiles, yet never hands out stale positions.
+  if (behavesAlike(ctx.project, project)) ctx.project = project;
   useDocument.setState({
     ...history,
     project,
-    scene: scene.project === project ? scene : { project, catalog },
+    ctx: ctx.project === project ? ctx : { project, catalog },
   });
 }
 
@@ -68,9 +68,9 @@ export function edit(
   if (readOnly) return;
   const proposed = change(project);
   if (proposed === project) return;
-  const excess = excessIn({ project: proposed, catalog }, project);
-  if (excess)
-    return toast(`That was not done, as the project could not be reopened. ${excess}`, { tone: "danger" });
+  const exceeded = exceededLimit({ project: proposed, catalog }, project);
+  if (exceeded)
+    return toast(`That was not done, as the project could not be reopened. ${exceeded}`, { tone: "danger" });
   const changed = replaceKnownKeys(proposed, () => "[key removed]", project);
   if (changed !== proposed) toast(KEY_REMOVED, { tone: "danger" });
   const merges = options.coalesce !== undefined && options.coalesce === coalescing;
@@ -113,7 +113,7 @@ export function redo(): void {
 export function openDocument(project: Project, readOnly = false): void {
   useDocument.setState(({ opened }) => ({
     project,
-    scene: { project, catalog },
+    ctx: { project, catalog },
     readOnly,
     opened: opened + 1,
     past: [],
@@ -122,17 +122,17 @@ export function openDocument(project: Project, readOnly = false): void {
   }));
 }
 
-export function currentScene(): Scene {
-  return useDocument.getState().scene;
+export function currentContext(): ProjectContext {
+  return useDocument.getState().ctx;
 }
 
-/** An earlier scene, for a part of the page that does not follow each key. */
-export const HeldScene = createContext<Scene | undefined>(undefined);
+/** An earlier project context, for a part of the page that does not follow each key. */
+export const HeldContext = createContext<ProjectContext | undefined>(undefined);
 
 /** Keeps its identity while only the layout changes. To follow positions, select from `useDocument`. */
-export function useScene(): Scene {
-  const held = useContext(HeldScene);
-  return useDocument((state) => held ?? state.scene);
+export function useProjectContext(): ProjectContext {
+  const held = useContext(HeldContext);
+  return useDocument((state) => held ?? state.ctx);
 }
 
 export function newId(): string {

@@ -1,6 +1,6 @@
 import { create } from "zustand";
-import type { Problem } from "../../engine/checks/problem.ts";
-import type { Scene } from "../../engine/kinds/kind.ts";
+import type { Problem } from "../../engine/document/problem.ts";
+import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { useDocument } from "./document.ts";
 
 const NONE: Problem[] = [];
@@ -9,13 +9,13 @@ interface ProblemsState {
   all: Problem[];
   byStep: ReadonlyMap<string, Problem[]>;
   /** What was checked. Nothing until the open project has been checked once. */
-  scene: Scene | undefined;
+  ctx: ProjectContext | undefined;
 }
 
 export const useProblemsStore = create<ProblemsState>(() => ({
   all: NONE,
   byStep: new Map(),
-  scene: undefined,
+  ctx: undefined,
 }));
 
 function readAlike(a: Problem[], b: Problem[]): boolean {
@@ -31,7 +31,7 @@ function readAlike(a: Problem[], b: Problem[]): boolean {
 }
 
 /** Keeps each step's list as it was unless it reads differently, so that only changed cards redraw. */
-export function publishProblems(scene: Scene, all: Problem[]): void {
+export function publishProblems(ctx: ProjectContext, all: Problem[]): void {
   const before = useProblemsStore.getState();
   const byStep = new Map<string, Problem[]>();
   for (const problem of all) {
@@ -44,7 +44,7 @@ export function publishProblems(scene: Scene, all: Problem[]): void {
     const old = before.byStep.get(step);
     if (old && readAlike(old, list)) byStep.set(step, old);
   }
-  useProblemsStore.setState({ all, byStep, scene });
+  useProblemsStore.setState({ all, byStep, ctx });
 }
 
 export function forgetProblems(): void {
@@ -57,9 +57,9 @@ export function useProblems(): Problem[] {
 }
 
 /** The project as it was last checked, for what looks through every step and so should not follow each key. */
-export function useCheckedScene(): Scene {
-  const checked = useProblemsStore((state) => state.scene);
-  return useDocument((state) => checked ?? state.scene);
+export function useCheckedContext(): ProjectContext {
+  const checked = useProblemsStore((state) => state.ctx);
+  return useDocument((state) => checked ?? state.ctx);
 }
 
 export function useStepProblems(stepId: string): Problem[] {

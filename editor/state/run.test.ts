@@ -1,10 +1,10 @@
 import { beforeEach, expect, test, vi } from "vitest";
 import { replay } from "../../engine/run/recording.ts";
 import { traceOf } from "../../engine/run/run.ts";
-import { fixed, sceneOf, step, words } from "../../nodes/scripted-call.testing.ts";
+import { fixed, contextOf, step, words } from "../../nodes/scripted-call.testing.ts";
 import { completeSetup } from "../simulator/setup.ts";
 import { lastRows } from "../simulator/transcript/rows.ts";
-import { currentScene, edit, openDocument } from "./document.ts";
+import { currentContext, edit, openDocument } from "./document.ts";
 import {
   answer,
   claimRequests,
@@ -26,8 +26,8 @@ import {
 
 vi.mock("../storage/preferences.ts", () => ({ readPreference: () => undefined }));
 
-const flow = (exits = ["bill", "bye"], before: Parameters<typeof sceneOf>[0] = []) =>
-  sceneOf([
+const flow = (exits = ["bill", "bye"], before: Parameters<typeof contextOf>[0] = []) =>
+  contextOf([
     ...before,
     step("agent", "agent", {}, { bill: "billing", bye: "end" }, { conditions: exits.map((id) => words(id)) }),
     step(
@@ -143,8 +143,11 @@ test("a long call shares one path, and its transcript is a window", () => {
 });
 
 test("a call begins on a weekday morning in the project's zone, and Quick preview has no caller number", () => {
-  const scene = { ...currentScene(), project: sceneOf([], { settings: { timezone: "Asia/Tokyo" } }).project };
-  const setup = completeSetup(scene, { mode: "preview" }, new Date("2026-03-06T20:00:00Z"));
+  const ctx = {
+    ...currentContext(),
+    project: contextOf([], { settings: { timezone: "Asia/Tokyo" } }).project,
+  };
+  const setup = completeSetup(ctx, { mode: "preview" }, new Date("2026-03-06T20:00:00Z"));
   expect(setup).toMatchObject({ startedAt: "2026-03-09T01:00:00.000Z", callerNumber: undefined });
 });
 
@@ -152,8 +155,8 @@ test("a long call follows an edit between frames, and keeps an answer that is gi
   for (let count = 0; count < 150; count++) pick(undefined);
   edit("Add", () => flow(undefined, [step("hello", "say", { line: fixed("Hello") }, { next: "agent" })]));
   followFlow();
-  expect(call().program.scene).not.toBe(currentScene());
+  expect(call().program.ctx).not.toBe(currentContext());
   pick("bill");
-  await vi.waitFor(() => expect(call().program.scene).toBe(currentScene()), 60_000);
+  await vi.waitFor(() => expect(call().program.ctx).toBe(currentContext()), 60_000);
   expect([place(), turn(), useRun.getState().notice]).toEqual(["billing", 151, undefined]);
 });

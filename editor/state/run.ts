@@ -1,12 +1,12 @@
 import { create } from "zustand";
 import { allSteps } from "../../engine/document/lookup.ts";
-import { counted } from "../../engine/kinds/counted.ts";
-import type { Scene } from "../../engine/kinds/kind.ts";
+import { counted } from "../../utils/text.ts";
+import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { answering, timed } from "../../engine/run/offline.ts";
-import { compile, type Program } from "../../engine/run/program.ts";
+import { compile, type Program } from "../../engine/machine/program.ts";
 import type { Recording } from "../../engine/run/recording.ts";
-import type { Answer, Happening, Input, Source } from "../../engine/run/request.ts";
-import type { CallSetup, CallState } from "../../engine/run/state.ts";
+import type { Answer, CallAction, Input, Source } from "../../engine/call/request.ts";
+import type { CallSetup, CallState } from "../../engine/call/state.ts";
 import { inSlices, type Work } from "../simulator/in-slices.ts";
 import {
   answersWhatWasAsked,
@@ -21,7 +21,7 @@ import {
 } from "../simulator/moments.ts";
 import { refit } from "../simulator/refit.ts";
 import { completeSetup } from "../simulator/setup.ts";
-import { currentScene, useDocument } from "./document.ts";
+import { currentContext, useDocument } from "./document.ts";
 import { setMode } from "./view.ts";
 
 /** One way that a call went. Branches share the moments before they part. */
@@ -68,11 +68,11 @@ let compiled: Program | undefined;
 /** Compiling this many steps takes about as long as playing one input. */
 const STEPS_PER_INPUT = 5;
 
-function* programFor(scene: Scene): Work<Program> {
-  if (compiled?.scene === scene) return compiled;
-  const cost = allSteps(scene.project).length / STEPS_PER_INPUT;
+function* programFor(ctx: ProjectContext): Work<Program> {
+  if (compiled?.ctx === ctx) return compiled;
+  const cost = allSteps(ctx.project).length / STEPS_PER_INPUT;
   yield cost;
-  const program = (compiled = compile(scene));
+  const program = (compiled = compile(ctx));
   yield cost;
   return program;
 }
@@ -125,12 +125,12 @@ export function playAgain(): void {
 
 function* start(chosen: Partial<CallSetup>): Work {
   const mine = ++latest;
-  const program = yield* programFor(currentScene());
+  const program = yield* programFor(currentContext());
   if (mine !== latest) return;
   const { claim } = useRun.getState();
   const moments = settled(
     program,
-    firstMoment(program, completeSetup(program.scene, chosen, new Date())),
+    firstMoment(program, completeSetup(program.ctx, chosen, new Date())),
     claim,
   );
   showNewCall({ program, moments }, moments.length - 1);
@@ -149,7 +149,7 @@ function* replaying(
   atInput: number | undefined,
 ): Work {
   const mine = ++latest;
-  const program = yield* programFor(currentScene());
+  const program = yield* programFor(currentContext());
   const moments = [firstMoment(program, setup)];
   for (const input of inputs) {
     moments.push(nextMoment(program, lastOf(moments), input));
@@ -165,15 +165,15 @@ function* replaying(
 }
 
 /** Something happens at the moment on show. Anywhere but at the end of a branch, a new answer starts another. */
-export function give(happening: Happening & { at?: number }, by: Source = "reviewer", intent?: Answer): void {
+export function give(action: CallAction & { at?: number }, by: Source = "reviewer", intent?: Answer): void {
   const run = useRun.getState();
   const { branches, shown, at, claim } = run;
   const branch = shownBranch(run);
   const from = shownMoment(run);
   if (!branch || !from?.state.context.request) return;
   const { program, moments } = branch;
-  const input = timed(program, from.state, happening, by);
-  const next = nextMoment(program, from, { ...input, at: happening.at ?? input.at });
+  const input = timed(program, from.state, action, by);
+  const next = nextMoment(program, from, { ...input, at: action.at ?? input.at });
   const added = settled(program, intent ? { ...next, intent } : next, claim);
   const moved = { at: at + added.length, notice: undefined };
 
@@ -245,15 +245,15 @@ export function showBranch(shown: number): void {
 export function followFlow(): void {
   const branch = shownBranch(useRun.getState());
   if (!branch) playCall();
-  else if (branch.program.scene !== currentScene()) inSlices(refitting(branch));
+  else if (branch.program.ctx !== currentContext()) inSlices(refitting(branch));
 }
 
 function* refitting(branch: Branch): Work {
-  const program = yield* programFor(currentScene());
+  const program = yield* programFor(currentContext());
   const moments = yield* refit(program, branch.moments, useRun.getState().claim);
   const run = useRun.getState();
   // The call or the flow may have changed while a long call was played again.
-  if (shownBranch(run) !== branch || program.scene !== currentScene()) {
+  if (shownBranch(run) !== branch || program.ctx !== currentContext()) {
     if (shownBranch(run)) followFlow();
     return;
   }

@@ -1,8 +1,8 @@
 import { create } from "zustand";
-import type { Problem } from "../../engine/checks/problem.ts";
+import type { Problem } from "../../engine/document/problem.ts";
 import type { Paint } from "../../engine/diagram/paint.ts";
 import type { RemovedStep } from "../../engine/review/compare/changes-paint.ts";
-import type { Path } from "../../engine/document/json.ts";
+import type { Path } from "../../utils/json.ts";
 import { findFlow, findStep, flowOfStep, mainFlow } from "../../engine/document/lookup.ts";
 import { MAIN_FLOW } from "../../engine/document/project.ts";
 import { readPreference, writePreference } from "../storage/preferences.ts";

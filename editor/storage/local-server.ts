@@ -1,5 +1,5 @@
-import { valueAt } from "../../engine/document/json.ts";
-import type { Failure } from "../../engine/document/result.ts";
+import { valueAt } from "../../utils/json.ts";
+import type { Failure } from "../../utils/result.ts";
 
 /** A failure's `status` is 0 when the server did not answer. */
 export type Answer<T> = { ok: true; value: T } | (Failure & { status: number });

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { createProject } from "../../engine/document/project.ts";
-import { createStep, deleteSteps, moveSteps, updateStep } from "../../engine/edits/steps.ts";
+import { createStep, deleteSteps, updateStep } from "../../engine/edits/steps.ts";
+import { moveSteps } from "../../engine/diagram/move-steps.ts";
 import { applyPatch, diff } from "./patch.ts";
 
 const stored = (value) => JSON.parse(JSON.stringify(value));

@@ -1,4 +1,4 @@
-import { isJsonObject, own, type JsonObject } from "../../engine/document/json.ts";
+import { isJsonObject, own, type JsonObject } from "../../utils/json.ts";
 
 /** A run of items kept as they were, or one item made from the item at `from`. */
 type ListPart = { from: number; count: number } | { from: number; patch: Patch };

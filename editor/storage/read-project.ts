@@ -1,6 +1,6 @@
 import { loadProject } from "../../engine/document/load.ts";
 import type { Project } from "../../engine/document/project.ts";
-import { fail, succeed, type Result } from "../../engine/document/result.ts";
+import { fail, succeed, type Result } from "../../utils/result.ts";
 import { transact, versionsOf, type Head, type Transaction } from "./database.ts";
 import { applyPatch, type Patch } from "./patch.ts";
 

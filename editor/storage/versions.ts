@@ -1,5 +1,5 @@
 import type { Project } from "../../engine/document/project.ts";
-import { fail, succeed, type Result } from "../../engine/document/result.ts";
+import { fail, succeed, type Result } from "../../utils/result.ts";
 import { describeStorageFault, transact, versionsOf, type Version, type VersionReason } from "./database.ts";
 import { decode } from "./read-project.ts";
 import { useSaveState } from "./save-state.ts";

@@ -1,25 +1,25 @@
 import { type ReactElement, useEffect, useEffectEvent } from "react";
 import { toVariableName } from "../../expression-lang/index.ts";
-import { error } from "../../engine/checks/problem.ts";
-import { projectVariables } from "../../engine/checks/variable-scope.ts";
+import { error } from "../../engine/document/problem.ts";
+import { projectVariables } from "../../engine/kinds/variable-scope.ts";
 import { renameProblem, renameVariable } from "../../engine/edits/variables.ts";
 import { useDraft } from "../fields/draft.ts";
 import { Field } from "../fields/Field.tsx";
 import { ProblemList } from "../fields/ProblemList.tsx";
 import { plainText } from "../fields/typed-text.ts";
-import { currentScene, edit, useDocument, useScene } from "../state/document.ts";
+import { currentContext, edit, useDocument, useProjectContext } from "../state/document.ts";
 import { openSubject, useView } from "../state/view.ts";
 
 /** The new name is applied when it is whole: renaming at each keystroke would strand a variable as "t". */
 export function RenameField({ name }: { name: string }): ReactElement {
-  const scene = useScene();
+  const ctx = useProjectContext();
   const [typed, keep, drop] = useDraft(name);
   const plain = plainText(typed ?? "");
   const wanted = typed === undefined ? name : plain && toVariableName(plain);
-  const refusal = renameProblem(scene, name, wanted);
+  const refusal = renameProblem(ctx, name, wanted);
 
   function rename(): void {
-    const now = currentScene();
+    const now = currentContext();
     if (renameProblem(now, name, wanted) || !projectVariables(now).has(name)) return;
     drop();
     if (wanted === name) return;

@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import { cast } from "../../expression-lang/index.ts";
-import { BUILT_IN_VARIABLES, type KnownVariable } from "../../engine/checks/variable-scope.ts";
-import { valueAt, withValueAt } from "../../engine/document/json.ts";
+import { BUILT_IN_VARIABLES, type KnownVariable } from "../../engine/kinds/variable-scope.ts";
+import { valueAt, withValueAt } from "../../utils/json.ts";
 import { CALL_FACTS, type CallFact, type Variable } from "../../engine/document/project.ts";
 import { variableUses } from "../../engine/edits/uses.ts";
 import { declareVariable, deleteVariable, updateVariable } from "../../engine/edits/variables.ts";
@@ -16,7 +16,7 @@ import { useRevealed } from "../fields/use-revealed.ts";
 import { ValueInput } from "../fields/ValueInput.tsx";
 import { Panel, Section } from "../inspector/Panel.tsx";
 import { DeleteButton, Uses } from "../inspector/Uses.tsx";
-import { useScene } from "../state/document.ts";
+import { useProjectContext } from "../state/document.ts";
 import { KindIcon } from "../ui/KindIcon.tsx";
 import { RenameField } from "./RenameField.tsx";
 import { VARIABLE_LOOKS } from "./variable-look.ts";
@@ -116,10 +116,10 @@ function Fields({ variable }: { variable: Variable }): ReactElement {
 }
 
 export function VariablePanel({ known: { name, type, declared } }: { known: KnownVariable }): ReactElement {
-  const scene = useScene();
+  const ctx = useProjectContext();
   const problems = useSubjectProblems("variable", name);
   const revealed = useRevealed("variable", name, "variable");
-  const uses = variableUses(scene).get(name) ?? [];
+  const uses = variableUses(ctx).get(name) ?? [];
   const variable = declared ?? { name, type };
   const builtIn = BUILT_IN_VARIABLES.includes(variable);
   // One that steps merely set joins the project's list when it is first changed.
@@ -143,7 +143,7 @@ export function VariablePanel({ known: { name, type, declared } }: { known: Know
               name={name}
               uses={uses}
               effect="They will keep its name, and show a problem if nothing sets it."
-              remove={() => deleteVariable(scene.project, name)}
+              remove={() => deleteVariable(ctx.project, name)}
             />
           )
         }

@@ -1,18 +1,18 @@
 import { Braces, Plus } from "lucide-react";
 import type { ReactElement } from "react";
-import { freeName } from "../../engine/document/free-name.ts";
+import { freeName } from "../../utils/unique-names.ts";
 import { showValue } from "../../expression-lang/index.ts";
 import {
   BUILT_IN_VARIABLES,
   type KnownVariable,
   projectVariables,
-} from "../../engine/checks/variable-scope.ts";
+} from "../../engine/kinds/variable-scope.ts";
 import { variableUses } from "../../engine/edits/uses.ts";
 import { declareVariable } from "../../engine/edits/variables.ts";
 import { TYPE_LABELS } from "../fields/known-variables.ts";
 import { SubjectList } from "../inspector/SubjectList.tsx";
-import { currentScene, edit, useDocument, useScene } from "../state/document.ts";
-import { useCheckedScene } from "../state/problems.ts";
+import { currentContext, edit, useDocument, useProjectContext } from "../state/document.ts";
+import { useCheckedContext } from "../state/problems.ts";
 import { openSubject } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
@@ -22,7 +22,7 @@ import { VARIABLE_LOOKS } from "./variable-look.ts";
 const GROUPS = ["Yours", "Set by steps", "In every call"] as const;
 
 function add(): void {
-  const known = projectVariables(currentScene());
+  const known = projectVariables(currentContext());
   const name = freeName("new_variable", (each) => known.has(each), "_");
   edit("Add variable", (project) => declareVariable(project, { name, type: "text" }));
   openSubject({ type: "variable", id: name }, ["name"]);
@@ -37,10 +37,10 @@ function summary({ type, declared }: KnownVariable): string {
 }
 
 export function VariablesPanel(): ReactElement {
-  const scene = useScene();
+  const ctx = useProjectContext();
   const readOnly = useDocument((state) => state.readOnly);
-  const uses = variableUses(useCheckedScene());
-  const entries = [...projectVariables(scene).values()].map((variable) => ({
+  const uses = variableUses(useCheckedContext());
+  const entries = [...projectVariables(ctx).values()].map((variable) => ({
     id: variable.name,
     label: variable.name,
     detail: summary(variable),
@@ -61,7 +61,7 @@ export function VariablesPanel(): ReactElement {
         </Button>
       }
     >
-      {scene.project.variables.length === 0 && (
+      {ctx.project.variables.length === 0 && (
         <EmptyState icon={<Braces />} title="None of your own yet">
           A variable remembers something during a call, such as an account number. Add one here, or type a new
           name in any step that asks for one.

@@ -1,10 +1,10 @@
 import type { Step } from "../document/project.ts";
 import { graphOf, stepsFrom, type Vertex } from "../kinds/graph.ts";
-import type { Exit, Scene } from "../kinds/kind.ts";
+import type { Exit, ProjectContext } from "../kinds/kind.ts";
 import { agentOf, conversationOf } from "../kinds/traits.ts";
 import { namesOf } from "./check-loops.ts";
 import { loopsAmong } from "./cycles.ts";
-import { warning, type Finding, type Report } from "./problem.ts";
+import { warning, type Finding, type ReportProblem } from "../document/problem.ts";
 import { canEnd, neverComesBack, stepsWithWayOut } from "./ways-out.ts";
 
 // Checks that a call can go on from each step, and can end.
@@ -24,25 +24,25 @@ function unlinkedExit(exit: Exit): Finding {
 }
 
 /** The steps of interruptions that go back when their links run out. A hand-off closes an interruption. */
-function goingBack(scene: Scene, all: readonly Vertex[]): Set<string> {
+function goingBack(ctx: ProjectContext, all: readonly Vertex[]): Set<string> {
   const interrupters = all.map(({ step }) => step).filter((step) => step.anywhere?.goBackWhenDone);
   if (interrupters.length === 0) return new Set();
-  const agents = all.filter(({ step }) => agentOf(scene, step)?.isTransferAgent === false);
-  const handsOff = (step: Step): boolean => agents.length > 1 && agentOf(scene, step) !== undefined;
-  return stepsFrom(graphOf(scene).vertices, interrupters, handsOff);
+  const agents = all.filter(({ step }) => agentOf(ctx, step)?.isTransferAgent === false);
+  const handsOff = (step: Step): boolean => agents.length > 1 && agentOf(ctx, step) !== undefined;
+  return stepsFrom(graphOf(ctx).vertices, interrupters, handsOff);
 }
 
-export function checkEndings(scene: Scene, reached: ReadonlySet<string>, report: Report): void {
-  const { vertices, start } = graphOf(scene);
+export function checkEndings(ctx: ProjectContext, reached: ReadonlySet<string>, report: ReportProblem): void {
+  const { vertices, start } = graphOf(ctx);
   const all = [...vertices.values()].filter(({ step }) => reached.has(step.id));
-  const wayOut = stepsWithWayOut(scene, all);
-  const returning = goingBack(scene, all);
+  const wayOut = stepsWithWayOut(ctx, all);
+  const returning = goingBack(ctx, all);
   let deadEnds = 0;
   for (const { step, exits, links } of all) {
-    const talks = conversationOf(scene, step) !== undefined;
+    const talks = conversationOf(ctx, step) !== undefined;
     // A conversation replies and stays, so its links never run out.
     const goesBack = returning.has(step.id) && !talks;
-    const unlinked = neverComesBack(scene, step) ? [] : exits.filter((exit) => needsLink(step, exit));
+    const unlinked = neverComesBack(ctx, step) ? [] : exits.filter((exit) => needsLink(step, exit));
     if (goesBack && unlinked.some(isOutcome)) wayOut.add(step.id);
     if (!goesBack && !wayOut.has(step.id) && links.length + Object.keys(step.links).length === 0) {
       const other = !talks ? "" : step.anywhere ? ", or give it a way back" : ", or give the agent End call";
@@ -56,7 +56,7 @@ export function checkEndings(scene: Scene, reached: ReadonlySet<string>, report:
   }
 
   // A dead end already says where the ending is missing.
-  if (start && deadEnds === 0 && all.length > 1 && !all.some((vertex) => canEnd(scene, vertex))) {
+  if (start && deadEnds === 0 && all.length > 1 && !all.some((vertex) => canEnd(ctx, vertex))) {
     const message =
       "Nothing in this flow ends the call, so the caller has to hang up. Add an End or a Transfer.";
     return report(start, warning("no-way-to-end", message));
@@ -68,14 +68,14 @@ export function checkEndings(scene: Scene, reached: ReadonlySet<string>, report:
     const inner = callee ? [...stepsFrom(vertices, [callee])] : [];
     const escapes = (other: string): boolean => {
       const vertex = vertices.get(other) as Vertex;
-      return canEnd(scene, vertex) || (wayOut.has(other) && conversationOf(scene, vertex.step) !== undefined);
+      return canEnd(ctx, vertex) || (wayOut.has(other) && conversationOf(ctx, vertex.step) !== undefined);
     };
     return wayOut.has(id) || inner.some(escapes);
   };
   for (const loop of loopsAmong([...reached], next)) {
     const inside = new Set(loop);
     if (loop.some((id) => next(id).some((to) => !inside.has(to))) || loop.some(leaves)) continue;
-    const message = `No link leads out of the loop through ${namesOf(scene, loop)}. Add a way out that ends the call.`;
+    const message = `No link leads out of the loop through ${namesOf(ctx, loop)}. Add a way out that ends the call.`;
     report((vertices.get(loop[0] as string) as Vertex).step, warning("no-way-to-end", message));
   }
 }

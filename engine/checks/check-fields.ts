@@ -1,11 +1,11 @@
 import { IANAZone } from "luxon";
-import { withValueAt, type JsonObject, type Path } from "../document/json.ts";
+import { withValueAt, type JsonObject, type Path } from "../../utils/json.ts";
 import type { Project } from "../document/project.ts";
 import type { FieldValue } from "../kinds/config.ts";
-import { unitAfter } from "../kinds/counted.ts";
+import { unitAfter } from "../../utils/text.ts";
 import type { FieldOf, Line, TextFormat } from "../kinds/field.ts";
 import { isE164 } from "./address.ts";
-import { error, type Finding, type Fix } from "./problem.ts";
+import { error, type Finding, type Fix } from "../document/problem.ts";
 
 /** Makes a fix that puts a new value at a path of whatever is being checked. */
 export type Fixer = (label: string, path: Path, value: unknown) => Fix;

@@ -1,20 +1,20 @@
 import { findStep, linkedStep, mainFlow } from "../document/lookup.ts";
 import { graphOf, type Vertex } from "../kinds/graph.ts";
-import type { Scene } from "../kinds/kind.ts";
+import type { ProjectContext } from "../kinds/kind.ts";
 import { startOf } from "../kinds/traits.ts";
 import { stepFixer } from "./check-fields.ts";
-import { error, warning, type Report } from "./problem.ts";
+import { error, warning, type ReportProblem } from "../document/problem.ts";
 
-function checkStoredLinks(scene: Scene, { step, exits, links }: Vertex, report: Report): void {
+function checkStoredLinks(ctx: ProjectContext, { step, exits, links }: Vertex, report: ReportProblem): void {
   for (const id in step.links) {
     const target = step.links[id] as string;
     // An exit's own setting may lead to another flow, where no link can.
     if (links.some(({ exit, to }) => exit.id === id && to.id === target && !exit.leadsTo)) continue;
     const exit = exits.find((candidate) => candidate.id === id);
-    if (exit && linkedStep(scene.project, step, id)) continue;
+    if (exit && linkedStep(ctx.project, step, id)) continue;
     const remove = stepFixer(step.id)("Remove the link", ["links", id], undefined);
     if (exit) {
-      const where = findStep(scene.project, target) ? "a step in another flow" : "a step that does not exist";
+      const where = findStep(ctx.project, target) ? "a step in another flow" : "a step that does not exist";
       report(
         step,
         error(
@@ -42,17 +42,17 @@ function checkStoredLinks(scene: Scene, { step, exits, links }: Vertex, report: 
 }
 
 /** Links that lead nowhere, and steps that no link leads to. */
-export function checkLinks(scene: Scene, reached: ReadonlySet<string>, report: Report): void {
-  const { vertices } = graphOf(scene);
-  for (const flow of scene.project.flows) {
-    const unused = flow !== mainFlow(scene.project) && !flow.steps.some(({ id }) => reached.has(id));
-    const start = unused && startOf(scene, flow);
+export function checkLinks(ctx: ProjectContext, reached: ReadonlySet<string>, report: ReportProblem): void {
+  const { vertices } = graphOf(ctx);
+  for (const flow of ctx.project.flows) {
+    const unused = flow !== mainFlow(ctx.project) && !flow.steps.some(({ id }) => reached.has(id));
+    const start = unused && startOf(ctx, flow);
     if (start) {
       const message = `No call can reach the subflow ${flow.name}. Run it from a Subflow step, or delete it.`;
       report(start, warning("unreachable", message));
     }
     for (const step of flow.steps) {
-      checkStoredLinks(scene, vertices.get(step.id) as Vertex, report);
+      checkStoredLinks(ctx, vertices.get(step.id) as Vertex, report);
       if (!unused && !reached.has(step.id))
         report(step, warning("unreachable", "No call can reach it. Link an exit to it, or delete it."));
     }

@@ -3,36 +3,36 @@ import { findStep, mainFlow } from "../document/lookup.ts";
 import type { Flow, Step } from "../document/project.ts";
 import { stepName } from "../kinds/catalog.ts";
 import { graphOf } from "../kinds/graph.ts";
-import type { Scene } from "../kinds/kind.ts";
+import type { ProjectContext } from "../kinds/kind.ts";
 import { boundaryOf, startOf, subflowOf, waits } from "../kinds/traits.ts";
 import { loopsAmong } from "./cycles.ts";
-import { error, type Report } from "./problem.ts";
+import { error, type ReportProblem } from "../document/problem.ts";
 
-export function namesOf(scene: Scene, ids: readonly string[]): string {
-  const names = ids.slice(0, 8).map((id) => stepName(scene.catalog, findStep(scene.project, id) as Step));
+export function namesOf(ctx: ProjectContext, ids: readonly string[]): string {
+  const names = ids.slice(0, 8).map((id) => stepName(ctx.catalog, findStep(ctx.project, id) as Step));
   return names.join(", ") + (ids.length > names.length ? ` and ${ids.length - names.length} more` : "");
 }
 
-export function checkLoops(scene: Scene, report: Report): void {
-  const { project } = scene;
-  const { vertices } = graphOf(scene);
+export function checkLoops(ctx: ProjectContext, report: ReportProblem): void {
+  const { project } = ctx;
+  const { vertices } = graphOf(ctx);
   const passable = new Map<Flow, boolean>();
   let depth = 0;
   const isQuick = (step: Step): boolean => {
-    const flow = subflowOf(scene, step);
-    return flow ? canPassWithoutWaiting(flow) : !waits(scene, step);
+    const flow = subflowOf(ctx, step);
+    return flow ? canPassWithoutWaiting(flow) : !waits(ctx, step);
   };
   const canPassWithoutWaiting = (flow: Flow): boolean => {
     if (!passable.has(flow) && depth < CALL_LIMITS.subflowDepth) {
       passable.set(flow, false);
       depth++;
-      const start = startOf(scene, flow);
+      const start = startOf(ctx, flow);
       const found = new Set(start ? [start] : []);
       for (const step of found)
         if (isQuick(step)) for (const { to } of vertices.get(step.id)?.links ?? []) found.add(to);
       passable.set(
         flow,
-        [...found].some((step) => boundaryOf(scene, step) === "return"),
+        [...found].some((step) => boundaryOf(ctx, step) === "return"),
       );
       depth--;
     }
@@ -43,17 +43,17 @@ export function checkLoops(scene: Scene, report: Report): void {
   const next = (id: string): string[] =>
     vertices.get(id)?.links.flatMap(({ exit, to }) => (exit.type === "tool" ? [] : [to.id])) ?? [];
   for (const loop of loopsAmong(quick, next)) {
-    const message = `The loop through ${namesOf(scene, loop)} never waits for the caller, so it could run forever. Put a step that listens into it.`;
+    const message = `The loop through ${namesOf(ctx, loop)} never waits for the caller, so it could run forever. Put a step that listens into it.`;
     report(findStep(project, loop[0] as string) as Step, error("loop-never-waits", message));
   }
 }
 
 /** Subflows that run themselves, or nest deeper than a call can go. */
-export function checkNesting(scene: Scene, report: Report): void {
-  const { project } = scene;
+export function checkNesting(ctx: ProjectContext, report: ReportProblem): void {
+  const { project } = ctx;
   const runs = (flow: Flow): { step: Step; id: string }[] =>
     flow.steps.flatMap((step) => {
-      const id = subflowOf(scene, step)?.id;
+      const id = subflowOf(ctx, step)?.id;
       return id === undefined ? [] : [{ step, id }];
     });
   const runners = new Map(project.flows.map((flow) => [flow.id, runs(flow)]));

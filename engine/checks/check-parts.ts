@@ -10,14 +10,14 @@ import { allSteps } from "../document/lookup.ts";
 import type { Destination, LibraryItem, Step } from "../document/project.ts";
 import { configOf } from "../kinds/catalog.ts";
 import { fieldValues } from "../kinds/config.ts";
-import type { Scene } from "../kinds/kind.ts";
+import type { ProjectContext } from "../kinds/kind.ts";
 import { destinationUsages, libraryUsages, usagesOf, variablesReadBy } from "../kinds/usages.ts";
 import { isSipAddress } from "./address.ts";
 import { checkField, checkFormat, checkLength, checkRange, fixerAt, type Fixer } from "./check-fields.ts";
 import { checkSilence, under } from "./check-step.ts";
 import { checkUsage } from "./check-usages.ts";
-import { error, warning, type Finding, type Problem } from "./problem.ts";
-import { MOST_NAME_SEARCHES, projectVariables } from "./variable-scope.ts";
+import { error, warning, type Finding, type Problem } from "../document/problem.ts";
+import { MOST_NAME_SEARCHES, projectVariables } from "../kinds/variable-scope.ts";
 
 // Checks of what steps refer to: settings, variables, destinations and the library.
 
@@ -37,7 +37,7 @@ function itemFixer(list: "destinations" | "library", id: string): Fixer {
   });
 }
 
-export function checkSettings({ project: { settings } }: Scene): Problem[] {
+export function checkSettings({ project: { settings } }: ProjectContext): Problem[] {
   const fixer = fixerAt(() => ["settings"]);
   return about({ type: "settings", id: "settings" }, "Settings", [
     ...checkFormat("The time zone", "timezone", settings.timezone || "none", ["timezone"]),
@@ -62,7 +62,7 @@ export function checkSettings({ project: { settings } }: Scene): Problem[] {
   ]);
 }
 
-export function checkDeclarations({ project }: Scene): Problem[] {
+export function checkDeclarations({ project }: ProjectContext): Problem[] {
   const seen = new Set<string>();
   return project.variables.flatMap(({ name, type, initial = null }) => {
     const findings: Finding[] = [];
@@ -85,8 +85,8 @@ export function checkDeclarations({ project }: Scene): Problem[] {
 }
 
 /** Variables that are read but can never have a value, each reported at the first step that reads it. */
-export function checkUnsetVariables(scene: Scene): [Step, Finding][] {
-  const known = projectVariables(scene);
+export function checkUnsetVariables(ctx: ProjectContext): [Step, Finding][] {
+  const known = projectVariables(ctx);
   const valueless = new Map(
     [...known].filter(
       ([, { declared, setBy }]) =>
@@ -111,8 +111,8 @@ export function checkUnsetVariables(scene: Scene): [Step, Finding][] {
   });
 
   const found: [Step, Finding][] = [];
-  for (const step of valueless.size > 0 ? allSteps(scene.project) : []) {
-    for (const usage of usagesOf(scene.catalog, step)) {
+  for (const step of valueless.size > 0 ? allSteps(ctx.project) : []) {
+    for (const usage of usagesOf(ctx.catalog, step)) {
       for (const name of usage.applies ? variablesReadBy(usage) : []) {
         const variable = valueless.get(name);
         if (variable?.setBy.length === 0) {
@@ -163,7 +163,7 @@ function checkTarget({ type }: Destination, key: "live" | "test", target: string
   ];
 }
 
-function checkDestination(scene: Scene, scope: Scope, destination: Destination): Finding[] {
+function checkDestination(ctx: ProjectContext, scope: Scope, destination: Destination): Finding[] {
   const { id, name, whenToUse, type, live, test, extension = "" } = destination;
   const findings = [
     ...checkLength("Its name", name, DESTINATION_LIMITS.name, ["name"]),
@@ -171,14 +171,14 @@ function checkDestination(scene: Scene, scope: Scope, destination: Destination):
     ...checkTarget(destination, "live", live),
     ...checkTarget(destination, "test", test),
     ...destinationUsages(destination).flatMap((usage) =>
-      checkUsage(scene, scope, usage, itemFixer("destinations", id)),
+      checkUsage(ctx, scope, usage, itemFixer("destinations", id)),
     ),
   ];
   if (name.trim() === "")
     findings.push(
       error("empty-field", "It has no name. The agent picks a destination by its name.", ["name"]),
     );
-  else if (scene.project.destinations.find((other) => other.name === name) !== destination) {
+  else if (ctx.project.destinations.find((other) => other.name === name) !== destination) {
     findings.push(
       error(
         "repeated",
@@ -211,8 +211,8 @@ function checkDestination(scene: Scene, scope: Scope, destination: Destination):
   return findings;
 }
 
-function checkLibraryItem(scene: Scene, scope: Scope, item: LibraryItem): Finding[] {
-  const kind = scene.catalog.libraryKinds.get(item.kind);
+function checkLibraryItem(ctx: ProjectContext, scope: Scope, item: LibraryItem): Finding[] {
+  const kind = ctx.catalog.libraryKinds.get(item.kind);
   if (!kind)
     return [
       warning(
@@ -231,26 +231,26 @@ function checkLibraryItem(scene: Scene, scope: Scope, item: LibraryItem): Findin
     ...fieldValues(kind.form, item.config, "library", ["config"]).flatMap((value) =>
       checkField(value, fixer),
     ),
-    ...libraryUsages(scene.catalog, item).flatMap((usage) => checkUsage(scene, inner, usage, fixer)),
-    ...under(["config"], kind.check?.(config, { ...scene, item })),
+    ...libraryUsages(ctx.catalog, item).flatMap((usage) => checkUsage(ctx, inner, usage, fixer)),
+    ...under(["config"], kind.check?.(config, { ...ctx, item })),
   ];
 }
 
-export function checkDestinationsAndLibrary(scene: Scene, scope: Scope): Problem[] {
-  const { destinations, library } = scene.project;
+export function checkDestinationsAndLibrary(ctx: ProjectContext, scope: Scope): Problem[] {
+  const { destinations, library } = ctx.project;
   return [
     ...destinations.flatMap((destination) =>
       about(
         { type: "destination", id: destination.id },
         `Destination ${destination.name}`.trim(),
-        checkDestination(scene, scope, destination),
+        checkDestination(ctx, scope, destination),
       ),
     ),
     ...library.flatMap((item) =>
       about(
         { type: "library", id: item.id },
         item.name || "A library item",
-        checkLibraryItem(scene, scope, item),
+        checkLibraryItem(ctx, scope, item),
       ),
     ),
   ];

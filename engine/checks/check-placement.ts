@@ -5,16 +5,16 @@ import { configOf, kindOf, stepName } from "../kinds/catalog.ts";
 import { fieldValues } from "../kinds/config.ts";
 import type { Line } from "../kinds/field.ts";
 import { graphOf, stepsFrom, type Vertex } from "../kinds/graph.ts";
-import type { Scene } from "../kinds/kind.ts";
+import type { ProjectContext } from "../kinds/kind.ts";
 import { agentOf, attachedTools, boundaryOf, subflowOf, transfers } from "../kinds/traits.ts";
 import { usagesOf } from "../kinds/usages.ts";
-import { hasOwnSteps } from "../run/tools.ts";
+import { hasOwnSteps } from "../kinds/offered-tools.ts";
 import { checkReturns } from "./check-returns.ts";
-import { error, warning, type Report } from "./problem.ts";
+import { error, warning, type ReportProblem } from "../document/problem.ts";
 
 // Checks that each step stands where it can work.
 
-function needsAgent({ catalog }: Scene, step: Step): boolean {
+function needsAgent({ catalog }: ProjectContext, step: Step): boolean {
   const kind = kindOf(catalog, step);
   const prompted = (line: Line): boolean => line.mode === "prompt" && line.text.trim() !== "";
   return (
@@ -32,16 +32,16 @@ function asksModel(source: string): boolean {
 }
 
 /** Walks from Start as far as the first agents, and gives their ids. */
-function checkBeforeFirstAgent(scene: Scene, report: Report): Set<string> {
-  const { start, vertices } = graphOf(scene);
+function checkBeforeFirstAgent(ctx: ProjectContext, report: ReportProblem): Set<string> {
+  const { start, vertices } = graphOf(ctx);
   const firstAgents = new Set<string>();
   const found = new Set(start ? [start] : []);
   for (const step of found) {
-    if (agentOf(scene, step)) {
+    if (agentOf(ctx, step)) {
       firstAgents.add(step.id);
       continue;
     }
-    if (needsAgent(scene, step)) {
+    if (needsAgent(ctx, step)) {
       report(
         step,
         error(
@@ -53,16 +53,16 @@ function checkBeforeFirstAgent(scene: Scene, report: Report): Set<string> {
     }
     const { links, callee } = vertices.get(step.id) as Vertex;
     if (callee) found.add(callee);
-    if (!subflowOf(scene, step)?.steps.some((inner) => agentOf(scene, inner)))
+    if (!subflowOf(ctx, step)?.steps.some((inner) => agentOf(ctx, inner)))
       for (const { to } of links) found.add(to);
   }
   return firstAgents;
 }
 
-function checkAfterLeaving(scene: Scene, report: Report): void {
-  const { vertices } = graphOf(scene);
+function checkAfterLeaving(ctx: ProjectContext, report: ReportProblem): void {
+  const { vertices } = graphOf(ctx);
   const speaks = (step: Step): boolean => {
-    const kind = kindOf(scene.catalog, step);
+    const kind = kindOf(ctx.catalog, step);
     return kind.step?.speaks?.(configOf(kind, step)) ?? false;
   };
   const firsts = [...vertices.values()].flatMap(({ links }) =>
@@ -82,17 +82,17 @@ function checkAfterLeaving(scene: Scene, report: Report): void {
   }
 }
 
-function checkBriefings(scene: Scene, report: Report): void {
-  const { vertices, briefings } = graphOf(scene);
+function checkBriefings(ctx: ProjectContext, report: ReportProblem): void {
+  const { vertices, briefings } = graphOf(ctx);
   const briefed = new Set<string>();
   for (const [transferId, { steps }] of briefings) {
     const { step: transfer, briefing: first } = vertices.get(transferId) as Vertex & { briefing: Step };
-    if (!agentOf(scene, first)?.isTransferAgent) {
+    if (!agentOf(ctx, first)?.isTransferAgent) {
       report(
         transfer,
         error(
           "not-a-transfer-agent",
-          `Its briefing leads to ${stepName(scene.catalog, first)}, which is not a transfer agent. Link it to an Agent that is marked as one.`,
+          `Its briefing leads to ${stepName(ctx.catalog, first)}, which is not a transfer agent. Link it to an Agent that is marked as one.`,
         ),
       );
       continue;
@@ -101,18 +101,18 @@ function checkBriefings(scene: Scene, report: Report): void {
     for (const step of inside) {
       if (briefed.has(step.id)) continue;
       briefed.add(step.id);
-      const offersTransfer = attachedTools(scene, step).some(
-        ({ tool, config }) => tool.exits?.(config, { ...scene, step }).length,
+      const offersTransfer = attachedTools(ctx, step).some(
+        ({ tool, config }) => tool.exits?.(config, { ...ctx, step }).length,
       );
-      if (transfers(scene, step) || offersTransfer || (step !== first && agentOf(scene, step))) {
+      if (transfers(ctx, step) || offersTransfer || (step !== first && agentOf(ctx, step))) {
         report(
           step,
           error(
             "transfer-in-briefing",
-            `It is part of the briefing of ${stepName(scene.catalog, transfer)}, and a transfer agent cannot transfer or hand off. End the briefing with Bridge or Cancel.`,
+            `It is part of the briefing of ${stepName(ctx.catalog, transfer)}, and a transfer agent cannot transfer or hand off. End the briefing with Bridge or Cancel.`,
           ),
         );
-      } else if (boundaryOf(scene, step) === "hang-up") {
+      } else if (boundaryOf(ctx, step) === "hang-up") {
         report(
           step,
           warning(
@@ -123,8 +123,8 @@ function checkBriefings(scene: Scene, report: Report): void {
       }
     }
     const decides = (step: Step): boolean =>
-      boundaryOf(scene, step) === "briefing-end" ||
-      attachedTools(scene, step).some(({ tool }) => tool.endsBriefing);
+      boundaryOf(ctx, step) === "briefing-end" ||
+      attachedTools(ctx, step).some(({ tool }) => tool.endsBriefing);
     if (hasOwnSteps(first) && !inside.some(decides)) {
       report(
         first,
@@ -137,22 +137,22 @@ function checkBriefings(scene: Scene, report: Report): void {
   }
 }
 
-export function checkPlacement(scene: Scene, report: Report): void {
-  const { vertices, callerSteps, briefings } = graphOf(scene);
-  const firstAgents = checkBeforeFirstAgent(scene, report);
-  checkAfterLeaving(scene, report);
-  checkBriefings(scene, report);
-  checkReturns(scene, report);
+export function checkPlacement(ctx: ProjectContext, report: ReportProblem): void {
+  const { vertices, callerSteps, briefings } = graphOf(ctx);
+  const firstAgents = checkBeforeFirstAgent(ctx, report);
+  checkAfterLeaving(ctx, report);
+  checkBriefings(ctx, report);
+  checkReturns(ctx, report);
   const inBriefing = new Set([...briefings.values()].flatMap(({ steps }) => [...steps]));
   const firstProfiles = [...firstAgents].flatMap(
-    (id) => agentOf(scene, (vertices.get(id) as Vertex).step) ?? [],
+    (id) => agentOf(ctx, (vertices.get(id) as Vertex).step) ?? [],
   );
   // A project that holds just a transfer agent is tried on its own, and joined to its transfer in the runtime.
   const standsAlone =
     firstProfiles.length > 0 && firstProfiles.every(({ isTransferAgent }) => isTransferAgent);
 
   for (const { step } of vertices.values()) {
-    const boundary = boundaryOf(scene, step);
+    const boundary = boundaryOf(ctx, step);
     const withCaller = callerSteps.has(step.id);
     if (boundary === "briefing-end" && (withCaller ? !standsAlone : !inBriefing.has(step.id))) {
       report(
@@ -163,13 +163,13 @@ export function checkPlacement(scene: Scene, report: Report): void {
         ),
       );
     }
-    if (boundary === "return" && flowOfStep(scene.project, step.id) === mainFlow(scene.project)) {
+    if (boundary === "return" && flowOfStep(ctx.project, step.id) === mainFlow(ctx.project)) {
       report(
         step,
         error("return-outside-subflow", "The main flow has nothing to return to. Use an End instead."),
       );
     }
-    const agent = withCaller ? agentOf(scene, step) : undefined;
+    const agent = withCaller ? agentOf(ctx, step) : undefined;
     if (!agent) continue;
     const { goBack = [], goBackWhenDone } = step.anywhere ?? {};
     if ((goBackWhenDone || goBack.length > 0) && !firstAgents.has(step.id)) {

@@ -2,7 +2,7 @@ import type { Scope } from "../../expression-lang/index.ts";
 import { allSteps } from "../document/lookup.ts";
 import type { Project, Step } from "../document/project.ts";
 import { stepName } from "../kinds/catalog.ts";
-import type { Scene } from "../kinds/kind.ts";
+import type { ProjectContext } from "../kinds/kind.ts";
 import { agentOf, transfers } from "../kinds/traits.ts";
 import { checkEndings } from "./check-endings.ts";
 import { checkLinks } from "./check-links.ts";
@@ -16,18 +16,18 @@ import {
 import { checkPlacement } from "./check-placement.ts";
 import { assumedReach, checkStarts } from "./check-starts.ts";
 import { checkStep } from "./check-step.ts";
-import type { Finding, Problem, Report } from "./problem.ts";
-import { MOST_NAME_SEARCHES, projectVariables, scopeOf } from "./variable-scope.ts";
+import type { Finding, Problem, ReportProblem } from "../document/problem.ts";
+import { MOST_NAME_SEARCHES, projectVariables, scopeOf } from "../kinds/variable-scope.ts";
 
 /** All that a step's own checks can depend on besides the step. While it stays the same, their results are reused. */
-function surroundings(scene: Scene, steps: readonly Step[]): unknown[] {
-  const { settings, destinations, library, secrets, flows } = scene.project;
-  const variables = [...projectVariables(scene).values()].map(({ name, type }) => `${name}:${type}`);
+function surroundings(ctx: ProjectContext, steps: readonly Step[]): unknown[] {
+  const { settings, destinations, library, secrets, flows } = ctx.project;
+  const variables = [...projectVariables(ctx).values()].map(({ name, type }) => `${name}:${type}`);
   const targets = steps.flatMap((step) =>
-    agentOf(scene, step) ? [`agent:${step.id}`] : transfers(scene, step) ? [step.id] : [],
+    agentOf(ctx, step) ? [`agent:${step.id}`] : transfers(ctx, step) ? [step.id] : [],
   );
   return [
-    scene.catalog,
+    ctx.catalog,
     settings,
     destinations,
     library,
@@ -39,13 +39,13 @@ function surroundings(scene: Scene, steps: readonly Step[]): unknown[] {
 let last: { surroundings: unknown[]; byStep: WeakMap<Step, Problem[]> } | undefined;
 const results = new WeakMap<Project, Problem[]>();
 
-function problemAt(scene: Scene, step: Step, finding: Finding, exit?: string): Problem {
-  return { ...finding, message: `${stepName(scene.catalog, step)}: ${finding.message}`, step: step.id, exit };
+function problemAt(ctx: ProjectContext, step: Step, finding: Finding, exit?: string): Problem {
+  return { ...finding, message: `${stepName(ctx.catalog, step)}: ${finding.message}`, step: step.id, exit };
 }
 
 /** Everything that is wrong with a project, errors first. */
-export function checkProject(scene: Scene): Problem[] {
-  const checks = checking(scene);
+export function checkProject(ctx: ProjectContext): Problem[] {
+  const checks = checking(ctx);
   for (;;) {
     const { done, value } = checks.next();
     if (done) return value;
@@ -53,48 +53,49 @@ export function checkProject(scene: Scene): Problem[] {
 }
 
 /** The same, pausing between its parts so that an editor can take input. */
-export function* checking(scene: Scene): Generator<void, Problem[], void> {
-  const known = results.get(scene.project);
+export function* checking(ctx: ProjectContext): Generator<void, Problem[], void> {
+  const known = results.get(ctx.project);
   if (known) return known;
-  const steps = allSteps(scene.project);
-  const whole = scopeOf(scene);
+  const steps = allSteps(ctx.project);
+  const whole = scopeOf(ctx);
   let searches = 0;
   const scope: Scope = { ...whole, names: () => (++searches > MOST_NAME_SEARCHES ? [] : whole.names()) };
-  const now = surroundings(scene, steps);
+  const now = surroundings(ctx, steps);
   if (!last?.surroundings.every((part, index) => part === now[index]))
     last = { surroundings: now, byStep: new WeakMap() };
   const { byStep } = last;
   yield;
 
   const linked: Problem[] = [];
-  const report: Report = (step, finding, exit) => void linked.push(problemAt(scene, step, finding, exit));
-  const starts = checkStarts(scene, report);
-  checkPlacement(scene, report);
+  const report: ReportProblem = (step, finding, exit) =>
+    void linked.push(problemAt(ctx, step, finding, exit));
+  const starts = checkStarts(ctx, report);
+  checkPlacement(ctx, report);
   yield;
-  checkLoops(scene, report);
-  checkNesting(scene, report);
+  checkLoops(ctx, report);
+  checkNesting(ctx, report);
   yield;
-  const reached = assumedReach(scene);
-  checkLinks(scene, reached, report);
+  const reached = assumedReach(ctx);
+  checkLinks(ctx, reached, report);
   yield;
-  checkEndings(scene, reached, report);
+  checkEndings(ctx, reached, report);
   yield;
-  for (const [step, finding] of checkUnsetVariables(scene)) report(step, finding);
+  for (const [step, finding] of checkUnsetVariables(ctx)) report(step, finding);
 
   for (const step of steps) {
     if (byStep.has(step)) continue;
     byStep.set(
       step,
-      checkStep(scene, scope, step).map((finding) => problemAt(scene, step, finding)),
+      checkStep(ctx, scope, step).map((finding) => problemAt(ctx, step, finding)),
     );
     yield;
   }
   const own = steps.flatMap((step) => byStep.get(step) ?? []);
   const all = [
     ...starts,
-    ...checkSettings(scene),
-    ...checkDeclarations(scene),
-    ...checkDestinationsAndLibrary(scene, scope),
+    ...checkSettings(ctx),
+    ...checkDeclarations(ctx),
+    ...checkDestinationsAndLibrary(ctx, scope),
     ...own,
     ...linked,
   ];
@@ -102,6 +103,6 @@ export function* checking(scene: Scene): Generator<void, Problem[], void> {
     ...all.filter(({ severity }) => severity === "error"),
     ...all.filter(({ severity }) => severity === "warning"),
   ];
-  results.set(scene.project, problems);
+  results.set(ctx.project, problems);
   return problems;
 }

@@ -1,15 +1,15 @@
 import type { Scope } from "../../expression-lang/index.ts";
-import type { Path } from "../document/json.ts";
+import type { Path } from "../../utils/json.ts";
 import { DESTINATION_LIMITS, SETTING_LIMITS } from "../document/limits.ts";
 import type { Attachment, Condition, Settings, Step } from "../document/project.ts";
 import { configOf, kindOf, reservedToolNames, type AnyKind } from "../kinds/catalog.ts";
 import { fieldValues } from "../kinds/config.ts";
-import type { Scene } from "../kinds/kind.ts";
+import type { ProjectContext } from "../kinds/kind.ts";
 import { attachedTools, conversationOf, hasConditions } from "../kinds/traits.ts";
 import { usagesOf } from "../kinds/usages.ts";
 import { checkField, checkRange, stepFixer, type Fixer } from "./check-fields.ts";
 import { checkUsage } from "./check-usages.ts";
-import { error, warning, type Finding } from "./problem.ts";
+import { error, warning, type Finding } from "../document/problem.ts";
 
 /** Moves findings about a config to where that config lies. */
 export function under(base: Path, findings: readonly Finding[] = []): Finding[] {
@@ -55,7 +55,7 @@ function checkConditions(conditions: readonly Condition[] = [], base: Path, name
   );
 }
 
-function checkAnywhere(scene: Scene, step: Step, fixer: Fixer): Finding[] {
+function checkAnywhere(ctx: ProjectContext, step: Step, fixer: Fixer): Finding[] {
   const { anywhere } = step;
   if (!anywhere) return [];
   const findings = [
@@ -76,7 +76,7 @@ function checkAnywhere(scene: Scene, step: Step, fixer: Fixer): Finding[] {
       ),
     );
   }
-  if (anywhere.goBack?.length && !hasConditions(scene, step)) {
+  if (anywhere.goBack?.length && !hasConditions(ctx, step)) {
     findings.push(
       warning(
         "unused-setting",
@@ -89,7 +89,12 @@ function checkAnywhere(scene: Scene, step: Step, fixer: Fixer): Finding[] {
 }
 
 /** A tool that takes the name of another built-in one would be left out of every call. */
-function checkToolName({ catalog }: Scene, kind: AnyKind, attachment: Attachment, base: Path): Finding[] {
+function checkToolName(
+  { catalog }: ProjectContext,
+  kind: AnyKind,
+  attachment: Attachment,
+  base: Path,
+): Finding[] {
   return fieldValues(kind.form, attachment.config, "tool", base).flatMap(({ field, value, path }) => {
     if (field.type !== "text" || field.format !== "tool-name") return [];
     const name = value as string;
@@ -99,17 +104,17 @@ function checkToolName({ catalog }: Scene, kind: AnyKind, attachment: Attachment
   });
 }
 
-function checkTools(scene: Scene, step: Step, fixer: Fixer): Finding[] {
+function checkTools(ctx: ProjectContext, step: Step, fixer: Fixer): Finding[] {
   const tools = step.tools ?? [];
   if (tools.length === 0) return [];
-  if (!conversationOf(scene, step))
+  if (!conversationOf(ctx, step))
     return [
       warning("unused-setting", "The agent does not talk at this step, so its tools are never offered.", [
         "tools",
       ]),
     ];
   const findings = tools.flatMap((attachment, index) => {
-    const kind = scene.catalog.kinds.get(attachment.kind);
+    const kind = ctx.catalog.kinds.get(attachment.kind);
     const base = ["tools", index, "config"];
     if (attachment.off) return [];
     if (!kind?.tool)
@@ -121,9 +126,9 @@ function checkTools(scene: Scene, step: Step, fixer: Fixer): Finding[] {
         ),
       ];
     return [
-      ...checkToolName(scene, kind, attachment, base),
+      ...checkToolName(ctx, kind, attachment, base),
       ...fieldValues(kind.form, attachment.config, "tool", base).flatMap((value) => checkField(value, fixer)),
-      ...under(base, kind.check?.(configOf(kind, attachment), { ...scene, step, attachment })),
+      ...under(base, kind.check?.(configOf(kind, attachment), { ...ctx, step, attachment })),
     ].map((finding) => ({
       ...finding,
       message: `${kind.tool?.label ?? kind.label} tool: ${finding.message}`,
@@ -131,8 +136,8 @@ function checkTools(scene: Scene, step: Step, fixer: Fixer): Finding[] {
     }));
   });
   const destinations = new Set(
-    attachedTools(scene, step).flatMap(
-      ({ tool, config }) => tool.exits?.(config, { ...scene, step }).map(({ id }) => id) ?? [],
+    attachedTools(ctx, step).flatMap(
+      ({ tool, config }) => tool.exits?.(config, { ...ctx, step }).map(({ id }) => id) ?? [],
     ),
   );
   if (destinations.size > DESTINATION_LIMITS.perAgent && !findings.some(({ code }) => code === "too-many")) {
@@ -148,16 +153,16 @@ function checkTools(scene: Scene, step: Step, fixer: Fixer): Finding[] {
 }
 
 /** What is wrong with a step's own settings. */
-export function checkStep(scene: Scene, scope: Scope, step: Step): Finding[] {
-  const kind = kindOf(scene.catalog, step);
+export function checkStep(ctx: ProjectContext, scope: Scope, step: Step): Finding[] {
+  const kind = kindOf(ctx.catalog, step);
   const fixer = stepFixer(step.id);
   return [
     ...fieldValues(kind.form, step.config, "step", ["config"]).flatMap((value) => checkField(value, fixer)),
-    ...under(["config"], kind.check?.(configOf(kind, step), { ...scene, step })),
+    ...under(["config"], kind.check?.(configOf(kind, step), { ...ctx, step })),
     ...checkConditions(step.conditions, ["conditions"], "Condition"),
-    ...checkAnywhere(scene, step, fixer),
+    ...checkAnywhere(ctx, step, fixer),
     ...checkSilence(step.silence, fixer),
-    ...checkTools(scene, step, fixer),
-    ...usagesOf(scene.catalog, step).flatMap((usage) => checkUsage(scene, scope, usage, fixer)),
+    ...checkTools(ctx, step, fixer),
+    ...usagesOf(ctx.catalog, step).flatMap((usage) => checkUsage(ctx, scope, usage, fixer)),
   ];
 }

@@ -9,11 +9,11 @@ import {
 } from "../../expression-lang/index.ts";
 import { findDestination, findLibraryItem, findStep } from "../document/lookup.ts";
 import type { Project } from "../document/project.ts";
-import type { Scene } from "../kinds/kind.ts";
+import type { ProjectContext } from "../kinds/kind.ts";
 import { agentOf } from "../kinds/traits.ts";
 import type { Usage } from "../kinds/usages.ts";
 import type { Fixer } from "./check-fields.ts";
-import { error, type Finding, type Fix } from "./problem.ts";
+import { error, type Finding, type Fix } from "../document/problem.ts";
 
 const CODES: Record<string, string> = { "unknown-variable": "unknown-variable", type: "wrong-type" };
 
@@ -35,8 +35,8 @@ function findingFor(usage: Usage, { code, message, fix, name }: ExpressionProble
   return error(CODES[code] ?? "bad-expression", `${label}: ${message}`, path, mend);
 }
 
-function referenceExists(scene: Scene, usage: Extract<Usage, { type: "reference" }>): boolean {
-  const { project } = scene;
+function referenceExists(ctx: ProjectContext, usage: Extract<Usage, { type: "reference" }>): boolean {
+  const { project } = ctx;
   switch (usage.to) {
     case "destination":
       return findDestination(project, usage.text) !== undefined;
@@ -44,7 +44,7 @@ function referenceExists(scene: Scene, usage: Extract<Usage, { type: "reference"
       return project.flows.findIndex(({ id }) => id === usage.text) > 0;
     case "agent": {
       const step = findStep(project, usage.text);
-      return step !== undefined && agentOf(scene, step) !== undefined;
+      return step !== undefined && agentOf(ctx, step) !== undefined;
     }
     case "library": {
       const item = findLibraryItem(project, usage.text);
@@ -54,7 +54,7 @@ function referenceExists(scene: Scene, usage: Extract<Usage, { type: "reference"
 }
 
 /** Faults in the expressions, templates, variable names and references of one step, item or destination. */
-export function checkUsage(scene: Scene, scope: Scope, usage: Usage, fixer: Fixer): Finding[] {
+export function checkUsage(ctx: ProjectContext, scope: Scope, usage: Usage, fixer: Fixer): Finding[] {
   const { text, path, label } = usage;
   if (!usage.applies || text.trim() === "") return [];
   switch (usage.type) {
@@ -95,7 +95,7 @@ export function checkUsage(scene: Scene, scope: Scope, usage: Usage, fixer: Fixe
       ];
     }
     case "reference":
-      return referenceExists(scene, usage)
+      return referenceExists(ctx, usage)
         ? []
         : [
             error(

@@ -1,43 +1,41 @@
 import { flowOfStep, mainFlow } from "../document/lookup.ts";
 import type { Step } from "../document/project.ts";
 import { graphOf, stepsFrom, type Vertex } from "../kinds/graph.ts";
-import type { Scene } from "../kinds/kind.ts";
+import type { ProjectContext } from "../kinds/kind.ts";
 import { agentOf, attachedTools, boundaryOf, conversationOf, subflowOf } from "../kinds/traits.ts";
-import { hasOwnSteps } from "../run/tools.ts";
+import { hasOwnSteps } from "../kinds/offered-tools.ts";
 
 // How a call can leave a step other than by the step's own links.
 
 /** Whether the step, or a tool of its own, can finish the leg that it runs on. */
-export function canEnd(scene: Scene, { step, exits }: Vertex): boolean {
-  const boundary = boundaryOf(scene, step);
-  if (boundary === "return") return flowOfStep(scene.project, step.id) === mainFlow(scene.project);
+export function canEnd(ctx: ProjectContext, { step, exits }: Vertex): boolean {
+  const boundary = boundaryOf(ctx, step);
+  if (boundary === "return") return flowOfStep(ctx.project, step.id) === mainFlow(ctx.project);
   if (boundary && boundary !== "start") return true;
   if (exits.some(({ afterLeaving }) => afterLeaving)) return true;
-  if (agentOf(scene, step)?.isTransferAgent && !hasOwnSteps(step)) return true;
+  if (agentOf(ctx, step)?.isTransferAgent && !hasOwnSteps(step)) return true;
   return (
-    attachedTools(scene, step).some(({ tool }) => tool.endsCall) && conversationOf(scene, step) !== undefined
+    attachedTools(ctx, step).some(({ tool }) => tool.endsCall) && conversationOf(ctx, step) !== undefined
   );
 }
 
 /** It runs a subflow with no Return, whose own steps are checked for a way to end. */
-export function neverComesBack(scene: Scene, step: Step): boolean {
-  return subflowOf(scene, step)?.steps.every((inner) => boundaryOf(scene, inner) !== "return") ?? false;
+export function neverComesBack(ctx: ProjectContext, step: Step): boolean {
+  return subflowOf(ctx, step)?.steps.every((inner) => boundaryOf(ctx, inner) !== "return") ?? false;
 }
 
 /** The steps where an agent can have the call whose own tools neither end it nor transfer it. */
-function underAgentsWhoStay(scene: Scene, all: readonly Vertex[]): Set<string> {
-  const { vertices, anywhere } = graphOf(scene);
-  const agents = all.filter(({ step }) => agentOf(scene, step));
+function underAgentsWhoStay(ctx: ProjectContext, all: readonly Vertex[]): Set<string> {
+  const { vertices, anywhere } = graphOf(ctx);
+  const agents = all.filter(({ step }) => agentOf(ctx, step));
   const staying = agents.filter(
-    (card) => !canEnd(scene, card) && !card.links.some(({ exit }) => exit.type === "tool"),
+    (card) => !canEnd(ctx, card) && !card.links.some(({ exit }) => exit.type === "tool"),
   );
-  const withAgents = new Set(agents.map(({ step }) => flowOfStep(scene.project, step.id)));
+  const withAgents = new Set(agents.map(({ step }) => flowOfStep(ctx.project, step.id)));
   const changesAgent = (step: Step): boolean =>
-    agentOf(scene, step) !== undefined || withAgents.has(subflowOf(scene, step));
+    agentOf(ctx, step) !== undefined || withAgents.has(subflowOf(ctx, step));
   // An interruption runs under whoever has the call, so it counts only if that makes no difference.
-  const allStay = agents.every(
-    (card) => staying.includes(card) || agentOf(scene, card.step)?.isTransferAgent,
-  );
+  const allStay = agents.every((card) => staying.includes(card) || agentOf(ctx, card.step)?.isTransferAgent);
   const firsts = [...staying.flatMap(({ links }) => links.map(({ to }) => to)), ...(allStay ? anywhere : [])];
   const under = stepsFrom(vertices, firsts, changesAgent);
   for (const { step } of agents) under.delete(step.id);
@@ -45,16 +43,16 @@ function underAgentsWhoStay(scene: Scene, all: readonly Vertex[]): Set<string> {
 }
 
 /** Whether a from-anywhere step that leads to an ending can interrupt a conversation. */
-function interruptionsThatEnd(scene: Scene, all: readonly Vertex[]): (step: Step) => boolean {
-  const { project } = scene;
-  const { vertices, anywhere, briefings, callerSteps } = graphOf(scene);
+function interruptionsThatEnd(ctx: ProjectContext, all: readonly Vertex[]): (step: Step) => boolean {
+  const { project } = ctx;
+  const { vertices, anywhere, briefings, callerSteps } = graphOf(ctx);
   if (anywhere.length === 0 && [...briefings.values()].every((briefing) => briefing.anywhere.length === 0))
     return () => false;
   const before = new Map(all.map(({ step }) => [step.id, [] as string[]]));
   for (const { step, links, callee } of all)
     for (const next of [...links.map(({ to }) => to), ...(callee ? [callee] : [])])
       before.get(next.id)?.push(step.id);
-  const ending = new Set(all.filter((vertex) => canEnd(scene, vertex)).map(({ step }) => step.id));
+  const ending = new Set(all.filter((vertex) => canEnd(ctx, vertex)).map(({ step }) => step.id));
   for (const id of ending) for (const earlier of before.get(id) ?? []) ending.add(earlier);
 
   const covered = new Set<string>();
@@ -75,15 +73,14 @@ function interruptionsThatEnd(scene: Scene, all: readonly Vertex[]): (step: Step
 }
 
 /** The steps where the call can finish, or leave for somewhere that their links do not show. */
-export function stepsWithWayOut(scene: Scene, all: readonly Vertex[]): Set<string> {
-  const stranded = underAgentsWhoStay(scene, all);
-  const isInterruptible = interruptionsThatEnd(scene, all);
+export function stepsWithWayOut(ctx: ProjectContext, all: readonly Vertex[]): Set<string> {
+  const stranded = underAgentsWhoStay(ctx, all);
+  const isInterruptible = interruptionsThatEnd(ctx, all);
   const leaves = (vertex: Vertex): boolean => {
     const { step, exits } = vertex;
-    if (canEnd(scene, vertex) || neverComesBack(scene, step) || boundaryOf(scene, step) === "return")
-      return true;
+    if (canEnd(ctx, vertex) || neverComesBack(ctx, step) || boundaryOf(ctx, step) === "return") return true;
     if (exits.some(({ type }) => type === "back")) return true;
-    return conversationOf(scene, step) !== undefined && (!stranded.has(step.id) || isInterruptible(step));
+    return conversationOf(ctx, step) !== undefined && (!stranded.has(step.id) || isInterruptible(step));
   };
   return new Set(all.filter(leaves).map(({ step }) => step.id));
 }

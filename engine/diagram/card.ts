@@ -1,8 +1,8 @@
-import { own } from "../document/json.ts";
+import { own } from "../../utils/json.ts";
 import type { Channel, Step } from "../document/project.ts";
 import { kindOf, stepName } from "../kinds/catalog.ts";
 import { conditionWords, exitsOf } from "../kinds/exits.ts";
-import type { Colour, Exit, Icon, Scene } from "../kinds/kind.ts";
+import type { Colour, Exit, Icon, ProjectContext } from "../kinds/kind.ts";
 import { attachedTools, boundaryOf, channelOf, subflowOf, summaryOf } from "../kinds/traits.ts";
 import type { Size } from "./geometry.ts";
 import { wrapText } from "./text.ts";
@@ -86,10 +86,10 @@ function wrapSummary(texts: readonly string[]): Card["summary"] {
   });
 }
 
-function toolsOf(scene: Scene, step: Step): Card["tools"] {
-  const tools = attachedTools(scene, step).map(({ kind, tool, attachment }) => {
+function toolsOf(ctx: ProjectContext, step: Step): Card["tools"] {
+  const tools = attachedTools(ctx, step).map(({ kind, tool, attachment }) => {
     const picked = tool
-      .presets?.(scene)
+      .presets?.(ctx)
       .find((preset) =>
         Object.entries(preset.config).every(([key, value]) => own(attachment.config, key) === value),
       );
@@ -99,15 +99,15 @@ function toolsOf(scene: Scene, step: Step): Card["tools"] {
   return [...tools.slice(0, MOST.tools - 1), { label: `${tools.length - MOST.tools + 1} more tools` }];
 }
 
-export function cardOf(scene: Scene, step: Step, unfolded = false): Card {
-  const kind = kindOf(scene.catalog, step);
-  const summary = wrapSummary(summaryOf(scene, step).map((text) => text.replace(MARKDOWN_MARKS, "")));
-  const tools = toolsOf(scene, step);
+export function cardOf(ctx: ProjectContext, step: Step, unfolded = false): Card {
+  const kind = kindOf(ctx.catalog, step);
+  const summary = wrapSummary(summaryOf(ctx, step).map((text) => text.replace(MARKDOWN_MARKS, "")));
+  const tools = toolsOf(ctx, step);
   const lines = summary.reduce((count, part) => count + part.lines.length, 0);
   const body = lines * CARD.line + tools.length * CARD.tool;
   const top = CARD.header + (body > 0 ? body + CARD.gap : 0);
 
-  const exits = exitsOf(scene, step);
+  const exits = exitsOf(ctx, step);
   const folds = (exit: Exit): boolean => Boolean(exit.folded) && !Object.hasOwn(step.links, exit.id);
   const foldable = exits.filter(folds).length;
   const rows = exits
@@ -116,7 +116,7 @@ export function cardOf(scene: Scene, step: Step, unfolded = false): Card {
 
   return {
     id: step.id,
-    name: stepName(scene.catalog, step),
+    name: stepName(ctx.catalog, step),
     kindLabel: kind.label,
     icon: kind.icon,
     colour: kind.colour,
@@ -127,9 +127,9 @@ export function cardOf(scene: Scene, step: Step, unfolded = false): Card {
     foldable,
     unfolded,
     anywhere: step.anywhere && conditionWords(step.anywhere),
-    channel: channelOf(scene, step),
-    isStart: boundaryOf(scene, step) === "start",
-    subflow: subflowOf(scene, step)?.id,
+    channel: channelOf(ctx, step),
+    isStart: boundaryOf(ctx, step) === "start",
+    subflow: subflowOf(ctx, step)?.id,
     width: CARD.width,
     height: top + rows.length * CARD.row + (foldable > 0 ? CARD.more : rows.length > 0 ? CARD.foot : 0),
   };

@@ -2,7 +2,7 @@ import { findStep, positionOf } from "../document/lookup.ts";
 import type { Flow, Position, Project, Step } from "../document/project.ts";
 import { editedSteps } from "../document/replaced.ts";
 import { briefingSteps } from "../kinds/graph.ts";
-import type { Scene } from "../kinds/kind.ts";
+import type { ProjectContext } from "../kinds/kind.ts";
 import { cardOf, type Card } from "./card.ts";
 import { DrawnCards, type Drawn } from "./drawn-cards.ts";
 import { Plan, type Spot } from "./plan.ts";
@@ -53,13 +53,13 @@ function spotOf(card: Card, position: Position | undefined, before: Spot | undef
   return { id: card.id, x, y, width: card.width, height: card.height };
 }
 
-export function drawFlow(scene: Scene, flow: Flow, { previous, unfolded }: DrawOptions = {}): Diagram {
+export function drawFlow(ctx: ProjectContext, flow: Flow, { previous, unfolded }: DrawOptions = {}): Diagram {
   const {
     flows,
     layout: { positions },
-  } = scene.project;
+  } = ctx.project;
   const edited = previous?.flow.id === flow.id ? editedSteps(flows, previous.flows) : undefined;
-  const surroundings = surroundingsOf(scene, edited && previous?.surroundings.agents);
+  const surroundings = surroundingsOf(ctx, edited && previous?.surroundings.agents);
   const change = changeBetween(surroundings, previous?.surroundings);
   const worksAlike = previous !== undefined && change !== "workings";
   // A card that runs a subflow looks around only for that subflow's name.
@@ -71,16 +71,16 @@ export function drawFlow(scene: Scene, flow: Flow, { previous, unfolded }: DrawO
   let placedAlike = true;
 
   let reads = 0;
-  const project = new Proxy(scene.project, { get: (target, key) => (reads++, Reflect.get(target, key)) });
+  const project = new Proxy(ctx.project, { get: (target, key) => (reads++, Reflect.get(target, key)) });
 
   const draw = (step: Step): Drawn => {
     const before = previous?.cards.get(step.id);
     const isUnfolded = unfolded?.has(step.id) ?? false;
     const keeps = before?.step === step && before.card.unfolded === isUnfolded && !isOutdated(before);
     reads = 0;
-    const card = keeps ? before.card : cardOf({ ...scene, project }, step, isUnfolded);
+    const card = keeps ? before.card : cardOf({ ...ctx, project }, step, isUnfolded);
     const looksAround = keeps ? before.looksAround : reads > 0;
-    const spot = spotOf(card, positionOf(scene.project, step.id), before?.spot);
+    const spot = spotOf(card, positionOf(ctx.project, step.id), before?.spot);
     linkedAlike &&= keeps || (before !== undefined && sameWays(card, before.card));
     placedAlike &&= spot === before?.spot && card.bodyHeight === before?.card.bodyHeight;
     return keeps && spot === before.spot ? before : { step, card, looksAround, spot };
@@ -88,14 +88,14 @@ export function drawFlow(scene: Scene, flow: Flow, { previous, unfolded }: DrawO
   const stale = (cards: DrawnCards): Step[] => {
     const outdated = change ? cards.values().filter(isOutdated) : [];
     const ids = new Set([...outdated.map(({ card }) => card.id), ...(edited ?? []).map(([{ id }]) => id)]);
-    return [...ids].filter((id) => cards.has(id)).map((id) => findStep(scene.project, id) as Step);
+    return [...ids].filter((id) => cards.has(id)).map((id) => findStep(ctx.project, id) as Step);
   };
   const cards = resting
     ? previous.cards.with(stale(previous.cards).map(draw))
     : new DrawnCards(flow.steps.map(draw));
 
   const known = linkedAlike ? previous?.plan : undefined;
-  const plan = known && placedAlike ? known : new Plan(cards, known?.briefing ?? briefingSteps(scene));
+  const plan = known && placedAlike ? known : new Plan(cards, known?.briefing ?? briefingSteps(ctx));
   return { flow, flows, cards, plan, surroundings, positions, unfolded };
 }
 

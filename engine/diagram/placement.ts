@@ -1,6 +1,6 @@
 import type { Position, Project } from "../document/project.ts";
-import { moveSteps } from "../edits/steps.ts";
-import type { Scene } from "../kinds/kind.ts";
+import { moveSteps } from "./move-steps.ts";
+import type { ProjectContext } from "../kinds/kind.ts";
 import { CARD } from "./card.ts";
 import { drawFlow, unplacedSteps, type Diagram } from "./diagram.ts";
 import { grow, type Box, type Size } from "./geometry.ts";
@@ -80,9 +80,9 @@ export function separate({ plan }: Diagram): Map<string, Position> {
 }
 
 /** For a project from another editor, whose cards were other sizes. */
-export function withCardsApart(scene: Scene): Project {
-  const crowded = scene.project.flows.map((flow) => drawFlow(scene, flow)).filter(hasOverlaps);
-  return moveSteps(scene.project, new Map(crowded.flatMap((diagram) => [...separate(diagram)])));
+export function withCardsApart(ctx: ProjectContext): Project {
+  const crowded = ctx.project.flows.map((flow) => drawFlow(ctx, flow)).filter(hasOverlaps);
+  return moveSteps(ctx.project, new Map(crowded.flatMap((diagram) => [...separate(diagram)])));
 }
 
 /** Moves a link's target, and all that lies beyond it, far enough to the right for a card at `x` to fit before it. */

@@ -1,7 +1,7 @@
 import { allSteps, findStep } from "../document/lookup.ts";
 import type { Step } from "../document/project.ts";
 import { kindOf } from "../kinds/catalog.ts";
-import type { Scene } from "../kinds/kind.ts";
+import type { ProjectContext } from "../kinds/kind.ts";
 import { agentOf } from "../kinds/traits.ts";
 
 /** What cards can show beside their own step, from what matters most. */
@@ -14,13 +14,13 @@ export interface Surroundings {
 }
 
 /** `known` saves looking for the agents, if they are the same ones as before. */
-export function surroundingsOf(scene: Scene, known?: readonly string[]): Surroundings {
-  const { project, catalog } = scene;
+export function surroundingsOf(ctx: ProjectContext, known?: readonly string[]): Surroundings {
+  const { project, catalog } = ctx;
   const { flows, variables, destinations, library, settings } = project;
   const agents =
     known?.map((id) => findStep(project, id) as Step) ??
     allSteps(project).filter((step) => kindOf(catalog, step).step?.agent);
-  const roles = agents.map((step) => agentOf(scene, step)?.isTransferAgent);
+  const roles = agents.map((step) => agentOf(ctx, step)?.isTransferAgent);
   const handOffs = destinations.flatMap(({ id, type, live, test }) =>
     type === "agent" ? [id, live, test] : [],
   );

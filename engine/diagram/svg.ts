@@ -1,8 +1,8 @@
-import { escapeMarkup } from "../document/escape-markup.ts";
+import { escapeMarkup } from "../../utils/escape-markup.ts";
 import type { Flow, Note } from "../document/project.ts";
-import { notesOf } from "../edits/notes.ts";
-import { moveSteps } from "../edits/steps.ts";
-import type { Icon, Scene } from "../kinds/kind.ts";
+import { notesOf } from "../document/lookup.ts";
+import { moveSteps } from "./move-steps.ts";
+import type { Icon, ProjectContext } from "../kinds/kind.ts";
 import { BRIEFING_LABEL, CARD, captionOf, type Card } from "./card.ts";
 import { drawFlow, unplacedSteps, type Diagram } from "./diagram.ts";
 import { boundsOf, grow, type Box } from "./geometry.ts";
@@ -131,18 +131,18 @@ function noteSvg(note: Note): string {
   return rectangle(note, { rx: 6, fill: INK.note, stroke: INK.noteBorder }) + words.join("");
 }
 
-function placedDiagram(scene: Scene, flow: Flow): Diagram {
-  const diagram = drawFlow(scene, flow);
+function placedDiagram(ctx: ProjectContext, flow: Flow): Diagram {
+  const diagram = drawFlow(ctx, flow);
   const missing = unplacedSteps(diagram).length;
   if (missing === 0) return diagram;
-  const places = missing === flow.steps.length ? layOut(scene, flow) : placeUnplaced(diagram);
-  return drawFlow({ ...scene, project: moveSteps(scene.project, places) }, flow, { previous: diagram });
+  const places = missing === flow.steps.length ? layOut(ctx, flow) : placeUnplaced(diagram);
+  return drawFlow({ ...ctx, project: moveSteps(ctx.project, places) }, flow, { previous: diagram });
 }
 
 /** A whole flow as a self-contained SVG image, with no script, style sheet or outside reference. */
-export function flowToSvg(scene: Scene, flow: Flow, paint?: Paint): string {
-  const { cards, plan } = placedDiagram(scene, flow);
-  const notes = notesOf(scene.project, flow.id);
+export function flowToSvg(ctx: ProjectContext, flow: Flow, paint?: Paint): string {
+  const { cards, plan } = placedDiagram(ctx, flow);
+  const notes = notesOf(ctx.project, flow.id);
   const routes = plan.links.map((link) => plan.routeOf(link).bounds);
   const page = grow(boundsOf([plan.bounds, ...plan.briefingFrames, ...notes, ...routes]), MARGIN);
   const parts = [
@@ -160,7 +160,7 @@ export function flowToSvg(scene: Scene, flow: Flow, paint?: Paint): string {
       height: Math.ceil(page.height),
       viewBox: `${page.x} ${page.y} ${page.width} ${page.height}`,
       role: "img",
-      "aria-label": `Diagram of ${flow.name || scene.project.name || "the flow"}`,
+      "aria-label": `Diagram of ${flow.name || ctx.project.name || "the flow"}`,
       "font-family": "Inter, system-ui, Helvetica, Arial, sans-serif",
       "font-size": CARD.fontSize,
       "stroke-linecap": "round",

@@ -1,4 +1,4 @@
-import { isJsonObject, valueAt } from "./json.ts";
+import { isJsonObject, valueAt } from "../../utils/json.ts";
 
 /** Keys that their issuers mark, so that they can be told in any field with nothing around them to go by. */
 export const KNOWN_SHAPE = new RegExp(

@@ -1,9 +1,9 @@
 import type * as z from "zod";
-import { isJsonObject, valueAt, type JsonObject } from "./json.ts";
+import { isJsonObject, valueAt, type JsonObject } from "../../utils/json.ts";
 import { FILE_LIMITS } from "./limits.ts";
 import { MIGRATIONS } from "./migrations.ts";
 import { FORMAT_VERSION, projectSchema, type Project } from "./project.ts";
-import { fail, succeed, type Result } from "./result.ts";
+import { fail, succeed, type Result } from "../../utils/result.ts";
 
 export function isProjectFile(value: unknown): value is JsonObject {
   return isJsonObject(value) && value.format === "callboard";

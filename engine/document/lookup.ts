@@ -1,5 +1,5 @@
-import { own } from "./json.ts";
-import type { Destination, Flow, LibraryItem, Position, Project, Step } from "./project.ts";
+import { own } from "../../utils/json.ts";
+import type { Destination, Flow, LibraryItem, Note, Position, Project, Step } from "./project.ts";
 
 /** The positions of a step's flow, and of the step in it. */
 interface Place {
@@ -77,4 +77,8 @@ export function linkedStep(project: Project, step: Step, exitId: string): Step |
 /** The address to dial, or the agent to hand off to. */
 export function destinationTarget(destination: Destination, numbers: "test" | "live"): string {
   return numbers === "test" && destination.test.trim() !== "" ? destination.test : destination.live;
+}
+
+export function notesOf(project: Project, flowId: string): Note[] {
+  return project.layout.notes.filter((note) => note.flow === flowId);
 }

@@ -1,4 +1,4 @@
-import { valueAt } from "./json.ts";
+import { valueAt } from "../../utils/json.ts";
 import { replacedIn } from "./replaced.ts";
 
 /** What a value takes in a saved file, which is indented by two spaces. */

@@ -1,4 +1,4 @@
-import type { JsonObject } from "./json.ts";
+import type { JsonObject } from "../../utils/json.ts";
 
 export interface Migration {
   name: string;

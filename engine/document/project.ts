@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { JsonObject } from "./json.ts";
+import type { JsonObject } from "../../utils/json.ts";
 import { commentSchema, testCallSchema } from "./review-parts.ts";
 
 // Zod would otherwise generate code, which the editor's content security policy forbids.
@@ -212,6 +212,8 @@ export type Variable = Project["variables"][number];
 export type Destination = Project["destinations"][number];
 export type LibraryItem = Project["library"][number];
 export type TestCall = Project["tests"][number];
+export type TestAnswer = TestCall["answers"][number];
+export type NamedValue = { name: string; value: z.output<typeof value> };
 export type Comment = Project["comments"][number];
 export type Note = Project["layout"]["notes"][number];
 export type Position = { x: number; y: number };

@@ -1,7 +1,7 @@
 import { printParseErrorCode, visit } from "jsonc-parser";
-import { cutText } from "../../expression-lang/index.ts";
+import { cutText } from "../../utils/text.ts";
 import { FILE_LIMITS } from "./limits.ts";
-import { fail, succeed, type Result } from "./result.ts";
+import { fail, succeed, type Result } from "../../utils/result.ts";
 
 const CAUSES: Record<string, string> = {
   CommaExpected: "a comma is missing",

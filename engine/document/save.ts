@@ -1,4 +1,4 @@
-import { isJsonObject } from "./json.ts";
+import { isJsonObject } from "../../utils/json.ts";
 import { projectSchema, type Project } from "./project.ts";
 
 /** Records whose order follows the order of edits, and means nothing. */

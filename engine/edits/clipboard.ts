@@ -1,7 +1,7 @@
-import { projectVariables } from "../checks/variable-scope.ts";
+import { projectVariables } from "../kinds/variable-scope.ts";
 import { findDestination, findFlow, findLibraryItem, findStep, mainFlow } from "../document/lookup.ts";
 import { createProject, type Flow, type Project, type Step, type Variable } from "../document/project.ts";
-import type { Scene } from "../kinds/kind.ts";
+import type { ProjectContext } from "../kinds/kind.ts";
 import { destinationUsages, libraryUsages, usagesOf, variablesReadBy, type Usage } from "../kinds/usages.ts";
 import { redirectLinks } from "./steps.ts";
 
@@ -10,7 +10,7 @@ const CLIPPED = "copied steps";
 
 /** Every usage in some steps, and in the destinations, library items and subflows that they lead to. */
 function needsOf(
-  { project, catalog }: Scene,
+  { project, catalog }: ProjectContext,
   steps: readonly Step[],
 ): { usages: Usage[]; needed: Set<object> } {
   const usages = steps.flatMap((step) => usagesOf(catalog, step));
@@ -32,13 +32,13 @@ function needsOf(
 }
 
 /** Includes those that only a step left behind sets, which would otherwise be unknown after a paste. */
-function variablesFor(scene: Scene, clipping: Project, usages: readonly Usage[]): Variable[] {
+function variablesFor(ctx: ProjectContext, clipping: Project, usages: readonly Usage[]): Variable[] {
   const names = new Set(
     usages.flatMap((usage) => (usage.type === "variable" ? [usage.text] : variablesReadBy(usage))),
   );
-  const declared = scene.project.variables.filter(({ name }) => names.has(name));
-  const known = projectVariables(scene);
-  const brought = projectVariables({ ...scene, project: { ...clipping, variables: declared } });
+  const declared = ctx.project.variables.filter(({ name }) => names.has(name));
+  const known = projectVariables(ctx);
+  const brought = projectVariables({ ...ctx, project: { ...clipping, variables: declared } });
   const implied = [...names].flatMap((name): Variable[] => {
     const type = known.get(name)?.type;
     return type && !brought.has(name) ? [{ name, type }] : [];
@@ -50,11 +50,15 @@ function variablesFor(scene: Scene, clipping: Project, usages: readonly Usage[])
  * Steps and notes with all that they need, as a small project whose first flow holds them.
  * It is saved and loaded like any project, so a clipboard's text gets the same checks as a file's.
  */
-export function copy(scene: Scene, stepIds: Iterable<string>, noteIds: Iterable<string> = []): Project {
-  const { project } = scene;
+export function copy(
+  ctx: ProjectContext,
+  stepIds: Iterable<string>,
+  noteIds: Iterable<string> = [],
+): Project {
+  const { project } = ctx;
   const [chosen, chosenNotes] = [new Set(stepIds), new Set(noteIds)];
   const originals = [...chosen].flatMap((id) => findStep(project, id) ?? []);
-  const { usages, needed } = needsOf(scene, originals);
+  const { usages, needed } = needsOf(ctx, originals);
   const steps = originals.map((step) =>
     redirectLinks(step, (target) => (chosen.has(target) ? target : undefined)),
   );
@@ -79,5 +83,5 @@ export function copy(scene: Scene, stepIds: Iterable<string>, noteIds: Iterable<
       }),
     },
   };
-  return { ...clipping, variables: variablesFor(scene, clipping, usages) };
+  return { ...clipping, variables: variablesFor(ctx, clipping, usages) };
 }

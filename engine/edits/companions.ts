@@ -6,14 +6,15 @@ import type { Spot } from "../diagram/plan.ts";
 import { findStep, flowOfStep } from "../document/lookup.ts";
 import type { Position, Project, Step } from "../document/project.ts";
 import { configOf, kindOf } from "../kinds/catalog.ts";
-import type { Scene } from "../kinds/kind.ts";
-import { addSteps, moveSteps, redirectLinks, updateStep } from "./steps.ts";
+import type { ProjectContext } from "../kinds/kind.ts";
+import { addSteps, redirectLinks, updateStep } from "./steps.ts";
+import { moveSteps } from "../diagram/move-steps.ts";
 
 /** Room for the frame that is drawn around a briefing. */
 const FRAME = 24;
 
 /** Columns of cards, each holding those that the column before leads to. */
-function inColumns(scene: Scene, steps: readonly Step[], first: readonly string[]): Spot[] {
+function inColumns(ctx: ProjectContext, steps: readonly Step[], first: readonly string[]): Spot[] {
   const waiting = new Map(steps.map((step) => [step.id, step]));
   const spots: Spot[] = [];
   let ids = first;
@@ -21,7 +22,7 @@ function inColumns(scene: Scene, steps: readonly Step[], first: readonly string[
     const here = [...new Set(ids)].flatMap((id) => waiting.get(id) ?? []);
     let y = 0;
     for (const step of here) {
-      const { id, width, height } = cardOf(scene, step);
+      const { id, width, height } = cardOf(ctx, step);
       waiting.delete(id);
       spots.push({ id, x: column * (width + SPACING.along), y, width, height });
       y += height + SPACING.across;
@@ -32,8 +33,8 @@ function inColumns(scene: Scene, steps: readonly Step[], first: readonly string[
 }
 
 /** Adds the steps that come with this one, linked and placed, unless their exits are linked already. */
-export function addCompanions(scene: Scene, stepId: string, newId: () => string): Project {
-  const { project, catalog } = scene;
+export function addCompanions(ctx: ProjectContext, stepId: string, newId: () => string): Project {
+  const { project, catalog } = ctx;
   const step = findStep(project, stepId);
   const flow = flowOfStep(project, stepId);
   if (!step || !flow) return project;

@@ -1,4 +1,4 @@
-import { type Path, valueAt, withValueAt } from "../document/json.ts";
+import { type Path, valueAt, withValueAt } from "../../utils/json.ts";
 import { fitsField } from "../kinds/config.ts";
 import type { Form } from "../kinds/field.ts";
 

@@ -1,8 +1,8 @@
-import { own, withValueAt } from "../document/json.ts";
+import { own, withValueAt } from "../../utils/json.ts";
 import { findStep, flowOfStep } from "../document/lookup.ts";
 import type { Project, Step } from "../document/project.ts";
 import { exitsOf } from "../kinds/exits.ts";
-import type { Exit, Scene } from "../kinds/kind.ts";
+import type { Exit, ProjectContext } from "../kinds/kind.ts";
 import { boundaryOf } from "../kinds/traits.ts";
 import { updateStep } from "./steps.ts";
 
@@ -26,13 +26,13 @@ export function canLeaveBy(exit: Exit): boolean {
   return exit.type !== "back";
 }
 
-export function canEnter(scene: Scene, step: Step): boolean {
-  return boundaryOf(scene, step) !== "start";
+export function canEnter(ctx: ProjectContext, step: Step): boolean {
+  return boundaryOf(ctx, step) !== "start";
 }
 
 /** The first exit of a step that is waiting for a link. */
-export function freeExit(scene: Scene, step: Step): Exit | undefined {
-  const free = exitsOf(scene, step).filter(
+export function freeExit(ctx: ProjectContext, step: Step): Exit | undefined {
+  const free = exitsOf(ctx, step).filter(
     (exit) =>
       canLeaveBy(exit) &&
       !exit.never &&
@@ -46,13 +46,13 @@ export function freeExit(scene: Scene, step: Step): Exit | undefined {
 }
 
 /** Sends a link through a step of the same flow, whose first free exit carries on to the old target. */
-export function insertOnLink(scene: Scene, from: ExitRef, insertedId: string): Project {
-  const source = findStep(scene.project, from.step);
-  const inserted = findStep(scene.project, insertedId);
-  if (!source || !inserted) return scene.project;
+export function insertOnLink(ctx: ProjectContext, from: ExitRef, insertedId: string): Project {
+  const source = findStep(ctx.project, from.step);
+  const inserted = findStep(ctx.project, insertedId);
+  if (!source || !inserted) return ctx.project;
   const target = own(source.links, from.exit);
-  const onward = freeExit(scene, inserted);
-  const project = link(scene.project, from.step, from.exit, insertedId);
+  const onward = freeExit(ctx, inserted);
+  const project = link(ctx.project, from.step, from.exit, insertedId);
   return target !== undefined && target !== insertedId && onward
     ? link(project, insertedId, onward.id, target)
     : project;

@@ -1,18 +1,19 @@
 import { toVariableName } from "../../expression-lang/index.ts";
-import { projectVariables } from "../checks/variable-scope.ts";
+import { projectVariables } from "../kinds/variable-scope.ts";
 import { CARD } from "../diagram/card.ts";
 import { drawFlow, spotsOf } from "../diagram/diagram.ts";
 import { boundsOf } from "../diagram/geometry.ts";
 import { clearPlace, SPACING } from "../diagram/placement.ts";
-import { freeName } from "../document/free-name.ts";
+import { freeName } from "../../utils/unique-names.ts";
 import { findFlow, flowOfStep } from "../document/lookup.ts";
 import type { Flow, Position, Project, Step } from "../document/project.ts";
-import { fail, succeed, type Result } from "../document/result.ts";
+import { fail, succeed, type Result } from "../../utils/result.ts";
 import { stepName, type AnyKind, type Catalog } from "../kinds/catalog.ts";
 import { graphOf } from "../kinds/graph.ts";
-import type { Scene } from "../kinds/kind.ts";
+import type { ProjectContext } from "../kinds/kind.ts";
 import { agentOf, boundaryOf } from "../kinds/traits.ts";
-import { addSteps, createStep, moveSteps, redirectLinks, updateFlow } from "./steps.ts";
+import { addSteps, createStep, redirectLinks, updateFlow } from "./steps.ts";
+import { moveSteps } from "../diagram/move-steps.ts";
 import { addEmptyFlow, boundaryStep, kindThat, leadingTo } from "./subflows.ts";
 
 export interface MadeSubflow {
@@ -45,21 +46,25 @@ function runningStep(catalog: Catalog, id: string, flow: Flow): Step {
 }
 
 /** Why moving these steps would change how a call goes, if it would. */
-function obstacle(scene: Scene, inside: readonly Step[], outside: readonly Step[]): string | undefined {
-  const named = (step: Step): string => `“${stepName(scene.catalog, step)}”`;
+function obstacle(
+  ctx: ProjectContext,
+  inside: readonly Step[],
+  outside: readonly Step[],
+): string | undefined {
+  const named = (step: Step): string => `“${stepName(ctx.catalog, step)}”`;
   const anywhere = inside.find((step) => step.anywhere);
   if (anywhere)
     return `${named(anywhere)} can be reached from anywhere, which would change inside a subflow. Leave it out of the selection.`;
-  const { vertices } = graphOf(scene);
+  const { vertices } = graphOf(ctx);
   const moving = new Set(inside);
   for (const step of [...inside, ...outside]) {
     const vertex = vertices.get(step.id);
     if (vertex?.briefing && moving.has(vertex.briefing) !== moving.has(step))
       return `${named(step)} and its briefing must stay together. Select both, or neither.`;
   }
-  const agents = inside.filter((step) => agentOf(scene, step));
+  const agents = inside.filter((step) => agentOf(ctx, step));
   const handedTo = agents.find(({ id }) =>
-    scene.project.destinations.some(({ live, test }) => live === id || test === id),
+    ctx.project.destinations.some(({ live, test }) => live === id || test === id),
   );
   return (
     handedTo &&
@@ -77,21 +82,21 @@ function targetsAmong(sources: readonly Step[], targets: readonly Step[]): Step[
  * several ways out, each notes its number in a variable before it returns, and rules pick it up.
  */
 export function makeSubflow(
-  scene: Scene,
+  ctx: ProjectContext,
   stepIds: Iterable<string>,
   name: string,
   newId: () => string,
 ): Result<MadeSubflow> {
-  const { catalog } = scene;
+  const { catalog } = ctx;
   const chosen = new Set(stepIds);
-  const flow = flowOfStep(scene.project, [...chosen][0] ?? "");
+  const flow = flowOfStep(ctx.project, [...chosen][0] ?? "");
   // A Start or a Return belongs to the flow that it is in.
   const moves = (step: Step): boolean =>
-    chosen.has(step.id) && !["start", "return"].includes(boundaryOf(scene, step) ?? "");
+    chosen.has(step.id) && !["start", "return"].includes(boundaryOf(ctx, step) ?? "");
   const inside = flow?.steps.filter(moves) ?? [];
   const outside = flow?.steps.filter((step) => !moves(step)) ?? [];
   if (!flow || !inside[0]) return fail("Select the steps that should become a subflow.");
-  const refusal = obstacle(scene, inside, outside);
+  const refusal = obstacle(ctx, inside, outside);
   if (refusal) return fail(refusal);
   const entries = targetsAmong(outside, inside);
   if (entries.length > 1) {
@@ -105,19 +110,19 @@ export function makeSubflow(
   const ways = targetsAmong(inside, outside);
 
   const subflowId = newId();
-  let project = addEmptyFlow(scene.project, subflowId, name);
+  let project = addEmptyFlow(ctx.project, subflowId, name);
   const runner = runningStep(catalog, newId(), findFlow(project, subflowId) as Flow);
-  const known = projectVariables(scene);
+  const known = projectVariables(ctx);
   const variable = freeName(
     toVariableName(`${runner.name.toLowerCase()} way out`),
     (each) => known.has(each),
     "_",
   );
   const end = boundaryStep(catalog, "return", newId());
-  const start = leadingTo(scene, boundaryStep(catalog, "start", newId()), entry.id);
+  const start = leadingTo(ctx, boundaryStep(catalog, "start", newId()), entry.id);
   const marks = (ways.length > 1 ? ways : []).map((way, index) =>
     leadingTo(
-      scene,
+      ctx,
       assigningStep(catalog, newId(), `On to ${stepName(catalog, way)}`, variable, String(index + 1)),
       end.id,
     ),
@@ -149,7 +154,7 @@ export function makeSubflow(
   }
 
   const spots = spotsOf(
-    drawFlow(scene, flow),
+    drawFlow(ctx, flow),
     inside.map(({ id }) => id),
   );
   const bounds = boundsOf(spots);
@@ -167,9 +172,9 @@ export function makeSubflow(
   return succeed({ project: placeRunner({ catalog, project }, runner.id, door), step: runner.id });
 }
 
-function placeRunner(scene: Scene, id: string, wanted: Position): Project {
-  const diagram = drawFlow(scene, flowOfStep(scene.project, id) as Flow);
+function placeRunner(ctx: ProjectContext, id: string, wanted: Position): Project {
+  const diagram = drawFlow(ctx, flowOfStep(ctx.project, id) as Flow);
   const { width, height } = diagram.cards.get(id)?.card ?? { width: 0, height: 0 };
   const place = clearPlace(diagram.plan.spots, { x: wanted.x, y: wanted.y, width, height });
-  return moveSteps(scene.project, new Map([[id, place]]));
+  return moveSteps(ctx.project, new Map([[id, place]]));
 }

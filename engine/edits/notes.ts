@@ -25,10 +25,6 @@ export function moveNotes(project: Project, moves: ReadonlyMap<string, Position>
   );
 }
 
-export function notesOf(project: Project, flowId: string): Note[] {
-  return project.layout.notes.filter((note) => note.flow === flowId);
-}
-
 export function deleteNotes(project: Project, ids: Iterable<string>): Project {
   const gone = new Set(ids);
   const notes = project.layout.notes.filter((note) => !gone.has(note.id));

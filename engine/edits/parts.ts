@@ -1,7 +1,7 @@
 import { findStep } from "../document/lookup.ts";
 import type { Destination, LibraryItem, Project } from "../document/project.ts";
 import { exitsOf } from "../kinds/exits.ts";
-import type { Scene } from "../kinds/kind.ts";
+import type { ProjectContext } from "../kinds/kind.ts";
 import { unlink } from "./links.ts";
 import { referenceUses, rewriteUsages } from "./uses.ts";
 
@@ -18,7 +18,7 @@ export function addLibraryItem(project: Project, id: string, kind: string, name:
 }
 
 /** `changed`, less the links of those exits that the change took from a step. */
-export function withoutLostLinks(before: Scene, changed: Project, stepId: string): Project {
+export function withoutLostLinks(before: ProjectContext, changed: Project, stepId: string): Project {
   const [was, is] = [findStep(before.project, stepId), findStep(changed, stepId)];
   if (!was || !is) return changed;
   const kept = new Set(exitsOf({ ...before, project: changed }, is).map(({ id }) => id));
@@ -29,14 +29,14 @@ export function withoutLostLinks(before: Scene, changed: Project, stepId: string
 }
 
 /** Removes it, and empties every field that picked it. */
-export function deletePart(scene: Scene, type: "destination" | "library", id: string): Project {
-  const emptied = rewriteUsages(scene, (usage) =>
+export function deletePart(ctx: ProjectContext, type: "destination" | "library", id: string): Project {
+  const emptied = rewriteUsages(ctx, (usage) =>
     usage.type === "reference" && usage.to === type && usage.text === id ? undefined : usage.text,
   );
   const list = type === "destination" ? "destinations" : "library";
   const removed = { ...emptied, [list]: emptied[list].filter((part) => part.id !== id) };
-  return (referenceUses(scene, type).get(id) ?? []).reduce(
-    (project, { place }) => ("step" in place ? withoutLostLinks(scene, project, place.step) : project),
+  return (referenceUses(ctx, type).get(id) ?? []).reduce(
+    (project, { place }) => ("step" in place ? withoutLostLinks(ctx, project, place.step) : project),
     removed,
   );
 }

@@ -1,18 +1,19 @@
 import { renameInTemplate, renameVariable } from "../../expression-lang/index.ts";
-import { projectVariables } from "../checks/variable-scope.ts";
+import { projectVariables } from "../kinds/variable-scope.ts";
 import { boundsOf } from "../diagram/geometry.ts";
-import { freeName } from "../document/free-name.ts";
-import { isJsonObject, withValueAt } from "../document/json.ts";
+import { freeName } from "../../utils/unique-names.ts";
+import { isJsonObject, withValueAt } from "../../utils/json.ts";
 import { allSteps, findFlow, flowOfStep, mainFlow, positionOf } from "../document/lookup.ts";
 import type { Flow, Position, Project, Step } from "../document/project.ts";
 import { exitsOf } from "../kinds/exits.ts";
 import type { ReferenceTarget } from "../kinds/field.ts";
-import type { Scene } from "../kinds/kind.ts";
+import type { ProjectContext } from "../kinds/kind.ts";
 import { startOf } from "../kinds/traits.ts";
 import { destinationUsages, libraryUsages, usagesOf, type Usage } from "../kinds/usages.ts";
 import { canEnter } from "./links.ts";
 import { addNotes } from "./notes.ts";
-import { addSteps, moveSteps, redirectLinks } from "./steps.ts";
+import { addSteps, redirectLinks } from "./steps.ts";
+import { moveSteps } from "../diagram/move-steps.ts";
 
 export interface PasteOptions {
   flowId: string;
@@ -49,29 +50,29 @@ class Arrival {
   project: Project;
   readonly renamed: Pasted["renamed"] = [];
   readonly stepIds: Map<string, string>;
-  readonly #from: Scene;
+  readonly #from: ProjectContext;
   readonly #options: PasteOptions;
   readonly #variables = new Map<string, string>();
   readonly #parts = new Map<Named, string>();
 
-  constructor(scene: Scene, clipping: Project, options: PasteOptions) {
-    this.project = scene.project;
-    this.#from = { ...scene, project: clipping };
+  constructor(ctx: ProjectContext, clipping: Project, options: PasteOptions) {
+    this.project = ctx.project;
+    this.#from = { ...ctx, project: clipping };
     this.#options = options;
     this.stepIds = new Map(allSteps(clipping).map(({ id }) => [id, options.newId()]));
-    this.#bringVariables(scene);
+    this.#bringVariables(ctx);
     const secrets = clipping.secrets.filter(
-      ({ name }) => !scene.project.secrets.some((own) => own.name === name),
+      ({ name }) => !ctx.project.secrets.some((own) => own.name === name),
     );
     if (secrets.length > 0)
       this.project = { ...this.project, secrets: [...this.project.secrets, ...secrets] };
   }
 
   /** A variable of the same name is shared, unless it holds another type. */
-  #bringVariables(scene: Scene): void {
+  #bringVariables(ctx: ProjectContext): void {
     const clipped = this.#from.project.variables;
     if (clipped.length === 0) return;
-    const known = projectVariables(scene);
+    const known = projectVariables(ctx);
     for (const variable of clipped) {
       const clashes = (name: string): boolean => {
         const type = known.get(name)?.type ?? "any";
@@ -210,14 +211,14 @@ function cornerOf(clipping: Project): Position {
 }
 
 /** Adds the first flow of a clipping to a flow, under new ids, with whatever it needs that is not here yet. */
-export function paste(scene: Scene, clipping: Project, options: PasteOptions): Pasted {
-  const target = findFlow(scene.project, options.flowId);
-  if (!target) return { project: scene.project, steps: [], notes: [], renamed: [] };
+export function paste(ctx: ProjectContext, clipping: Project, options: PasteOptions): Pasted {
+  const target = findFlow(ctx.project, options.flowId);
+  if (!target) return { project: ctx.project, steps: [], notes: [], renamed: [] };
   const clipped = mainFlow(clipping);
-  const arrival = new Arrival(scene, clipping, options);
-  const hasStart = startOf(scene, target) !== undefined;
+  const arrival = new Arrival(ctx, clipping, options);
+  const hasStart = startOf(ctx, target) !== undefined;
   const steps = clipped.steps
-    .filter((step) => !hasStart || canEnter(scene, step))
+    .filter((step) => !hasStart || canEnter(ctx, step))
     .map((step) => arrival.step(step));
   arrival.project = addSteps(arrival.project, target.id, steps);
   const corner = cornerOf(clipping);
@@ -225,6 +226,6 @@ export function paste(scene: Scene, clipping: Project, options: PasteOptions): P
     x: options.at.x - corner.x,
     y: options.at.y - corner.y,
   });
-  arrival.arrangeSubflows(scene.project);
+  arrival.arrangeSubflows(ctx.project);
   return { project: arrival.project, steps: steps.map(({ id }) => id), notes, renamed: arrival.renamed };
 }

@@ -1,4 +1,5 @@
-import type { JsonObject } from "../document/json.ts";
+import type { JsonObject } from "../../utils/json.ts";
+import { moveSteps } from "../diagram/move-steps.ts";
 import { findStep, flowOfStep, withPlacesOf } from "../document/lookup.ts";
 import type { Flow, Position, Project, Step } from "../document/project.ts";
 
@@ -66,20 +67,4 @@ export function redirectLinks(step: Step, to: (target: string) => string | undef
     return next === undefined ? [] : [[exit, next]];
   });
   return { ...step, links: Object.fromEntries(after) };
-}
-
-/** Puts cards at whole-pixel positions. Only `layout` changes, so nothing is rechecked. */
-export function moveSteps(project: Project, moves: ReadonlyMap<string, Position>): Project {
-  let positions: Project["layout"]["positions"] | undefined;
-  for (const [id, position] of moves) {
-    if (!findStep(project, id)) continue;
-    const before = project.layout.positions[id];
-    // Adding zero turns -0, which a saved file cannot hold, into 0.
-    const x = Math.round(position.x) + 0;
-    const y = Math.round(position.y) + 0;
-    if (before?.x === x && before.y === y) continue;
-    positions ??= { ...project.layout.positions };
-    positions[id] = { ...before, x, y };
-  }
-  return positions ? { ...project, layout: { ...project.layout, positions } } : project;
 }

@@ -1,13 +1,13 @@
 import { CARD } from "../diagram/card.ts";
 import { SPACING } from "../diagram/placement.ts";
-import { freeName } from "../document/free-name.ts";
-import { allSteps, findFlow, mainFlow } from "../document/lookup.ts";
+import { freeName } from "../../utils/unique-names.ts";
+import { allSteps, findFlow, mainFlow, notesOf } from "../document/lookup.ts";
 import type { Project, Step } from "../document/project.ts";
 import { configOf, type AnyKind, type Catalog } from "../kinds/catalog.ts";
-import type { Scene } from "../kinds/kind.ts";
+import type { ProjectContext } from "../kinds/kind.ts";
 import { subflowOf } from "../kinds/traits.ts";
 import { freeExit } from "./links.ts";
-import { deleteNotes, notesOf } from "./notes.ts";
+import { deleteNotes } from "./notes.ts";
 import { addStep, createStep, deleteSteps, updateFlow, updateStep } from "./steps.ts";
 
 /** Finds a kind by what it does. A catalog without it is a fault in the program, not in a project. */
@@ -26,8 +26,8 @@ export function boundaryStep(catalog: Catalog, boundary: "start" | "return", id:
 }
 
 /** A step whose first exit is linked to `target`. */
-export function leadingTo(scene: Scene, step: Step, target: string): Step {
-  const exit = freeExit(scene, step);
+export function leadingTo(ctx: ProjectContext, step: Step, target: string): Step {
+  const exit = freeExit(ctx, step);
   return exit ? { ...step, links: { ...step.links, [exit.id]: target } } : step;
 }
 
@@ -37,22 +37,22 @@ export function addEmptyFlow(project: Project, id: string, name: string): Projec
 }
 
 /** A subflow that starts and returns at once, with room on that link for a first step. */
-export function addSubflow(scene: Scene, id: string, name: string, newId: () => string): Project {
-  const end = boundaryStep(scene.catalog, "return", newId());
-  const start = leadingTo(scene, boundaryStep(scene.catalog, "start", newId()), end.id);
-  const started = addStep(addEmptyFlow(scene.project, id, name), id, start, { x: 0, y: 0 });
+export function addSubflow(ctx: ProjectContext, id: string, name: string, newId: () => string): Project {
+  const end = boundaryStep(ctx.catalog, "return", newId());
+  const start = leadingTo(ctx, boundaryStep(ctx.catalog, "start", newId()), end.id);
+  const started = addStep(addEmptyFlow(ctx.project, id, name), id, start, { x: 0, y: 0 });
   return addStep(started, id, end, { x: 2 * (CARD.width + SPACING.along), y: 0 });
 }
 
 /** A step that runs the subflow, and was named after it, takes the new name too. */
-export function renameFlow(scene: Scene, id: string, name: string): Project {
-  const flow = findFlow(scene.project, id);
-  if (!flow || flow.name === name) return scene.project;
-  return allSteps(scene.project)
-    .filter((step) => step.name === flow.name && subflowOf(scene, step) === flow)
+export function renameFlow(ctx: ProjectContext, id: string, name: string): Project {
+  const flow = findFlow(ctx.project, id);
+  if (!flow || flow.name === name) return ctx.project;
+  return allSteps(ctx.project)
+    .filter((step) => step.name === flow.name && subflowOf(ctx, step) === flow)
     .reduce(
       (project, step) => updateStep(project, step.id, (before) => ({ ...before, name })),
-      updateFlow(scene.project, id, (before) => ({ ...before, name })),
+      updateFlow(ctx.project, id, (before) => ({ ...before, name })),
     );
 }
 

@@ -1,11 +1,11 @@
-import type { Problem } from "../checks/problem.ts";
-import { assignmentsOf } from "../checks/variable-scope.ts";
-import { type Path, valueAt, withValueAt } from "../document/json.ts";
+import type { Problem } from "../document/problem.ts";
+import { assignmentsOf } from "../kinds/variable-scope.ts";
+import { type Path, valueAt, withValueAt } from "../../utils/json.ts";
 import { allSteps } from "../document/lookup.ts";
 import type { LibraryItem, Project, Step } from "../document/project.ts";
 import { configOf, kindOf, stepName } from "../kinds/catalog.ts";
 import type { Form, ReferenceTarget } from "../kinds/field.ts";
-import type { Scene } from "../kinds/kind.ts";
+import type { ProjectContext } from "../kinds/kind.ts";
 import { agentOf } from "../kinds/traits.ts";
 import { destinationUsages, libraryUsages, type Usage, usagesOf, variablesReadBy } from "../kinds/usages.ts";
 import { updateConfig } from "./config.ts";
@@ -28,12 +28,12 @@ export interface Use extends Omit<Holder, "usages"> {
   sets: boolean;
 }
 
-function localsOf({ catalog }: Scene, item: LibraryItem): readonly string[] {
+function localsOf({ catalog }: ProjectContext, item: LibraryItem): readonly string[] {
   const kind = catalog.libraryKinds.get(item.kind);
   return kind?.locals?.(configOf(kind, item)) ?? [];
 }
 
-function stepHolders({ project, catalog }: Scene): Holder[] {
+function stepHolders({ project, catalog }: ProjectContext): Holder[] {
   return allSteps(project).map((step) => ({
     place: { step: step.id },
     name: stepName(catalog, step),
@@ -42,8 +42,8 @@ function stepHolders({ project, catalog }: Scene): Holder[] {
   }));
 }
 
-function partHolders(scene: Scene): Holder[] {
-  const { project, catalog } = scene;
+function partHolders(ctx: ProjectContext): Holder[] {
+  const { project, catalog } = ctx;
   return [
     ...project.destinations.map((destination): Holder => ({
       place: { subject: { type: "destination", id: destination.id } },
@@ -55,7 +55,7 @@ function partHolders(scene: Scene): Holder[] {
       place: { subject: { type: "library", id: item.id } },
       name: item.name,
       usages: libraryUsages(catalog, item),
-      locals: localsOf(scene, item),
+      locals: localsOf(ctx, item),
     })),
   ];
 }
@@ -64,7 +64,7 @@ function partHolders(scene: Scene): Holder[] {
 const usedBySteps = new WeakMap<Project["flows"], Map<string, Map<string, Use[]>>>();
 
 function gather(
-  scene: Scene,
+  ctx: ProjectContext,
   sort: ReferenceTarget | "variable",
   namesIn: (usage: Usage, locals: readonly string[]) => readonly string[],
 ): Map<string, Use[]> {
@@ -80,10 +80,10 @@ function gather(
           });
     return uses;
   };
-  const known = usedBySteps.get(scene.project.flows) ?? new Map<string, Map<string, Use[]>>();
-  const bySteps = known.get(sort) ?? addUses(new Map(), stepHolders(scene));
-  usedBySteps.set(scene.project.flows, known.set(sort, bySteps));
-  return addUses(new Map([...bySteps].map(([name, uses]) => [name, [...uses]])), partHolders(scene));
+  const known = usedBySteps.get(ctx.project.flows) ?? new Map<string, Map<string, Use[]>>();
+  const bySteps = known.get(sort) ?? addUses(new Map(), stepHolders(ctx));
+  usedBySteps.set(ctx.project.flows, known.set(sort, bySteps));
+  return addUses(new Map([...bySteps].map(([name, uses]) => [name, [...uses]])), partHolders(ctx));
 }
 
 function add(uses: Map<string, Use[]>, name: string, use: Use): void {
@@ -99,18 +99,18 @@ export function variablesNamedBy(usage: Usage, locals: readonly string[]): reado
 const lastUses = new WeakMap<Project["flows"], { of: Project; uses: ReadonlyMap<string, Use[]> }>();
 
 /** Where each variable is read or set, by name. */
-export function variableUses(scene: Scene): ReadonlyMap<string, Use[]> {
-  const { project } = scene;
+export function variableUses(ctx: ProjectContext): ReadonlyMap<string, Use[]> {
+  const { project } = ctx;
   const last = lastUses.get(project.flows);
   if (last?.of.destinations === project.destinations && last.of.library === project.library) return last.uses;
-  const uses = gather(scene, "variable", variablesNamedBy);
-  for (const step of allSteps(scene.project)) {
-    const usages = usagesOf(scene.catalog, step);
-    for (const { name } of assignmentsOf(scene, step))
+  const uses = gather(ctx, "variable", variablesNamedBy);
+  for (const step of allSteps(ctx.project)) {
+    const usages = usagesOf(ctx.catalog, step);
+    for (const { name } of assignmentsOf(ctx, step))
       if (!usages.some(({ type, text }) => type === "variable" && text === name))
         add(uses, name, {
           place: { step: step.id },
-          name: stepName(scene.catalog, step),
+          name: stepName(ctx.catalog, step),
           label: "By itself",
           locals: [],
           sets: true,
@@ -121,17 +121,16 @@ export function variableUses(scene: Scene): ReadonlyMap<string, Use[]> {
 }
 
 /** Where each destination, library item, subflow or agent is picked, by id. */
-export function referenceUses(scene: Scene, to: ReferenceTarget): ReadonlyMap<string, Use[]> {
-  const uses = gather(scene, to, (usage) =>
+export function referenceUses(ctx: ProjectContext, to: ReferenceTarget): ReadonlyMap<string, Use[]> {
+  const uses = gather(ctx, to, (usage) =>
     usage.type === "reference" && usage.to === to ? [usage.text] : [],
   );
-  const unpicked =
-    to === "library" ? scene.project.library.filter((item) => servesEveryAgent(scene, item)) : [];
+  const unpicked = to === "library" ? ctx.project.library.filter((item) => servesEveryAgent(ctx, item)) : [];
   for (const item of unpicked)
-    for (const step of allSteps(scene.project).filter((other) => agentOf(scene, other)))
+    for (const step of allSteps(ctx.project).filter((other) => agentOf(ctx, other)))
       add(uses, item.id, {
         place: { step: step.id },
-        name: stepName(scene.catalog, step),
+        name: stepName(ctx.catalog, step),
         label: "By itself",
         locals: [],
         sets: false,
@@ -140,7 +139,7 @@ export function referenceUses(scene: Scene, to: ReferenceTarget): ReadonlyMap<st
 }
 
 /** An item that no form can pick, such as the contacts, is in use just by being there. */
-function servesEveryAgent({ catalog }: Scene, { kind }: LibraryItem): boolean {
+function servesEveryAgent({ catalog }: ProjectContext, { kind }: LibraryItem): boolean {
   const fields = [...catalog.kinds.values()].flatMap(({ form }) => Object.values(form));
   return (
     catalog.libraryKinds.has(kind) && !fields.some((field) => "kinds" in field && field.kinds?.includes(kind))
@@ -156,8 +155,8 @@ function mapped<T>(list: T[], change: (item: T) => T): T[] {
 }
 
 /** Rewrites texts throughout the project, and shares whatever it leaves alone. */
-export function rewriteUsages(scene: Scene, rewrite: Rewrite): Project {
-  const { project, catalog } = scene;
+export function rewriteUsages(ctx: ProjectContext, rewrite: Rewrite): Project {
+  const { project, catalog } = ctx;
 
   function rewritten<T>(
     holder: T,
@@ -197,7 +196,7 @@ export function rewriteUsages(scene: Scene, rewrite: Rewrite): Project {
         item,
         libraryUsages(catalog, item),
         () => catalog.libraryKinds.get(item.kind)?.form,
-        localsOf(scene, item),
+        localsOf(ctx, item),
       ),
     ),
   };

@@ -3,10 +3,10 @@ import {
   renameInTemplate,
   renameVariable as renameInFormula,
 } from "../../expression-lang/index.ts";
-import { BUILT_IN_VARIABLES, projectVariables } from "../checks/variable-scope.ts";
+import { BUILT_IN_VARIABLES, projectVariables } from "../kinds/variable-scope.ts";
 import type { Project, Variable } from "../document/project.ts";
-import type { Scene } from "../kinds/kind.ts";
-import { renameVariableInTests } from "../review/rename-in-tests.ts";
+import type { ProjectContext } from "../kinds/kind.ts";
+import { renameVariableInTests } from "./rename-in-tests.ts";
 import { rewriteUsages, variablesNamedBy, variableUses } from "./uses.ts";
 
 /** Leaves alone a variable that is declared already. */
@@ -40,34 +40,34 @@ export function declareSecret(project: Project, name: string): Project {
 }
 
 /** Why a new variable cannot have this name, if it cannot. */
-function newNameProblem(scene: Scene, name: string): string | undefined {
+function newNameProblem(ctx: ProjectContext, name: string): string | undefined {
   return (
     nameProblem(name) ??
-    (projectVariables(scene).has(name)
+    (projectVariables(ctx).has(name)
       ? `There is already a variable called ${name}. Choose another name.`
       : undefined)
   );
 }
 
 /** Why the rename would break or change the flow, if it would. */
-export function renameProblem(scene: Scene, from: string, to: string): string | undefined {
+export function renameProblem(ctx: ProjectContext, from: string, to: string): string | undefined {
   if (from === to) return undefined;
-  const uses = variableUses(scene);
+  const uses = variableUses(ctx);
   const fixed = uses.get(from)?.find(({ path }) => !path);
   if (fixed) return `“${fixed.name}” always sets it under this name, so the name cannot change.`;
   const [reader] = uses.get(to) ?? [];
   const shadowed = uses.get(from)?.find(({ locals }) => locals.includes(to));
   const clash = reader ?? shadowed;
   return (
-    newNameProblem(scene, to) ??
+    newNameProblem(ctx, to) ??
     (clash && `“${clash.name}” already uses the name ${to} for something else. Choose another name.`)
   );
 }
 
 /** Rules, templates, variable fields and test calls follow; prose does not. Ask `renameProblem` first. */
-export function renameVariable(scene: Scene, from: string, to: string): Project {
-  if (from === to) return scene.project;
-  const project = rewriteUsages(scene, (usage, locals) => {
+export function renameVariable(ctx: ProjectContext, from: string, to: string): Project {
+  if (from === to) return ctx.project;
+  const project = rewriteUsages(ctx, (usage, locals) => {
     if (usage.type === "template")
       return locals.includes(from) ? usage.text : renameInTemplate(usage.text, from, to);
     if (!variablesNamedBy(usage, locals).includes(from)) return usage.text;

@@ -1,4 +1,4 @@
-import { isJsonObject, own, type Json, type JsonObject, type Path } from "../document/json.ts";
+import { isJsonObject, own, type Json, type JsonObject, type Path } from "../../utils/json.ts";
 import type { ConfigOf, Field, Form } from "./field.ts";
 
 /** Whether a stored value has the shape that its field holds. */

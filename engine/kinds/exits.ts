@@ -2,7 +2,7 @@ import { findStep, linkedStep } from "../document/lookup.ts";
 import type { Condition, Step } from "../document/project.ts";
 import { ruleWords } from "../rules/rule-words.ts";
 import { configOf, kindOf } from "./catalog.ts";
-import type { Exit, Scene } from "./kind.ts";
+import type { Exit, ProjectContext } from "./kind.ts";
 import { attachedTools, conversationOf, hasConditions } from "./traits.ts";
 
 export const NEXT: Exit = { id: "next", label: "Next", type: "outcome" };
@@ -21,11 +21,11 @@ export function conditionLabel(condition: Condition): string {
 }
 
 /** Every exit of a step, in the order of its card's rows. */
-export function exitsOf(scene: Scene, step: Step): Exit[] {
-  const kind = kindOf(scene.catalog, step);
-  const stepScene = { ...scene, step };
-  const own = kind.step?.exits?.(configOf(kind, step), stepScene) ?? [];
-  if (!hasConditions(scene, step)) return own;
+export function exitsOf(ctx: ProjectContext, step: Step): Exit[] {
+  const kind = kindOf(ctx.catalog, step);
+  const stepCtx = { ...ctx, step };
+  const own = kind.step?.exits?.(configOf(kind, step), stepCtx) ?? [];
+  if (!hasConditions(ctx, step)) return own;
 
   const conditions = (step.conditions ?? []).map((condition): Exit => ({
     id: condition.id,
@@ -38,14 +38,14 @@ export function exitsOf(scene: Scene, step: Step): Exit[] {
     type: "back",
     unlinked: "Goes back to the interrupted step",
   }));
-  const conversation = conversationOf(scene, step);
+  const conversation = conversationOf(ctx, step);
   if (!conversation) {
     const label = conditions.length + back.length > 0 ? "Otherwise" : "Next";
     return [...conditions, ...back, { id: "otherwise", label, type: "otherwise" }, ...own];
   }
 
-  const toolExits = attachedTools(scene, step).flatMap(
-    ({ tool, config }) => tool.exits?.(config, stepScene) ?? [],
+  const toolExits = attachedTools(ctx, step).flatMap(
+    ({ tool, config }) => tool.exits?.(config, stepCtx) ?? [],
   );
   // Two tools may name one destination; the card shows it once.
   const tools = [...new Map(toolExits.map((exit) => [exit.id, exit])).values()];
@@ -82,15 +82,15 @@ export function exitsOf(scene: Scene, step: Step): Exit[] {
 
 /** Where an exit leads: along its link, or where its own setting points. */
 export function exitTarget(
-  scene: Scene,
+  ctx: ProjectContext,
   step: Step,
   exit: Exit,
   targets: "test" | "live" = "live",
 ): Step | undefined {
   if (exit.type === "back") return undefined;
   const pointed = (targets === "test" && exit.testLeadsTo) || exit.leadsTo;
-  const linked = linkedStep(scene.project, step, exit.id);
+  const linked = linkedStep(ctx.project, step, exit.id);
   // A link to the live agent only draws what the setting says, so the test agent still takes its place.
   if (linked && linked.id !== exit.leadsTo) return linked;
-  return pointed ? findStep(scene.project, pointed) : undefined;
+  return pointed ? findStep(ctx.project, pointed) : undefined;
 }

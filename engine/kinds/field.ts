@@ -1,6 +1,6 @@
 import type { ValueType } from "../../expression-lang/index.ts";
-import type { Json, JsonObject } from "../document/json.ts";
-import type { Scene } from "./kind.ts";
+import type { Json, JsonObject } from "../../utils/json.ts";
+import type { ProjectContext } from "./kind.ts";
 
 /** Something that an agent says: these very words, or words that the model writes from an instruction. */
 export type Line = { mode: "fixed" | "prompt"; text: string };
@@ -37,7 +37,7 @@ interface Shapes {
     maxLength?: number;
     multiline?: boolean;
     format?: TextFormat;
-    choices?: (beside: JsonObject, scene: Scene) => string[];
+    choices?: (beside: JsonObject, ctx: ProjectContext) => string[];
   };
   /** Text with `{{variables}}`. `secrets` also allows `{{vars.name}}`; a `credential` should hold nothing else. */
   template: {

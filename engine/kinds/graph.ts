@@ -1,7 +1,7 @@
 import { allSteps, flowOfStep, mainFlow } from "../document/lookup.ts";
 import type { Project, Step } from "../document/project.ts";
 import { exitsOf, exitTarget } from "./exits.ts";
-import type { Exit, Scene } from "./kind.ts";
+import type { Exit, ProjectContext } from "./kind.ts";
 import { agentOf, boundaryOf, startOf, subflowOf, transfers } from "./traits.ts";
 
 export interface Link {
@@ -42,21 +42,21 @@ export interface Graph {
 
 const graphs = new WeakMap<Project, Graph>();
 
-export function graphOf(scene: Scene): Graph {
-  let graph = graphs.get(scene.project);
-  if (!graph) graphs.set(scene.project, (graph = buildGraph(scene)));
+export function graphOf(ctx: ProjectContext): Graph {
+  let graph = graphs.get(ctx.project);
+  if (!graph) graphs.set(ctx.project, (graph = buildGraph(ctx)));
   return graph;
 }
 
-export function vertexOf(scene: Scene, step: Step): Vertex {
-  const vertex: Vertex = { step, exits: exitsOf(scene, step), links: [] };
+export function vertexOf(ctx: ProjectContext, step: Step): Vertex {
+  const vertex: Vertex = { step, exits: exitsOf(ctx, step), links: [] };
   for (const exit of vertex.exits) {
-    const to = exit.never ? undefined : exitTarget(scene, step, exit);
+    const to = exit.never ? undefined : exitTarget(ctx, step, exit);
     if (to && exit.type === "briefing") vertex.briefing = to;
     else if (to) vertex.links.push({ exit, to });
   }
-  const subflow = subflowOf(scene, step);
-  if (subflow) vertex.callee = startOf(scene, subflow);
+  const subflow = subflowOf(ctx, step);
+  if (subflow) vertex.callee = startOf(ctx, subflow);
   return vertex;
 }
 
@@ -78,14 +78,14 @@ export function stepsFrom(
   return found;
 }
 
-function buildGraph(scene: Scene): Graph {
-  const steps = allSteps(scene.project);
-  const vertices = new Map(steps.map((step) => [step.id, vertexOf(scene, step)]));
-  const main = mainFlow(scene.project);
-  const start = startOf(scene, main);
+function buildGraph(ctx: ProjectContext): Graph {
+  const steps = allSteps(ctx.project);
+  const vertices = new Map(steps.map((step) => [step.id, vertexOf(ctx, step)]));
+  const main = mainFlow(ctx.project);
+  const start = startOf(ctx, main);
   const linkedFromStart = stepsFrom(vertices, start ? [start] : []);
   // A transfer agent cannot hand off, so a briefing goes no further than any other agent's card.
-  const otherAgent = (step: Step): boolean => agentOf(scene, step)?.isTransferAgent === false;
+  const otherAgent = (step: Step): boolean => agentOf(ctx, step)?.isTransferAgent === false;
   const linkedBriefings = [...vertices.values()].flatMap(({ step, briefing }) =>
     briefing ? [{ id: step.id, first: briefing, linked: stepsFrom(vertices, [briefing], otherAgent) }] : [],
   );
@@ -97,7 +97,7 @@ function buildGraph(scene: Scene): Graph {
     let owners = linkedBriefings.filter(({ linked }) => linked.has(step.id));
     if (owners.length === 0 && linkedBriefings.length > 0 && !linkedFromStart.has(step.id)) {
       const ends = [...stepsFrom(vertices, [step], otherAgent)].filter(
-        (id) => boundaryOf(scene, (vertices.get(id) as Vertex).step) === "briefing-end",
+        (id) => boundaryOf(ctx, (vertices.get(id) as Vertex).step) === "briefing-end",
       );
       owners = linkedBriefings.filter(({ linked }) => ends.some((id) => linked.has(id)));
       if (owners.length === 0 && ends.length > 0) owners = linkedBriefings;
@@ -118,8 +118,8 @@ function buildGraph(scene: Scene): Graph {
   for (let waiting = anywhere; ;) {
     const reached = callerSteps;
     const isOpen = (step: Step): boolean => {
-      const flow = flowOfStep(scene.project, step.id) ?? main;
-      return flow === main || reached.has(startOf(scene, flow)?.id ?? "");
+      const flow = flowOfStep(ctx.project, step.id) ?? main;
+      return flow === main || reached.has(startOf(ctx, flow)?.id ?? "");
     };
     const opened = waiting.filter(isOpen);
     if (opened.length === 0) break;
@@ -130,18 +130,18 @@ function buildGraph(scene: Scene): Graph {
 }
 
 /** How many steps the briefings hold, each counted for every transfer that uses it. It stops counting past `most`. */
-export function briefedSteps(scene: Scene, most: number): number {
-  const steps = allSteps(scene.project);
+export function briefedSteps(ctx: ProjectContext, most: number): number {
+  const steps = allSteps(ctx.project);
   const firsts = steps
-    .filter((step) => transfers(scene, step))
-    .flatMap((step) => vertexOf(scene, step).briefing ?? []);
+    .filter((step) => transfers(ctx, step))
+    .flatMap((step) => vertexOf(ctx, step).briefing ?? []);
   let count = 0;
   for (const first of firsts) {
     const found = new Set([first]);
     for (const step of found) {
       if (++count > most) return count;
-      if (agentOf(scene, step)?.isTransferAgent === false) continue;
-      const { links, callee } = vertexOf(scene, step);
+      if (agentOf(ctx, step)?.isTransferAgent === false) continue;
+      const { links, callee } = vertexOf(ctx, step);
       for (const { to } of links) found.add(to);
       if (callee) found.add(callee);
     }
@@ -150,15 +150,15 @@ export function briefedSteps(scene: Scene, most: number): number {
 }
 
 /** The steps of transfer agents' private conversations. */
-export function briefingSteps(scene: Scene): Set<string> {
-  const { briefings, callerSteps } = graphOf(scene);
+export function briefingSteps(ctx: ProjectContext): Set<string> {
+  const { briefings, callerSteps } = graphOf(ctx);
   return new Set(
     [...briefings.values()].flatMap(({ steps }) => [...steps].filter((id) => !callerSteps.has(id))),
   );
 }
 
-export function reachableSteps(scene: Scene): Set<string> {
-  const { briefings, callerSteps } = graphOf(scene);
+export function reachableSteps(ctx: ProjectContext): Set<string> {
+  const { briefings, callerSteps } = graphOf(ctx);
   const briefed = [...briefings].flatMap(([transfer, { steps }]) =>
     callerSteps.has(transfer) ? [...steps] : [],
   );
@@ -174,8 +174,8 @@ export interface Approach {
 }
 
 /** How things stand when a call reaches a step by its shortest way. */
-export function approachTo(scene: Scene, stepId: string): Approach {
-  const { start, vertices, anywhere } = graphOf(scene);
+export function approachTo(ctx: ProjectContext, stepId: string): Approach {
+  const { start, vertices, anywhere } = graphOf(ctx);
   const approaches = new Map<string, Approach>();
   let firstAgent: string | null = null;
   const spread = (root: Step, from: Approach): void => {
@@ -185,7 +185,7 @@ export function approachTo(scene: Scene, stepId: string): Approach {
     for (const id of queue) {
       const { step, links, callee, briefing } = vertices.get(id) as Vertex;
       const { agent: before, subflows } = approaches.get(id) as Approach;
-      const agent = agentOf(scene, step) ? id : before;
+      const agent = agentOf(ctx, step) ? id : before;
       firstAgent ??= agent;
       const visit = (next: Step | undefined, approach: Approach): void => {
         if (!next || approaches.has(next.id)) return;
@@ -199,7 +199,7 @@ export function approachTo(scene: Scene, stepId: string): Approach {
   };
   if (start) spread(start, { agent: null, subflows: [] });
   firstAgent ??=
-    allSteps(scene.project).find((step) => agentOf(scene, step)?.isTransferAgent === false)?.id ?? null;
+    allSteps(ctx.project).find((step) => agentOf(ctx, step)?.isTransferAgent === false)?.id ?? null;
   for (const step of anywhere) spread(step, { agent: firstAgent, subflows: [] });
   return approaches.get(stepId) ?? { agent: firstAgent, subflows: [] };
 }

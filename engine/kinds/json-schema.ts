@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { JsonObject } from "../document/json.ts";
+import type { JsonObject } from "../../utils/json.ts";
 import { projectSchema } from "../document/project.ts";
 import type { Catalog } from "./catalog.ts";
 import type { Field, Form } from "./field.ts";

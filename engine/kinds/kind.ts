@@ -1,10 +1,10 @@
 import type { Value, ValueType } from "../../expression-lang/index.ts";
-import type { Finding } from "../checks/problem.ts";
-import type { Json, JsonObject } from "../document/json.ts";
+import type { Finding } from "../document/problem.ts";
+import type { Json, JsonObject } from "../../utils/json.ts";
 import type { Attachment, Channel, Direction, LibraryItem, Project, Step } from "../document/project.ts";
-import type { Behaviour } from "../run/move.ts";
-import type { Wanted } from "../run/request.ts";
-import type { CallSetup } from "../run/state.ts";
+import type { Behaviour } from "./behaviour/move.ts";
+import type { ExtractionField } from "../call/request.ts";
+import type { CallSetup } from "../call/state.ts";
 import type { Catalog } from "./catalog.ts";
 import type { ConfigOf, Form } from "./field.ts";
 import type { Operation } from "./operation.ts";
@@ -70,12 +70,12 @@ export interface AgentProfile {
   timezone: string;
 }
 
-export interface Scene {
+export interface ProjectContext {
   project: Project;
   catalog: Catalog;
 }
 
-export interface StepScene extends Scene {
+export interface StepContext extends ProjectContext {
   step: Step;
 }
 
@@ -92,7 +92,7 @@ export interface Conversing {
   instruction: string;
   leaves: Leaving;
   /** Variables that the model fills after each reply. */
-  collects?: readonly Wanted[];
+  collects?: readonly ExtractionField[];
 }
 
 export interface KeptDigits {
@@ -113,22 +113,22 @@ export interface Situation {
 /** How a kind stands on the canvas. Anything that the engine needs to know about a step is a trait here. */
 export interface StepMount<C> {
   /** What the caller will experience, for the card. A few short lines. */
-  summary(config: C, scene: StepScene): string[];
+  summary(config: C, ctx: StepContext): string[];
   /** Its own exits. Those of conditions, tools, silence and going back are added for it. */
-  exits?(config: C, scene: StepScene): Exit[];
+  exits?(config: C, ctx: StepContext): Exit[];
   /** It has conditions and *otherwise*, looked at when it finishes with an outcome that has no link. */
   routes?(config: C): boolean;
   /** The agent talks here: the step has conditions, *otherwise*, silence and tools. */
   converses?(config: C): Conversing;
   /** It waits for a person or the outside world, so a loop through it is not endless. */
-  waits?(config: C, scene: StepScene): boolean;
+  waits?(config: C, ctx: StepContext): boolean;
   speaks?(config: C): boolean;
   /** All that it does is work these out in order. It leaves by its first exit with all set, or else with none. */
   assigns?(config: C): readonly { variable: string; value: string }[];
   /** It sets a variable to nothing but digits, and does so just when it leaves by that exit. */
   keepsDigits?(config: C): KeptDigits | undefined;
   /** By exit: why its outcome cannot come about in this situation. The explorer takes this as proof. */
-  ruledOut?(config: C, scene: StepScene, situation: Situation): Readonly<Record<string, string>>;
+  ruledOut?(config: C, ctx: StepContext, situation: Situation): Readonly<Record<string, string>>;
   /** It can fail and return the call to the agent although it has no exit for that. */
   failsWithoutExit?: boolean;
   /** It sends the caller elsewhere, which a transfer agent may not do. */
@@ -137,7 +137,7 @@ export interface StepMount<C> {
   needsAgent?(config: C): boolean;
   /** It begins its flow; or it ends the call, a briefing, or the subflow that it is in. */
   boundary?(config: C): "start" | "hang-up" | "briefing-end" | "return" | undefined;
-  agent?(config: C, scene: StepScene): AgentProfile;
+  agent?(config: C, ctx: StepContext): AgentProfile;
   /** The id of the subflow that it runs. Its behaviour then needs a `returned` phase. */
   subflow?(config: C): string;
   /** The editor adds these when the step is made or changed, unless their exits are linked already. */
@@ -149,7 +149,7 @@ export interface StepMount<C> {
 }
 
 /** What decides which tools an agent is offered. */
-export interface ToolScene extends Scene {
+export interface ToolContext extends ProjectContext {
   agent: AgentProfile;
   channel: Channel;
   direction: Direction;
@@ -186,19 +186,19 @@ export interface ToolMount<C> {
   repeatable?: boolean;
   /** Further entries in the list of tools, each a ready-made setting of this kind. */
   presets?(
-    scene: Scene,
+    ctx: ProjectContext,
   ): { label: string; like: Pick<Kind, "label" | "description" | "icon" | "colour">; config: JsonObject }[];
   /** Why the editor must not switch it on yet. One that is on already stays on. */
-  notReady?(config: C, scene: Scene): string | undefined;
+  notReady?(config: C, ctx: ProjectContext): string | undefined;
   /** It is offered without being switched on. */
-  automatic?(scene: ToolScene): boolean;
+  automatic?(ctx: ToolContext): boolean;
   /** Why it cannot work on this call, in a few words. The channel is checked for it. */
-  unavailable?(config: C, scene: ToolScene): string | undefined;
-  offer(config: C, scene: ToolScene): ToolSpec[];
+  unavailable?(config: C, ctx: ToolContext): string | undefined;
+  offer(config: C, ctx: ToolContext): ToolSpec[];
   /** Text added to the agent's prompt while it is offered. */
-  prompt?(config: C, scene: ToolScene): string | undefined;
+  prompt?(config: C, ctx: ToolContext): string | undefined;
   /** Exit rows on the card that holds it. Their ids must be unique on that card. */
-  exits?(config: C, scene: StepScene): Exit[];
+  exits?(config: C, ctx: StepContext): Exit[];
   /** Calling it can finish the call, so a step that offers it is no dead end. */
   endsCall?: boolean;
   /** It ends a briefing, and is all that a transfer agent with no steps is offered. */
@@ -219,7 +219,7 @@ interface Described<F extends Form> {
   form: F;
 }
 
-export interface CheckScene extends StepScene {
+export interface CheckContext extends StepContext {
   /** Present when the kind is mounted as a tool of `step`. */
   attachment?: Attachment;
 }
@@ -227,33 +227,33 @@ export interface CheckScene extends StepScene {
 /** A step, a built-in tool, or one operation mounted both ways. */
 export interface Kind<F extends Form = Form, C = ConfigOf<F>> extends Described<F> {
   /** The only channel that it works on. Elsewhere a tool is not offered, and a step runs its `unavailable` phase. */
-  channel?(config: C, scene: Scene): Channel | undefined;
+  channel?(config: C, ctx: ProjectContext): Channel | undefined;
   step?: StepMount<C>;
   tool?: ToolMount<C>;
   behaviour: Behaviour<C>;
   /** Variables that it sets, beyond those in its variable fields. */
   sets?(
     config: C,
-    scene: Scene,
+    ctx: ProjectContext,
   ): readonly { name: string; type: ValueType | "any"; values?: readonly Value[] }[];
   /** Rules that its form cannot state. A path is relative to the config. */
-  check?(config: C, scene: CheckScene): Finding[];
+  check?(config: C, ctx: CheckContext): Finding[];
   /** Start times, callers or directions, other than `usual`'s, with which it may go another way. The explorer tries each. */
-  trySetups?(config: C, scene: Scene, usual: CallSetup): Partial<CallSetup>[];
+  trySetups?(config: C, ctx: ProjectContext, usual: CallSetup): Partial<CallSetup>[];
   /** Something fixed when a call starts, such as the caller's contact. `CallSetup.facts` overrides it. */
   atCallStart?(project: Project, setup: CallSetup): Json | undefined;
 }
 
-export interface LibraryScene extends Scene {
+export interface LibraryContext extends ProjectContext {
   item: LibraryItem;
 }
 
 /** Something in the project's library, such as an API tool or a calendar. */
 export interface LibraryKind<F extends Form = Form, C = ConfigOf<F>> extends Described<F> {
-  summary(config: C, scene: LibraryScene): string;
+  summary(config: C, ctx: LibraryContext): string;
   /** Names that its templates may use beside the project's variables, such as a tool's arguments. */
   locals?(config: C): readonly string[];
-  check?(config: C, scene: LibraryScene): Finding[];
+  check?(config: C, ctx: LibraryContext): Finding[];
   /** Present if an agent can be given it as a tool, and a step can use it. */
   operation?: Operation<C>;
 }

@@ -1,10 +1,10 @@
 import type { ValueType } from "../../expression-lang/index.ts";
-import type { Json, JsonObject } from "../document/json.ts";
+import type { Json, JsonObject } from "../../utils/json.ts";
 import type { LibraryItem } from "../document/project.ts";
-import type { Call } from "../run/call.ts";
-import type { OutsideOutcome } from "../run/request.ts";
+import type { Call } from "./behaviour/call.ts";
+import type { OutsideOutcome } from "../call/request.ts";
 import { configOf } from "./catalog.ts";
-import type { Scene, ToolSpec } from "./kind.ts";
+import type { ProjectContext, ToolSpec } from "./kind.ts";
 
 /** A part of a response that goes into a variable. An empty path is the whole response. */
 export interface ResponseField {
@@ -58,7 +58,7 @@ export interface Usable {
 
 /** An item with its operation, if it is one that a call can use. */
 export function usable(
-  { catalog }: Pick<Scene, "catalog">,
+  { catalog }: Pick<ProjectContext, "catalog">,
   item: LibraryItem | undefined,
 ): Usable | undefined {
   const kind = item && catalog.libraryKinds.get(item.kind);

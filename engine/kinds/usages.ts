@@ -1,5 +1,5 @@
 import { templateVariables, variablesIn, type ValueType } from "../../expression-lang/index.ts";
-import type { Path } from "../document/json.ts";
+import type { Path } from "../../utils/json.ts";
 import type { Attachment, Condition, Destination, LibraryItem, Step } from "../document/project.ts";
 import { kindOf, type Catalog } from "./catalog.ts";
 import { fieldValues, type FieldValue } from "./config.ts";

@@ -1,4 +1,4 @@
-import type { Scene } from "../kinds/kind.ts";
+import type { ProjectContext } from "../kinds/kind.ts";
 import { changedCalls, type ChangedCall } from "./compare/changed-calls.ts";
 import { changesBetween, type Change } from "./compare/changes.ts";
 
@@ -8,7 +8,7 @@ export interface Comparison {
   changedCalls: ChangedCall[];
 }
 
-export function compare(before: Scene, after: Scene): Comparison {
+export function compare(before: ProjectContext, after: ProjectContext): Comparison {
   const changes = changesBetween(before, after);
   return { changes, changedCalls: changedCalls(before, after, changes) };
 }

@@ -1,19 +1,19 @@
 import { valueOf } from "../../expression-lang/index.ts";
 import type { TestCall } from "../document/project.ts";
 import { boundaryOf, waits } from "../kinds/traits.ts";
-import { excerpt } from "../run/excerpt.ts";
-import type { Program } from "../run/program.ts";
+import { excerpt } from "../../utils/text.ts";
+import type { Program } from "../machine/program.ts";
 import { traceOf } from "../run/run.ts";
-import type { CallState } from "../run/state.ts";
+import type { CallState } from "../call/state.ts";
 import { playScript } from "./play-script.ts";
 import { endingOf, endingWords, variablesOf } from "./run-test.ts";
 import type { Expectations, Script } from "./script.ts";
 import { writeScript, type Run } from "./write-script.ts";
 
 /** A step that decides nothing and waits for nobody. */
-function onlyPassesOn({ scene, plan }: Program, id: string): boolean {
+function onlyPassesOn({ ctx, plan }: Program, id: string): boolean {
   const { step, links, callee } = plan.vertex(id);
-  return links.length === 1 && !callee && !waits(scene, step) && !boundaryOf(scene, step);
+  return links.length === 1 && !callee && !waits(ctx, step) && !boundaryOf(ctx, step);
 }
 
 /** What a call did, as expectations. Its wording is left out, so that lines can be reworded freely. */

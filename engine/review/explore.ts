@@ -1,7 +1,7 @@
 import type { TestCall } from "../document/project.ts";
 import { stepName } from "../kinds/catalog.ts";
-import type { Scene } from "../kinds/kind.ts";
-import { excerpt } from "../run/excerpt.ts";
+import type { ProjectContext } from "../kinds/kind.ts";
+import { excerpt } from "../../utils/text.ts";
 import { createTest } from "./create-test.ts";
 import { exitKey, runOf } from "./explore/call-tree.ts";
 import { coveringCalls, type CoveringCall } from "./explore/covering-calls.ts";
@@ -62,15 +62,15 @@ function nameOf({ tree: { program } }: Explorer, { purpose, moment: { state } }:
   const what = "tool" in purpose ? `uses ${purpose.tool}` : `→ ${excerpt(purpose.exit.label, 50)}`;
   const channel = state.context.setup.channel === "chat" ? ", in a chat" : "";
   const ending = endingWords(endingOf(state)).toLowerCase();
-  return `${excerpt(stepName(program.scene.catalog, step), 40)} ${what} (${ending}${channel})`;
+  return `${excerpt(stepName(program.ctx.catalog, step), 40)} ${what} (${ending}${channel})`;
 }
 
 /** Tries every exit of a project. The same project always gives the same result. */
 export function explore(
-  scene: Scene,
+  ctx: ProjectContext,
   { makesTests, showsCalls, onProgress }: ExploreOptions = {},
 ): Exploration {
-  const explorer = new Explorer(scene, { onProgress });
+  const explorer = new Explorer(ctx, { onProgress });
   explorer.run();
   const findings = findingsOf(explorer).map(({ code, step, message, moment }) => ({
     code,

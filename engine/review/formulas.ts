@@ -10,7 +10,7 @@ import {
 import { linkedStep } from "../document/lookup.ts";
 import type { Condition, Step } from "../document/project.ts";
 import { configOf, kindOf } from "../kinds/catalog.ts";
-import type { KeptDigits, Scene } from "../kinds/kind.ts";
+import type { KeptDigits, ProjectContext } from "../kinds/kind.ts";
 import { hasConditions } from "../kinds/traits.ts";
 
 // Formulas as trees, for reasoning about them. Their values always come from the language's own evaluator.
@@ -125,21 +125,21 @@ export function truthOf(result: ReturnType<Evaluate>): Truth {
 }
 
 /** The rules that a step tries, in order. */
-export function rulesOf(scene: Scene, step: Step): Condition[] {
-  return (hasConditions(scene, step) ? (step.conditions ?? []) : []).filter(
-    ({ id, type, text }) => type === "rule" && text.trim() !== "" && linkedStep(scene.project, step, id),
+export function rulesOf(ctx: ProjectContext, step: Step): Condition[] {
+  return (hasConditions(ctx, step) ? (step.conditions ?? []) : []).filter(
+    ({ id, type, text }) => type === "rule" && text.trim() !== "" && linkedStep(ctx.project, step, id),
   );
 }
 
-export function keptDigitsOf(scene: Scene, step: Step): KeptDigits | undefined {
-  const kind = kindOf(scene.catalog, step);
+export function keptDigitsOf(ctx: ProjectContext, step: Step): KeptDigits | undefined {
+  const kind = kindOf(ctx.catalog, step);
   return kind.step?.keepsDigits?.(configOf(kind, step));
 }
 
 export function assignsOf(
-  scene: Scene,
+  ctx: ProjectContext,
   step: Step,
 ): readonly { variable: string; value: string }[] | undefined {
-  const kind = kindOf(scene.catalog, step);
+  const kind = kindOf(ctx.catalog, step);
   return kind.step?.assigns?.(configOf(kind, step));
 }

@@ -1,4 +1,4 @@
-import { describeEntry } from "../run/describe.ts";
+import { describeEntry } from "../call/describe.ts";
 import { markup, type Markup } from "./markup.ts";
 import type { TestResult } from "./run-test.ts";
 

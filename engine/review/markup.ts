@@ -1,4 +1,4 @@
-import { escapeMarkup } from "../document/escape-markup.ts";
+import { escapeMarkup } from "../../utils/escape-markup.ts";
 
 /** Text that is already HTML or XML. */
 export class Markup {

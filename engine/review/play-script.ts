@@ -1,12 +1,13 @@
-import type { JsonObject } from "../document/json.ts";
+import type { JsonObject } from "../../utils/json.ts";
 import { usagesOf } from "../kinds/usages.ts";
 import { answering, automaticInput, timed } from "../run/offline.ts";
-import type { Program } from "../run/program.ts";
-import type { Happening, Input, Request } from "../run/request.ts";
-import type { CallState } from "../run/state.ts";
-import { logLength } from "../run/trace.ts";
+import type { Program } from "../machine/program.ts";
+import type { CallAction, Input, Request } from "../call/request.ts";
+import type { CallState } from "../call/state.ts";
+import { logLength } from "../call/trace.ts";
 import { advance, startCall } from "./remembered-calls.ts";
-import { aboutOf, callSetupOf, happeningOf, Visits, type Script, type TestAnswer } from "./script.ts";
+import { aboutOf, callSetupOf, actionOf, Visits, type Script } from "./script.ts";
+import type { TestAnswer } from "../document/project.ts";
 import type { Run } from "./write-script.ts";
 
 export interface Played extends Run {
@@ -32,8 +33,8 @@ function isPersonsMove({ say, keys, action }: TestAnswer): boolean {
 }
 
 /** A question that the step no longer asks has been reworded, so its answer serves the new one. */
-function isReworded({ scene, plan }: Program, { step, about }: TestAnswer): boolean {
-  return !usagesOf(scene.catalog, plan.step(step)).some(({ text }) => text.includes(about ?? ""));
+function isReworded({ ctx, plan }: Program, { step, about }: TestAnswer): boolean {
+  return !usagesOf(ctx.catalog, plan.step(step)).some(({ text }) => text.includes(about ?? ""));
 }
 
 function fits(program: Program, request: Request, answer: TestAnswer): boolean {
@@ -66,7 +67,7 @@ function takeAnswer(program: Program, request: Request, queue: Queue): TestAnswe
 }
 
 /** What a question that is newer than the script gets: no choice, nothing found, the usual outcome. */
-function plainAnswer(state: CallState, request: Request): Happening {
+function plainAnswer(state: CallState, request: Request): CallAction {
   if (request.type === "outside") return answering(state, { outcome: request.outcomes[0]?.id });
   const asked = request.type === "extract" && request.expression ? request.wanted[0] : undefined;
   return answering(state, asked ? { values: { [asked.name]: NEUTRAL[asked.type] } } : {});
@@ -94,7 +95,7 @@ export function playScript(program: Program, script: Script): Played {
     if (answer?.action === "stop") break;
     if (!answer && request.type === "listen") return { setup, inputs, marks, asked, state, unanswered: true };
     const input = answer
-      ? timed(program, state, happeningOf(state, answer), "test")
+      ? timed(program, state, actionOf(state, answer), "test")
       : (automaticInput(program, state) ?? timed(program, state, plainAnswer(state, request), "default"));
     if (request.type === "outside" && (input.type === "answer" || input.type === "time"))
       asked.push(request.payload);

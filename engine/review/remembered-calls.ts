@@ -1,8 +1,8 @@
-import { canonicalJson } from "../document/json.ts";
-import type { Program } from "../run/program.ts";
-import type { Input } from "../run/request.ts";
+import { canonicalJson } from "../../utils/json.ts";
+import type { Program } from "../machine/program.ts";
+import type { Input } from "../call/request.ts";
 import * as run from "../run/run.ts";
-import type { CallSetup, CallState } from "../run/state.ts";
+import type { CallSetup, CallState } from "../call/state.ts";
 
 // Test calls mostly begin alike, and the engine is pure, so what they share is run once.
 

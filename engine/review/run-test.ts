@@ -1,14 +1,14 @@
 import { showValue, valueOf, type Variables } from "../../expression-lang/index.ts";
-import { own } from "../document/json.ts";
+import { own } from "../../utils/json.ts";
 import { findStep } from "../document/lookup.ts";
 import type { TestCall } from "../document/project.ts";
 import { stepName } from "../kinds/catalog.ts";
-import type { Scene } from "../kinds/kind.ts";
-import type { Program } from "../run/program.ts";
+import type { ProjectContext } from "../kinds/kind.ts";
+import type { Program } from "../machine/program.ts";
 import { createRecording, type Recording } from "../run/recording.ts";
 import { traceOf } from "../run/run.ts";
-import type { CallState } from "../run/state.ts";
-import { END_REASONS, type Entry } from "../run/trace.ts";
+import type { CallState } from "../call/state.ts";
+import { END_REASONS, type Entry } from "../call/trace.ts";
 import { playScript, type Played } from "./play-script.ts";
 import type { Expectations } from "./script.ts";
 
@@ -51,16 +51,16 @@ export function variablesOf({ context }: CallState): Variables {
   return (context.held ?? context.leg).variables;
 }
 
-export function nameOfStep(scene: Scene, id: string | null): string | undefined {
-  const step = id === null ? undefined : findStep(scene.project, id);
-  return step && stepName(scene.catalog, step);
+export function nameOfStep(ctx: ProjectContext, id: string | null): string | undefined {
+  const step = id === null ? undefined : findStep(ctx.project, id);
+  return step && stepName(ctx.catalog, step);
 }
 
-function pathDifference(scene: Scene, expected: Expectations["steps"], trace: Entry[]): Difference[] {
+function pathDifference(ctx: ProjectContext, expected: Expectations["steps"], trace: Entry[]): Difference[] {
   const visited = trace.flatMap((entry, at) => (entry.type === "step" ? [{ ...entry, at }] : []));
   let next = 0;
   for (const { step, name: savedName, passes } of expected) {
-    const name = nameOfStep(scene, step);
+    const name = nameOfStep(ctx, step);
     if (name === undefined && passes) continue;
     let found = next;
     while (found < visited.length && visited[found]?.step !== step) found++;
@@ -83,18 +83,23 @@ function pathDifference(scene: Scene, expected: Expectations["steps"], trace: En
 const plainWords = (text: string): string =>
   text.toLowerCase().replaceAll("’", "'").replace(/\s+/g, " ").trim();
 
-function differences(scene: Scene, expect: Expectations, played: Played, trace: Entry[]): Difference[] {
+function differences(
+  ctx: ProjectContext,
+  expect: Expectations,
+  played: Played,
+  trace: Entry[],
+): Difference[] {
   const found: Difference[] = [];
   const add = (message: string, at = -1): void =>
     void found.push({ message, at: at < 0 ? trace.length : at });
 
   for (const step of expect.avoids ?? []) {
     const at = trace.findIndex((entry) => entry.type === "step" && entry.step === step);
-    if (at >= 0) add(`The call went to “${nameOfStep(scene, step)}”, which it should avoid.`, at);
+    if (at >= 0) add(`The call went to “${nameOfStep(ctx, step)}”, which it should avoid.`, at);
   }
   const ending = endingOf(played.state);
   if (played.unanswered) {
-    const name = nameOfStep(scene, played.state.context.leg.step);
+    const name = nameOfStep(ctx, played.state.context.leg.step);
     add(`“${name}” waits for a reply that this test call does not have.`);
   } else if (expect.ending && expect.ending !== ending) {
     add(`The ending should be “${endingWords(expect.ending)}”, but it was “${endingWords(ending)}”.`);
@@ -120,13 +125,13 @@ function differences(scene: Scene, expect: Expectations, played: Played, trace: 
     if (refused >= 0) add(`The tool ${tool} could not be called.`, refused);
     else if (tool !== "" && !called) add(`The tool ${tool} was never called.`);
   }
-  return [...pathDifference(scene, expect.steps, trace), ...found.sort((a, b) => a.at - b.at)];
+  return [...pathDifference(ctx, expect.steps, trace), ...found.sort((a, b) => a.at - b.at)];
 }
 
 export function runTest(program: Program, test: TestCall): TestResult {
   const played = playScript(program, test);
   const trace = traceOf(played.state);
-  const failures = differences(program.scene, test.expect, played, trace).map(({ message, at }) => ({
+  const failures = differences(program.ctx, test.expect, played, trace).map(({ message, at }) => ({
     message,
     step: (trace[at] ?? trace.at(-1))?.step ?? null,
     inputs: played.marks.filter((mark) => mark <= at).length,
@@ -143,5 +148,5 @@ export function runTest(program: Program, test: TestCall): TestResult {
 }
 
 export function runTests(program: Program): TestResult[] {
-  return program.scene.project.tests.map((test) => runTest(program, test));
+  return program.ctx.project.tests.map((test) => runTest(program, test));
 }

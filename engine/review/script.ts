@@ -1,18 +1,16 @@
-import type { Value, Variables } from "../../expression-lang/index.ts";
-import type { Json, JsonObject } from "../document/json.ts";
-import type { TestCall } from "../document/project.ts";
+import type { Variables } from "../../expression-lang/index.ts";
+import type { Json, JsonObject } from "../../utils/json.ts";
+import type { NamedValue, TestAnswer, TestCall } from "../document/project.ts";
 import { answering } from "../run/offline.ts";
-import type { Happening, Request } from "../run/request.ts";
+import type { CallAction, Request } from "../call/request.ts";
 import { traceOf } from "../run/run.ts";
-import type { CallSetup, CallState } from "../run/state.ts";
-import { logLength } from "../run/trace.ts";
+import type { CallSetup, CallState } from "../call/state.ts";
+import { logLength } from "../call/trace.ts";
 
 // A test call's script, and how it maps to the inputs of a run.
 
-export type TestAnswer = TestCall["answers"][number];
 export type Expectations = TestCall["expect"];
 export type Script = Pick<TestCall, "setup" | "answers">;
-export type NamedValue = { name: string; value: Value };
 
 export function namedValues(variables: Variables | undefined): NamedValue[] | undefined {
   const list = Object.entries(variables ?? {}).map(([name, value]) => ({ name, value }));
@@ -38,7 +36,7 @@ export function aboutOf(request: Request): string | undefined {
   return request.type === "extract" && request.expression ? request.wanted[0]?.description : undefined;
 }
 
-export function happeningOf(state: CallState, scripted: TestAnswer): Happening {
+export function actionOf(state: CallState, scripted: TestAnswer): CallAction {
   const party = scripted.party ?? state.context.request?.party ?? "caller";
   if (scripted.action === "wait") return { type: "time" };
   if (scripted.action === "hangup") return { type: "hangup", party };

@@ -1,6 +1,6 @@
-import { describeEntry } from "../run/describe.ts";
-import { toolWords, withInputs } from "../run/tool-words.ts";
-import { END_REASONS, type Entry } from "../run/trace.ts";
+import { describeEntry } from "../call/describe.ts";
+import { toolWords, withInputs } from "../call/tool-words.ts";
+import { END_REASONS, type Entry } from "../call/trace.ts";
 
 /** One line of a call, as a reviewer reads it. */
 export interface TranscriptLine {

@@ -1,7 +1,7 @@
 import { variablesIn, type Expression } from "../../expression-lang/index.ts";
-import { projectVariables, type KnownVariable } from "../checks/variable-scope.ts";
+import { projectVariables, type KnownVariable } from "../kinds/variable-scope.ts";
 import { allSteps } from "../document/lookup.ts";
-import type { Scene } from "../kinds/kind.ts";
+import type { ProjectContext } from "../kinds/kind.ts";
 import { usagesOf, variablesReadBy } from "../kinds/usages.ts";
 import { Formulas } from "./formulas.ts";
 
@@ -16,11 +16,11 @@ export class VariableUses {
   /** By variable: the sources of the formulas that give it a value. */
   readonly givenBy = new Map<string, Set<string>>();
 
-  constructor(scene: Scene) {
-    this.known = projectVariables(scene);
-    for (const step of allSteps(scene.project)) {
+  constructor(ctx: ProjectContext) {
+    this.known = projectVariables(ctx);
+    for (const step of allSteps(ctx.project)) {
       const read = new Set<string>();
-      for (const usage of usagesOf(scene.catalog, step)) {
+      for (const usage of usagesOf(ctx.catalog, step)) {
         if (usage.type !== "expression" || !usage.applies) continue;
         if (usage.assignsTo)
           this.givenBy.set(

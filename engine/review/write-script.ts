@@ -1,12 +1,13 @@
-import { isJsonObject } from "../document/json.ts";
-import { startingFacts } from "../run/enter.ts";
-import type { Program } from "../run/program.ts";
-import type { Answer, Input, Request } from "../run/request.ts";
+import { isJsonObject } from "../../utils/json.ts";
+import { startingFacts } from "../machine/enter.ts";
+import type { Program } from "../machine/program.ts";
+import type { Answer, Input, Request } from "../call/request.ts";
 import { nextDeadline, traceOf } from "../run/run.ts";
-import type { CallSetup, CallState } from "../run/state.ts";
-import { logLength } from "../run/trace.ts";
+import type { CallSetup, CallState } from "../call/state.ts";
+import { logLength } from "../call/trace.ts";
 import { advance, startCall } from "./remembered-calls.ts";
-import { aboutOf, namedValues, Visits, type Script, type TestAnswer } from "./script.ts";
+import { aboutOf, namedValues, Visits, type Script } from "./script.ts";
+import type { TestAnswer } from "../document/project.ts";
 
 /** A call as the simulator or the explorer ran it. */
 export interface Run {
@@ -16,11 +17,11 @@ export interface Run {
 
 type Content = Omit<TestAnswer, "step" | "asks">;
 
-function setupOf({ scene }: Program, setup: CallSetup): Script["setup"] {
+function setupOf({ ctx }: Program, setup: CallSetup): Script["setup"] {
   const { mode: _, ...kept } = setup;
   // Facts are kept only where a test would find others, so that the rest follow edits to the sample data.
-  const found = startingFacts(scene, setup);
-  const inTest = startingFacts(scene, { ...setup, mode: "test", facts: undefined });
+  const found = startingFacts(ctx, setup);
+  const inTest = startingFacts(ctx, { ...setup, mode: "test", facts: undefined });
   const differing = Object.keys({ ...found, ...inTest })
     .filter((kind) => JSON.stringify(found[kind]) !== JSON.stringify(inTest[kind]))
     .map((kind) => [kind, found[kind] ?? null] as const);

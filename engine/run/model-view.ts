@@ -1,12 +1,12 @@
-import type { Json } from "../document/json.ts";
+import type { Json } from "../../utils/json.ts";
 import { conversationOf } from "../kinds/traits.ts";
-import { Call } from "./call.ts";
-import { spokenDateTime, timeIn } from "./facts.ts";
-import { hideDigits } from "./private-digits.ts";
-import type { Program } from "./program.ts";
-import type { CallSetup, CallState } from "./state.ts";
-import { toolsInCall, type OfferedTool, type WithheldTool } from "./tools.ts";
-import { entriesOf, type Entry } from "./trace.ts";
+import { Call } from "../kinds/behaviour/call.ts";
+import { spokenDateTime, timeIn } from "../kinds/behaviour/facts.ts";
+import { hideDigits } from "../call/private-digits.ts";
+import type { Program } from "../machine/program.ts";
+import type { CallSetup, CallState } from "../call/state.ts";
+import { toolsInCall, type OfferedTool, type WithheldTool } from "../kinds/offered-tools.ts";
+import { entriesOf, type Entry } from "../call/trace.ts";
 
 export type ModelMessage =
   | { role: "user" | "assistant" | "note"; text: string }
@@ -63,7 +63,7 @@ export function modelView(
   const { agent, leg, setup } = call;
   const { offered, withheld, prompts } = toolsInCall(call);
   const instruction =
-    leg.step === null ? "" : (conversationOf(plan.scene, plan.step(leg.step))?.instruction ?? "");
+    leg.step === null ? "" : (conversationOf(plan.ctx, plan.step(leg.step))?.instruction ?? "");
   const began = beginning(setup, call.timezone);
   const sections = [
     call.render(agent?.prompt ?? ""),

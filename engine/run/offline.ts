@@ -1,7 +1,7 @@
-import type { Program } from "./program.ts";
-import type { Answer, Happening, Input, Source } from "./request.ts";
+import type { Program } from "../machine/program.ts";
+import type { Answer, CallAction, Input, Source } from "../call/request.ts";
 import { advance, nextDeadline } from "./run.ts";
-import type { CallState } from "./state.ts";
+import type { CallState } from "../call/state.ts";
 
 // A call with no phone and no model: the virtual clock, and the answers that nobody need be asked for.
 
@@ -11,32 +11,32 @@ function speakingTime(text: string): number {
   return 300 + text.split(" ", 60).length * MILLISECONDS_PER_WORD;
 }
 
-function durationOf({ context: { request, setup } }: CallState, happening: Happening): number {
-  if (happening.type === "say") return request?.type === "listen" ? speakingTime(happening.text) : 300;
-  if (happening.type !== "answer") return 300;
+function durationOf({ context: { request, setup } }: CallState, action: CallAction): number {
+  if (action.type === "say") return request?.type === "listen" ? speakingTime(action.text) : 300;
+  if (action.type !== "answer") return 300;
   if (request?.type === "outside") return request.automatic ? 300 : 2000;
   if (request?.type !== "speech" || setup.channel === "chat") return 300;
   return request.prompt === undefined ? speakingTime(request.text) : 3000;
 }
 
 /** Stamps something with the time that it would take. A `time` input runs the clock to the next timer. */
-export function timed(program: Program, state: CallState, happening: Happening, by: Source): Input {
+export function timed(program: Program, state: CallState, action: CallAction, by: Source): Input {
   const { now, request } = state.context;
-  if (happening.type === "time") return { ...happening, at: nextDeadline(program, state) ?? now, by };
+  if (action.type === "time") return { ...action, at: nextDeadline(program, state) ?? now, by };
   // Whoever answers is meant to be in time. Only the briefing's timer and the longest duration can overtake them.
-  const at = Math.min(now + durationOf(state, happening), (request?.deadline ?? Infinity) - 1);
-  return { ...happening, at: Math.max(now, at), by };
+  const at = Math.min(now + durationOf(state, action), (request?.deadline ?? Infinity) - 1);
+  return { ...action, at: Math.max(now, at), by };
 }
 
 /** An answer to what the call is waiting for. */
-export function answering(state: CallState, answer: Answer): Happening {
+export function answering(state: CallState, answer: Answer): CallAction {
   return { type: "answer", request: state.context.request?.id ?? 0, answer };
 }
 
 /** The input that needs no reviewer: the end of a line, a placeholder, sample data, or Quick preview's answer. */
 export function automaticInput(program: Program, state: CallState): Input | undefined {
   const { request, setup } = state.context;
-  const give = (happening: Happening): Input => timed(program, state, happening, "default");
+  const give = (action: CallAction): Input => timed(program, state, action, "default");
   const preview = setup.mode === "preview";
   switch (request?.type) {
     case "speech":

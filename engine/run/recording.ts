@@ -1,13 +1,13 @@
 import * as z from "zod";
 import type { Variables } from "../../expression-lang/index.ts";
-import { isJsonObject, type Json, type JsonObject } from "../document/json.ts";
+import { isJsonObject, type Json, type JsonObject } from "../../utils/json.ts";
 import { FILE_LIMITS } from "../document/limits.ts";
 import { readShape } from "../document/load.ts";
-import { fail, type Result } from "../document/result.ts";
-import type { Program } from "./program.ts";
-import type { Input } from "./request.ts";
+import { fail, type Result } from "../../utils/result.ts";
+import type { Program } from "../machine/program.ts";
+import type { Input } from "../call/request.ts";
 import { advance, startCall } from "./run.ts";
-import type { CallSetup, CallState } from "./state.ts";
+import type { CallSetup, CallState } from "../call/state.ts";
 
 // Zod's own records drop a `__proto__` key, which is an ordinary variable name here.
 export const variablesSchema = z.custom<Variables>(

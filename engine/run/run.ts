@@ -6,11 +6,11 @@ import {
   type AnyStateMachine,
   type StateValue,
 } from "xstate";
-import type { Program } from "./program.ts";
-import { dueAt } from "./receive.ts";
-import type { Input } from "./request.ts";
-import type { CallContext, CallSetup, CallState } from "./state.ts";
-import { entriesOf, type Entry } from "./trace.ts";
+import type { Program } from "../machine/program.ts";
+import { dueAt } from "../machine/receive.ts";
+import type { Input } from "../call/request.ts";
+import type { CallContext, CallSetup, CallState } from "../call/state.ts";
+import { entriesOf, type Entry } from "../call/trace.ts";
 
 interface Idle {
   snapshot: AnyMachineSnapshot;

@@ -3,7 +3,7 @@ import { checkProject } from "../../engine/checks/check-project.ts";
 import { catalog } from "../../nodes/index.ts";
 import { ScriptedCall } from "../../nodes/scripted-call.testing.ts";
 import { missingParts } from "../format.ts";
-import { drafted, sceneFrom } from "../lowering/samples.testing.ts";
+import { drafted, contextFrom } from "../toolkit/samples.testing.ts";
 import { addReferencedFile, openFile } from "../open.ts";
 
 const say = (text) => ({ type: "say", message: { type: "literal", text } });
@@ -33,20 +33,20 @@ const deskWith = (more) =>
   agentOf("desk", { one: say("Welcome."), two: { type: "standalone_agent", agent_id: "billing", ...more } });
 
 async function joined(first, ...files) {
-  let { project } = await sceneFrom(JSON.stringify(first));
+  let { project } = await contextFrom(JSON.stringify(first));
   for (const file of files) {
     const added = await addReferencedFile(project, JSON.stringify(file), "agent.json");
     if (!added.ok) throw new Error(added.message);
     project = added.value.project;
   }
-  const scene = { project, catalog };
-  expect(checkProject(scene).filter(({ severity }) => severity === "error")).toEqual([]);
-  return scene;
+  const ctx = { project, catalog };
+  expect(checkProject(ctx).filter(({ severity }) => severity === "error")).toEqual([]);
+  return ctx;
 }
 const missingIn = ({ project }) => missingParts(project).map(({ id }) => id);
-const handOff = (scene, call, name) =>
+const handOff = (ctx, call, name) =>
   call.useTool("transfer_call", {
-    destination: scene.project.destinations.find((place) => place.name.startsWith(name)).name,
+    destination: ctx.project.destinations.find((place) => place.name.startsWith(name)).name,
   });
 
 test.each([
@@ -56,31 +56,31 @@ test.each([
   [{ node_id: "two" }, ["All paid."]],
 ])("a step that transfers with %j runs the agent once its file is added", async (more, lines) => {
   expect(missingIn(await joined(deskWith(more)))).toEqual(["billing"]);
-  const scene = await joined(deskWith(more), BILLING);
-  expect(missingIn(scene)).toEqual([]);
+  const ctx = await joined(deskWith(more), BILLING);
+  expect(missingIn(ctx)).toEqual([]);
   const spoken = ["desk here.", "Welcome.", ...lines];
-  expect(new ScriptedCall(scene).spoken).toEqual(spoken);
-  const { text } = await drafted(scene, "elevenlabs");
-  expect(new ScriptedCall(await sceneFrom(text)).spoken).toEqual(spoken);
+  expect(new ScriptedCall(ctx).spoken).toEqual(spoken);
+  const { text } = await drafted(ctx, "elevenlabs");
+  expect(new ScriptedCall(await contextFrom(text)).spoken).toEqual(spoken);
 });
 
 test("the transfer tool hands off to an added agent, and keeps the rows of the others", async () => {
   const desk = agentOf("desk", {}, toolTo("billing", "sales", "desk"));
   expect(missingIn(await joined(desk))).toEqual(["billing", "sales"]);
-  const scene = await joined(desk, BILLING);
-  expect(missingIn(scene)).toEqual(["sales"]);
-  expect(handOff(scene, new ScriptedCall(scene), "billing").spoken.at(-1)).toBe("All paid.");
-  const { json, report } = await drafted(scene, "elevenlabs");
+  const ctx = await joined(desk, BILLING);
+  expect(missingIn(ctx)).toEqual(["sales"]);
+  expect(handOff(ctx, new ScriptedCall(ctx), "billing").spoken.at(-1)).toBe("All paid.");
+  const { json, report } = await drafted(ctx, "elevenlabs");
   expect(json.conversation_config.agent.prompt).toMatchObject(toolTo("sales", "desk"));
   expect(report.map(({ note }) => note).join()).toContain("It was an agent of its own");
 });
 
 test("two agents that transfer to each other need one file each", async () => {
-  const scene = await joined(agentOf("desk", {}, toolTo("sales")), agentOf("sales", {}, toolTo("desk")));
-  expect(missingIn(scene)).toEqual([]);
-  const call = handOff(scene, new ScriptedCall(scene), "sales");
+  const ctx = await joined(agentOf("desk", {}, toolTo("sales")), agentOf("sales", {}, toolTo("desk")));
+  expect(missingIn(ctx)).toEqual([]);
+  const call = handOff(ctx, new ScriptedCall(ctx), "sales");
   expect(call.view.system).toContain("Be sales.");
-  expect(handOff(scene, call, "desk").view.system).toContain("Be desk.");
+  expect(handOff(ctx, call, "desk").view.system).toContain("Be desk.");
   expect(call.spoken.filter((line) => line === "desk here.")).toHaveLength(1);
 });
 

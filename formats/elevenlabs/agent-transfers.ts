@@ -1,8 +1,8 @@
-import { withValueAt, type JsonObject } from "../../engine/document/json.ts";
+import { withValueAt, type JsonObject } from "../../utils/json.ts";
 import type { Step } from "../../engine/document/project.ts";
-import { fixedLine, type Draft } from "../drafting/draft.ts";
-import { at, keptOn, without } from "../drafting/kept.ts";
-import { listOf, objectOf, objectsOf, textOf } from "../loose-json.ts";
+import { fixedLine, type Draft } from "../toolkit/draft.ts";
+import { at, keptOn, without } from "../toolkit/kept.ts";
+import { listOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
 import { ELEVENLABS, PROMPT } from "./dialect.ts";
 
 // A standalone_agent step and a row of the transfer_to_agent tool name another agent in the same fields.

@@ -1,5 +1,5 @@
-import { isJsonObject, type Json } from "../../engine/document/json.ts";
-import type { Dialect } from "../lowering/placeholders.ts";
+import { isJsonObject, type Json } from "../../utils/json.ts";
+import type { Dialect } from "../toolkit/placeholders.ts";
 
 export const ELEVENLABS: Dialect = {
   id: "elevenlabs",

@@ -4,8 +4,15 @@ import { describe, expect, test } from "vitest";
 import { findStep } from "../../engine/document/lookup.ts";
 import { compile, type Value } from "../../expression-lang/index.ts";
 import { catalog } from "../../nodes/index.ts";
-import { fixed, rule, sceneOf, step, words } from "../../nodes/scripted-call.testing.ts";
-import { drafted, EXAMPLES, FIXTURES, PUBLISHED, sceneAt, sceneFrom } from "../lowering/samples.testing.ts";
+import { fixed, rule, contextOf, step, words } from "../../nodes/scripted-call.testing.ts";
+import {
+  drafted,
+  EXAMPLES,
+  FIXTURES,
+  PUBLISHED,
+  contextAt,
+  contextFrom,
+} from "../toolkit/samples.testing.ts";
 import { addReferencedFile } from "../open.ts";
 
 const CLINIC = "formats/elevenlabs/clinic.fixture.json";
@@ -50,7 +57,7 @@ function brokenRules({ nodes, edges }: { nodes: Record<string, Node>; edges: Rec
 test.each([...FIXTURES, ...EXAMPLES, ...PUBLISHED])(
   "the export of %s passes the SDK's serializer and the graph rules",
   async (path) => {
-    const { json, files } = await drafted(await sceneAt(path), "elevenlabs");
+    const { json, files } = await drafted(await contextAt(path), "elevenlabs");
     // A published ElevenLabs file holds keys that the SDK lacks, and they go back as they came.
     const options = path.includes("real-flows/elevenlabs") ? { unrecognizedObjectKeys: "passthrough" } : {};
     expect(serializer("AgentWorkflowRequestModel").parse(json.workflow, options).errors).toBeUndefined();
@@ -66,7 +73,7 @@ test.each([...FIXTURES, ...EXAMPLES, ...PUBLISHED])(
 
 describe("import", () => {
   test("gives native steps with the file's ids", async () => {
-    const { project } = await sceneAt(CLINIC);
+    const { project } = await contextAt(CLINIC);
     expect(findStep(project, "ask")).toMatchObject({
       kind: "conversation",
       conditions: [{ type: "rule", text: "tries >= 3" }, { id: "gotCode" }],
@@ -83,7 +90,7 @@ describe("import", () => {
   });
 
   test("an unedited file goes back as it came, with positions added", async () => {
-    const { json } = await drafted(await sceneAt(CLINIC), "elevenlabs");
+    const { json } = await drafted(await contextAt(CLINIC), "elevenlabs");
     const unplaced = JSON.parse(
       JSON.stringify(json, (key, value) => (key === "position" ? undefined : value)),
     );
@@ -94,7 +101,7 @@ describe("import", () => {
     const workflow = serializer("AgentWorkflowRequestModel").parseOrThrow(clinic.workflow);
     expect(JSON.stringify(workflow)).toContain("forwardCondition");
     const [camel, snake] = await Promise.all(
-      [workflow, clinic.workflow].map((form) => sceneFrom(JSON.stringify({ workflow: form }))),
+      [workflow, clinic.workflow].map((form) => contextFrom(JSON.stringify({ workflow: form }))),
     );
     expect(camel?.project).toEqual(snake?.project);
   });
@@ -110,7 +117,11 @@ describe("import", () => {
       id: "tool_1",
       tool_config: { type: "webhook", name: "find_booking", description: "Finds it.", api_schema },
     };
-    const added = await addReferencedFile((await sceneAt(CLINIC)).project, JSON.stringify(file), "tool.json");
+    const added = await addReferencedFile(
+      (await contextAt(CLINIC)).project,
+      JSON.stringify(file),
+      "tool.json",
+    );
     if (!added.ok) throw new Error(added.message);
     const { project, missing, secrets } = added.value;
     expect([missing, secrets]).toEqual([[], ["api_key"]]);
@@ -133,7 +144,7 @@ describe("export", () => {
     { name: "b", type: "boolean" },
   ] as const;
   const ruled = (text: string) =>
-    sceneOf(
+    contextOf(
       [
         step("agent", "agent", { greeting: fixed("Hi") }, { r: "end" }, { conditions: [rule("r", text)] }),
         step("end", "end"),
@@ -154,7 +165,7 @@ describe("export", () => {
   ])("%s keeps its value through the tree", async (source) => {
     const { text, fidelity } = await drafted(ruled(source), "elevenlabs");
     expect(["exact", "rewritten"]).toContain(fidelity.agent);
-    const back = findStep((await sceneFrom(text)).project, "agent")?.conditions?.[0]?.text ?? "";
+    const back = findStep((await contextFrom(text)).project, "agent")?.conditions?.[0]?.text ?? "";
     const samples: Record<string, Value>[] = [
       { n: 0, t: "", b: false },
       { n: 2, t: "x", b: true },
@@ -182,7 +193,7 @@ describe("export", () => {
       step("transfer", "transfer", { destination: "d" }),
     ];
     const { json } = await drafted(
-      sceneOf(steps, { destinations: [{ id: "d", name: "Desk", live: "+12125550142" }] }),
+      contextOf(steps, { destinations: [{ id: "d", name: "Desk", live: "+12125550142" }] }),
       "elevenlabs",
     );
     expect(Object.keys(json.workflow.nodes)).toEqual(["start_node", "agent"]);
@@ -196,6 +207,6 @@ describe("export", () => {
 });
 
 test("a number in quotes is still that number", async () => {
-  const { project } = await sceneFrom(JSON.stringify(clinic).replace('"value":3', '"value":"3"'));
+  const { project } = await contextFrom(JSON.stringify(clinic).replace('"value":3', '"value":"3"'));
   expect(findStep(project, "ask")?.conditions?.[0]?.text).toBe("tries >= 3");
 });

@@ -1,19 +1,19 @@
-import { projectVariables } from "../../engine/checks/variable-scope.ts";
-import type { JsonObject } from "../../engine/document/json.ts";
+import { projectVariables } from "../../engine/kinds/variable-scope.ts";
+import type { JsonObject } from "../../utils/json.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
-import { counted } from "../../engine/kinds/counted.ts";
-import type { Scene } from "../../engine/kinds/kind.ts";
-import { silenceRule } from "../../engine/run/converse.ts";
+import { counted } from "../../utils/text.ts";
+import type { ProjectContext } from "../../engine/kinds/kind.ts";
+import { silenceRule } from "../../engine/kinds/behaviour/converse.ts";
 import { agentForm } from "../../nodes/agent/form.ts";
 import { start } from "../../nodes/start/kind.ts";
-import { at, keptOn, over, settingsAsImported, without } from "../drafting/kept.ts";
+import { at, keptOn, over, settingsAsImported, without } from "../toolkit/kept.ts";
 import { jsonFile, type Exporter, type Written } from "../format.ts";
-import { clamp, listOf, objectOf } from "../loose-json.ts";
-import { flatten } from "../lowering/flatten.ts";
-import { reportCommonLosses, reportUnsetVariables, toolsAt } from "../lowering/losses.ts";
-import { Placeholders } from "../lowering/placeholders.ts";
-import type { FlatFlow } from "../lowering/places.ts";
-import { Report } from "../lowering/report.ts";
+import { clamp, listOf, objectOf } from "../../utils/loose-json.ts";
+import { flatten } from "../toolkit/flatten.ts";
+import { reportCommonLosses, reportUnsetVariables, toolsAt } from "../toolkit/losses.ts";
+import { Placeholders } from "../toolkit/placeholders.ts";
+import type { FlatFlow } from "../toolkit/places.ts";
+import { Report } from "../toolkit/report.ts";
 import { ELEVENLABS, PROMPT } from "./dialect.ts";
 import { NodeWriter } from "./write-nodes.ts";
 import { StepWriter } from "./write-steps.ts";
@@ -21,7 +21,7 @@ import { systemTool, type Writing } from "./write-tools.ts";
 
 const PRESETS = "conversation_config.language_presets";
 
-function timers({ scene: { project }, report }: Writing, { first }: FlatFlow, greets: boolean): JsonObject {
+function timers({ ctx: { project }, report }: Writing, { first }: FlatFlow, greets: boolean): JsonObject {
   const opening = readConfig(start.form, first?.step.config ?? {});
   const waitsAsImported = keptOn(first?.step, ELEVENLABS.id).speaksFirst === opening.speaksFirst;
   const wait =
@@ -50,12 +50,12 @@ function timers({ scene: { project }, report }: Writing, { first }: FlatFlow, gr
   };
 }
 
-function write(scene: Scene): Written {
-  const { project } = scene;
+function write(ctx: ProjectContext): Written {
+  const { project } = ctx;
   const report = new Report("ElevenLabs");
   const words = new Placeholders(project, ELEVENLABS);
-  const writing = { scene, report, words };
-  const flow = flatten(scene, report);
+  const writing = { ctx, report, words };
+  const flow = flatten(ctx, report);
   const writer = new NodeWriter(writing, flow);
   const steps = new StepWriter(writing, flow, writer);
   steps.writeAll();
@@ -102,7 +102,7 @@ function write(scene: Scene): Written {
     },
     workflow: steps.graph.finish(),
   });
-  reportCommonLosses(scene, flow, report);
+  reportCommonLosses(ctx, flow, report);
   reportUnsetVariables(flow, report, words);
 
   const webhooks = [...writer.tools.webhooks];
@@ -117,7 +117,7 @@ function write(scene: Scene): Written {
     instructions.push(
       "The file has the agent's tools in full and by id, as it came. Make any change to one in the workspace too.",
     );
-  const known = projectVariables(scene);
+  const known = projectVariables(ctx);
   const inputs = [...new Set(words.read())].filter(
     (name) => !name.startsWith("system__") && !known.get(name)?.setBy.length,
   );

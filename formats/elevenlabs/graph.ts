@@ -1,6 +1,6 @@
-import type { JsonObject } from "../../engine/document/json.ts";
+import type { JsonObject } from "../../utils/json.ts";
 import type { Position } from "../../engine/document/project.ts";
-import { UniqueNames } from "../unique-names.ts";
+import { UniqueNames } from "../../utils/unique-names.ts";
 import { ROUTING_VARIABLE } from "./dialect.ts";
 import { literal } from "./write-expression.ts";
 

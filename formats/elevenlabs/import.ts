@@ -1,11 +1,11 @@
-import { isJsonObject, withValueAt, type Json, type JsonObject } from "../../engine/document/json.ts";
+import { isJsonObject, withValueAt, type Json, type JsonObject } from "../../utils/json.ts";
 import type { Project } from "../../engine/document/project.ts";
-import { fail, type Result } from "../../engine/document/result.ts";
+import { fail, type Result } from "../../utils/result.ts";
 
-import { Draft } from "../drafting/draft.ts";
-import { at, keptOn, without } from "../drafting/kept.ts";
+import { Draft } from "../toolkit/draft.ts";
+import { at, keptOn, without } from "../toolkit/kept.ts";
 import { missingParts, type Imported, type Importer } from "../format.ts";
-import { clamp, numberOf, objectOf, textOf } from "../loose-json.ts";
+import { clamp, numberOf, objectOf, textOf } from "../../utils/loose-json.ts";
 import { greetAsAsked, joinAgents, keep } from "./agent-transfers.ts";
 import { AGENT, ELEVENLABS, inWireCase, PROMPT, START_ID } from "./dialect.ts";
 import { agentIn, readAgent } from "./read-agent.ts";

@@ -1,9 +1,9 @@
-import { isJsonObject, type JsonObject } from "../../engine/document/json.ts";
+import { isJsonObject, type JsonObject } from "../../utils/json.ts";
 import type { Step } from "../../engine/document/project.ts";
-import { fail, succeed, type Result } from "../../engine/document/result.ts";
-import { fixedLine, tooManySteps, type Draft } from "../drafting/draft.ts";
-import { at, keptOn } from "../drafting/kept.ts";
-import { listOf, objectOf, textOf } from "../loose-json.ts";
+import { fail, succeed, type Result } from "../../utils/result.ts";
+import { fixedLine, tooManySteps, type Draft } from "../toolkit/draft.ts";
+import { at, keptOn } from "../toolkit/kept.ts";
+import { listOf, objectOf, textOf } from "../../utils/loose-json.ts";
 import { nameMissingAgents } from "./agent-transfers.ts";
 import { AGENT, ELEVENLABS, PROMPT } from "./dialect.ts";
 import { readExpression } from "./read-expression.ts";

@@ -1,7 +1,7 @@
-import type { Json, JsonObject } from "../../engine/document/json.ts";
+import type { Json, JsonObject } from "../../utils/json.ts";
 import { build, cast, print, type Expression, type ValueType } from "../../expression-lang/index.ts";
-import type { Draft } from "../drafting/draft.ts";
-import { listOf, numberOf, objectOf, textOf } from "../loose-json.ts";
+import type { Draft } from "../toolkit/draft.ts";
+import { listOf, numberOf, objectOf, textOf } from "../../utils/loose-json.ts";
 import { OPERATORS } from "./dialect.ts";
 
 export interface ReadExpression {

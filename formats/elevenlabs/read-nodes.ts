@@ -1,9 +1,9 @@
-import type { JsonObject } from "../../engine/document/json.ts";
+import type { JsonObject } from "../../utils/json.ts";
 import type { Step } from "../../engine/document/project.ts";
 import { updateState } from "../../nodes/update-state/kind.ts";
-import { fixedLine, type Draft } from "../drafting/draft.ts";
-import { at, without } from "../drafting/kept.ts";
-import { objectOf, objectsOf, textOf } from "../loose-json.ts";
+import { fixedLine, type Draft } from "../toolkit/draft.ts";
+import { at, without } from "../toolkit/kept.ts";
+import { objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
 import { PROMPT, ROUTING_VARIABLE } from "./dialect.ts";
 import { readExpression, schemaAsked, typeOfTree } from "./read-expression.ts";
 import { readTools, readTransfer } from "./read-tools.ts";

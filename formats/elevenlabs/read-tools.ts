@@ -1,8 +1,8 @@
-import { isJsonObject, withValueAt, type JsonObject } from "../../engine/document/json.ts";
+import { isJsonObject, withValueAt, type JsonObject } from "../../utils/json.ts";
 import type { Step } from "../../engine/document/project.ts";
-import { fixedLine, type Draft } from "../drafting/draft.ts";
-import { at, without } from "../drafting/kept.ts";
-import { listOf, objectOf, objectsOf, textOf } from "../loose-json.ts";
+import { fixedLine, type Draft } from "../toolkit/draft.ts";
+import { at, without } from "../toolkit/kept.ts";
+import { listOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
 import { ELEVENLABS, PROMPT, SYSTEM_TOOLS } from "./dialect.ts";
 import { isDefinedTool, readWebhook } from "./read-webhook.ts";
 

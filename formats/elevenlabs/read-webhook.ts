@@ -1,12 +1,12 @@
-import type { Json, JsonObject } from "../../engine/document/json.ts";
+import type { Json, JsonObject } from "../../utils/json.ts";
 import type { LibraryItem } from "../../engine/document/project.ts";
 import { argumentRows } from "../../nodes/use-tool/arguments.ts";
-import { asText } from "../../nodes/use-tool/response.ts";
-import type { Draft } from "../drafting/draft.ts";
-import { at, without } from "../drafting/kept.ts";
-import { clamp, listOf, numberOf, objectOf, objectsOf, textOf } from "../loose-json.ts";
-import { plainSchema } from "../lowering/request.ts";
-import { UniqueNames } from "../unique-names.ts";
+import { asText } from "../../utils/json-text.ts";
+import type { Draft } from "../toolkit/draft.ts";
+import { at, without } from "../toolkit/kept.ts";
+import { clamp, listOf, numberOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
+import { plainSchema } from "../toolkit/request.ts";
+import { UniqueNames } from "../../utils/unique-names.ts";
 
 const USUAL_SECONDS = 20;
 

@@ -1,5 +1,5 @@
-import { isJsonObject, type Json, type JsonObject } from "../../engine/document/json.ts";
-import { objectOf } from "../loose-json.ts";
+import { isJsonObject, type Json, type JsonObject } from "../../utils/json.ts";
+import { objectOf } from "../../utils/loose-json.ts";
 
 /** A workflow with no agent around it. */
 export function isBareWorkflow({ nodes, edges }: JsonObject): boolean {

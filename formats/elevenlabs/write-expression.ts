@@ -1,5 +1,5 @@
-import type { JsonObject } from "../../engine/document/json.ts";
-import { fail, succeed, type Result } from "../../engine/document/result.ts";
+import type { JsonObject } from "../../utils/json.ts";
+import { fail, succeed, type Result } from "../../utils/result.ts";
 import { answerTypeIn } from "../../expression-lang/check.ts";
 import {
   check,
@@ -11,7 +11,7 @@ import {
   type Value,
   type ValueType,
 } from "../../expression-lang/index.ts";
-import type { Placeholders } from "../lowering/placeholders.ts";
+import type { Placeholders } from "../toolkit/placeholders.ts";
 import { OPERATORS } from "./dialect.ts";
 
 export interface WrittenExpression {

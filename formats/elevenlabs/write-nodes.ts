@@ -1,5 +1,5 @@
-import { scopeOf } from "../../engine/checks/variable-scope.ts";
-import type { JsonObject } from "../../engine/document/json.ts";
+import { scopeOf } from "../../engine/kinds/variable-scope.ts";
+import type { JsonObject } from "../../utils/json.ts";
 import type { Step } from "../../engine/document/project.ts";
 import { stepName } from "../../engine/kinds/catalog.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
@@ -8,22 +8,15 @@ import { variablesIn, type ValueType } from "../../expression-lang/index.ts";
 import { agentForm } from "../../nodes/agent/form.ts";
 import { conversation } from "../../nodes/conversation/kind.ts";
 import { extract } from "../../nodes/extract/kind.ts";
-import { wantedFrom } from "../../nodes/extract/wanted.ts";
+import { extractionFieldsFrom } from "../../nodes/extract/fields.ts";
 import { say } from "../../nodes/say/kind.ts";
 import { transferForm } from "../../nodes/transfer/form.ts";
 import { updateState } from "../../nodes/update-state/kind.ts";
-import { at, keptOn } from "../drafting/kept.ts";
-import { listOf, objectOf } from "../loose-json.ts";
-import { hoursInWords } from "../lowering/hours.ts";
-import { lacksStep, toolsAt } from "../lowering/losses.ts";
-import {
-  hangsUpSilently,
-  onlyNext,
-  spoken,
-  type FlatFlow,
-  type Place,
-  type Way,
-} from "../lowering/places.ts";
+import { at, keptOn } from "../toolkit/kept.ts";
+import { listOf, objectOf } from "../../utils/loose-json.ts";
+import { hoursInWords } from "../toolkit/hours.ts";
+import { lacksStep, toolsAt } from "../toolkit/losses.ts";
+import { hangsUpSilently, onlyNext, spoken, type FlatFlow, type Place, type Way } from "../toolkit/places.ts";
 import { ELEVENLABS, MOST_UPDATES, PROMPT } from "./dialect.ts";
 import { ALWAYS } from "./graph.ts";
 import { asked, writeExpression } from "./write-expression.ts";
@@ -66,8 +59,8 @@ export class NodeWriter {
   }
 
   #expression(step: Step, source: string, expected?: ValueType): JsonObject | string {
-    const { scene, report, words } = this.#writing;
-    const written = writeExpression(source, scopeOf(scene), words, expected);
+    const { ctx, report, words } = this.#writing;
+    const written = writeExpression(source, scopeOf(ctx), words, expected);
     if (!written.ok) return written.message;
     if (written.value.rewritten)
       report.rewritten(step, "“not”, a minus sign or a cast is written with other operators.");
@@ -90,7 +83,7 @@ export class NodeWriter {
         return {
           type: "llm",
           label,
-          condition: `${state}${butHoliday}. It is {{system__time}}. ${hoursInWords(this.#writing.scene, step)}`,
+          condition: `${state}${butHoliday}. It is {{system__time}}. ${hoursInWords(this.#writing.ctx, step)}`,
         };
       }
       if (step.kind === "use-tool" || objectOf(kept(step).node).type === "tool")
@@ -157,7 +150,7 @@ export class NodeWriter {
   }
 
   label({ step }: Place): string {
-    return stepName(this.#writing.scene.catalog, step);
+    return stepName(this.#writing.ctx.catalog, step);
   }
 
   #talk(place: Place, instruction: string, entry: string, transfers: JsonObject[]): JsonObject {
@@ -182,9 +175,9 @@ export class NodeWriter {
     };
   }
 
-  #fill(place: Place, rows: Parameters<typeof wantedFrom>[0]): JsonObject[] {
+  #fill(place: Place, rows: Parameters<typeof extractionFieldsFrom>[0]): JsonObject[] {
     const { words } = this.#writing;
-    const updates = wantedFrom(rows).map(({ name, type, description, choices }) => ({
+    const updates = extractionFieldsFrom(rows).map(({ name, type, description, choices }) => ({
       type: "dynamic_variable",
       variable_name: words.name(name),
       expression: asked(
@@ -203,10 +196,10 @@ export class NodeWriter {
 
   /** One that reads an earlier update's variable starts a new node, as the order within one is not documented. */
   #update(place: Place): JsonObject[] {
-    const { scene, report, words } = this.#writing;
+    const { ctx, report, words } = this.#writing;
     const groups: { sets: Set<string>; updates: JsonObject[] }[] = [];
     for (const { variable, value } of readConfig(updateState.form, place.step.config).updates) {
-      const type = scopeOf(scene).typeOf(variable);
+      const type = scopeOf(ctx).typeOf(variable);
       const expression = this.#expression(place.step, value, type === "any" ? undefined : type);
       if (typeof expression === "string") {
         report.unsupported(place.step, `ElevenLabs has no form for ${expression}.`);
@@ -269,7 +262,7 @@ export class NodeWriter {
   }
 
   nodesOf(place: Place, transfers: JsonObject[]): JsonObject[] {
-    const { scene, report } = this.#writing;
+    const { ctx, report } = this.#writing;
     const { step, listens } = place;
     const line = readConfig(say.form, step.config).line;
     switch (step.kind) {
@@ -336,7 +329,7 @@ export class NodeWriter {
         ];
     }
     if (step.kind === "stand-in" && kept(step).node) return [objectOf(kept(step).node)];
-    lacksStep(scene, report, step);
+    lacksStep(ctx, report, step);
     return [];
   }
 }

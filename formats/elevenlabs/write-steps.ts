@@ -1,10 +1,10 @@
 import { positionOf } from "../../engine/document/lookup.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
 import { agentForm } from "../../nodes/agent/form.ts";
-import { over } from "../drafting/kept.ts";
-import { objectOf, textOf } from "../loose-json.ts";
-import { carryOverOf } from "../lowering/losses.ts";
-import { isHandOff, onlyNext, spoken, type FlatFlow, type Place, type Way } from "../lowering/places.ts";
+import { over } from "../toolkit/kept.ts";
+import { objectOf, textOf } from "../../utils/loose-json.ts";
+import { carryOverOf } from "../toolkit/losses.ts";
+import { isHandOff, onlyNext, spoken, type FlatFlow, type Place, type Way } from "../toolkit/places.ts";
 import { START_ID } from "./dialect.ts";
 import { ALWAYS, routingNode, WorkflowGraph } from "./graph.ts";
 import { type Writing } from "./write-tools.ts";
@@ -72,7 +72,7 @@ export class StepWriter {
     const written = this.#nodes.nodesOf(place, transfers);
     const nodes = written.length > 0 ? written : [routingNode(this.#nodes.label(place))];
     const original = objectOf(kept(step).node);
-    const { x, y } = positionOf(this.#writing.scene.project, step.id) ?? {
+    const { x, y } = positionOf(this.#writing.ctx.project, step.id) ?? {
       x: (index % 10) * 360,
       y: Math.floor(index / 10) * 360,
     };

@@ -1,21 +1,21 @@
-import type { JsonObject } from "../../engine/document/json.ts";
+import type { JsonObject } from "../../utils/json.ts";
 import { destinationTarget, findDestination } from "../../engine/document/lookup.ts";
 import type { Attachment, Step } from "../../engine/document/project.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
-import type { Scene } from "../../engine/kinds/kind.ts";
+import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { transferForm } from "../../nodes/transfer/form.ts";
-import { keptOn, over } from "../drafting/kept.ts";
-import { objectOf, textOf } from "../loose-json.ts";
-import { describeTool, lacksBriefing, lacksTool } from "../lowering/losses.ts";
-import type { Placeholders } from "../lowering/placeholders.ts";
-import type { Report } from "../lowering/report.ts";
-import { plainRequest, soleVariable } from "../lowering/request.ts";
-import { UniqueNames } from "../unique-names.ts";
+import { keptOn, over } from "../toolkit/kept.ts";
+import { objectOf, textOf } from "../../utils/loose-json.ts";
+import { describeTool, lacksBriefing, lacksTool } from "../toolkit/losses.ts";
+import type { Placeholders } from "../toolkit/placeholders.ts";
+import type { Report } from "../toolkit/report.ts";
+import { plainRequest, soleVariable } from "../toolkit/request.ts";
+import { UniqueNames } from "../../utils/unique-names.ts";
 import { ELEVENLABS, SYSTEM_TOOLS } from "./dialect.ts";
 import { writeWebhook } from "./write-webhook.ts";
 
 export interface Writing {
-  scene: Scene;
+  ctx: ProjectContext;
   report: Report;
   words: Placeholders;
 }
@@ -37,9 +37,9 @@ export class Tools {
   }
 
   #define(owner: Step, tool?: Attachment): JsonObject | undefined {
-    const { scene, report } = this.#writing;
+    const { ctx, report } = this.#writing;
     const { config } = tool ?? owner;
-    const request = plainRequest(scene, config, { vendor: ELEVENLABS.id });
+    const request = plainRequest(ctx, config, { vendor: ELEVENLABS.id });
     if (config.failureTo) report.approximated(owner, "The reason for a failure is not kept.");
     if (request.ok) return writeWebhook(this.#writing, owner, request.value, tool);
     report.unsupported(owner, request.message);
@@ -64,7 +64,7 @@ export class Tools {
     inline: JsonObject[];
     system: Record<string, JsonObject>;
   } {
-    const { scene, report, words } = this.#writing;
+    const { ctx, report, words } = this.#writing;
     const ids: string[] = [];
     const inline: JsonObject[] = [];
     const system: Record<string, JsonObject> = {};
@@ -88,16 +88,16 @@ export class Tools {
           owner,
           "The agent is told the time in its own zone, with no tool to ask in another.",
         );
-      else if (tool.kind !== "switch-language") lacksTool(scene, report, owner, tool);
+      else if (tool.kind !== "switch-language") lacksTool(ctx, report, owner, tool);
     }
     return { ids, inline, system };
   }
 }
 
 /** The fields that a phone step and a row of the transfer tool share. `waits` asks for one that can fail back to the agent. */
-export function transferFields({ scene, report, words }: Writing, step: Step, waits: boolean): JsonObject {
+export function transferFields({ ctx, report, words }: Writing, step: Step, waits: boolean): JsonObject {
   const config = readConfig(transferForm, step.config);
-  const destination = findDestination(scene.project, config.destination);
+  const destination = findDestination(ctx.project, config.destination);
   const address = destination ? destinationTarget(destination, "live") : "";
   const variable = destination?.type === "variable" ? soleVariable(address) : undefined;
   if (destination?.type === "model" || (destination?.type === "variable" && !variable))
@@ -105,7 +105,7 @@ export function transferFields({ scene, report, words }: Writing, step: Step, wa
   if (variable) report.approximated(step, "The number in the variable is not held to the allowed numbers.");
   if (config.mode === "agentic") {
     report.unsupported(step, "ElevenLabs has no transfer agent. Make it a warm transfer, as a draft does.");
-    lacksBriefing(scene, report, step);
+    lacksBriefing(ctx, report, step);
   }
   if (config.ringSeconds !== transferForm.ringSeconds.initial)
     report.approximated(step, "Its ring time is left out.");

@@ -1,8 +1,8 @@
-import type { Json, JsonObject } from "../../engine/document/json.ts";
+import type { Json, JsonObject } from "../../utils/json.ts";
 import type { Attachment, Step } from "../../engine/document/project.ts";
-import { keptOn, over, without } from "../drafting/kept.ts";
-import { clamp, objectOf, objectsOf, textOf } from "../loose-json.ts";
-import { describeTool } from "../lowering/losses.ts";
+import { keptOn, over, without } from "../toolkit/kept.ts";
+import { clamp, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
+import { describeTool } from "../toolkit/losses.ts";
 import {
   lacksAddress,
   NO_ADDRESS,
@@ -11,7 +11,7 @@ import {
   soleVariable,
   type PlainRequest,
   type RequestField,
-} from "../lowering/request.ts";
+} from "../toolkit/request.ts";
 import { ELEVENLABS } from "./dialect.ts";
 import type { Writing } from "./write-tools.ts";
 

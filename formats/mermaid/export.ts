@@ -1,10 +1,10 @@
 import { allSteps, mainFlow } from "../../engine/document/lookup.ts";
 import type { Step } from "../../engine/document/project.ts";
 import { kindOf, stepName } from "../../engine/kinds/catalog.ts";
-import { counted } from "../../engine/kinds/counted.ts";
+import { counted } from "../../utils/text.ts";
 import { exitTarget } from "../../engine/kinds/exits.ts";
 import { graphOf } from "../../engine/kinds/graph.ts";
-import type { Scene } from "../../engine/kinds/kind.ts";
+import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { boundaryOf, routes, subflowOf, summaryOf } from "../../engine/kinds/traits.ts";
 import type { Exporter, ReportLine } from "../format.ts";
 
@@ -29,23 +29,23 @@ function escaped(text: string): string {
   );
 }
 
-function shapeOf(scene: Scene, step: Step): string {
-  const label = `"${[stepName(scene.catalog, step), ...summaryOf(scene, step).slice(0, 3)].map(escaped).join("<br>")}"`;
-  if (boundaryOf(scene, step)) return `([${label}])`;
-  if (subflowOf(scene, step)) return `[[${label}]]`;
-  return routes(scene, step) && step.conditions?.length ? `{{${label}}}` : `(${label})`;
+function shapeOf(ctx: ProjectContext, step: Step): string {
+  const label = `"${[stepName(ctx.catalog, step), ...summaryOf(ctx, step).slice(0, 3)].map(escaped).join("<br>")}"`;
+  if (boundaryOf(ctx, step)) return `([${label}])`;
+  if (subflowOf(ctx, step)) return `[[${label}]]`;
+  return routes(ctx, step) && step.conditions?.length ? `{{${label}}}` : `(${label})`;
 }
 
 export const mermaidExporter: Exporter = {
-  write(scene) {
-    const { project, catalog } = scene;
+  write(ctx) {
+    const { project, catalog } = ctx;
     const steps = allSteps(project);
     // A step's own id could be a word of Mermaid's, such as "end".
     const ids = new Map(steps.map(({ id }, index) => [id, `s${index + 1}`]));
     const lines = ["flowchart LR"];
     const links: string[] = [];
     for (const [index, flow] of project.flows.entries()) {
-      const cards = flow.steps.map((step) => `${ids.get(step.id)}${shapeOf(scene, step)}`);
+      const cards = flow.steps.map((step) => `${ids.get(step.id)}${shapeOf(ctx, step)}`);
       for (const { id, anywhere } of flow.steps) {
         if (!anywhere) continue;
         cards.push(`a${ids.get(id)}(["From anywhere"])`);
@@ -55,9 +55,9 @@ export const mermaidExporter: Exporter = {
       const block = flow === mainFlow(project) ? cards : [title, ...cards.map((card) => `  ${card}`), "end"];
       for (const line of block) lines.push(`  ${line}`);
     }
-    for (const { step, exits, callee } of graphOf(scene).vertices.values()) {
+    for (const { step, exits, callee } of graphOf(ctx).vertices.values()) {
       for (const exit of exits) {
-        const to = exitTarget(scene, step, exit);
+        const to = exitTarget(ctx, step, exit);
         const label = exit.label === "Next" ? "" : `|"${escaped(exit.label)}"|`;
         if (to)
           links.push(

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { fixed, sceneOf, step, words } from "../../nodes/scripted-call.testing.ts";
-import { drafted } from "../lowering/samples.testing.ts";
+import { fixed, contextOf, step, words } from "../../nodes/scripted-call.testing.ts";
+import { drafted } from "../toolkit/samples.testing.ts";
 
 test("it draws steps, labelled links and subflows", async () => {
-  const scene = sceneOf(
+  const ctx = contextOf(
     [
       step("Run", "subflow", { flow: "f" }, { ok: "end" }, { conditions: [words("ok")] }),
       step("end", "end", { line: fixed("Bye") }),
@@ -12,7 +12,7 @@ test("it draws steps, labelled links and subflows", async () => {
       flows: [{ id: "f", name: "Check", steps: [step("In", "start")] }],
     },
   );
-  expect((await drafted(scene, "mermaid")).text.split("\n").map((line) => line.trim())).toEqual([
+  expect((await drafted(ctx, "mermaid")).text.split("\n").map((line) => line.trim())).toEqual([
     "flowchart LR",
     's1(["start"])',
     's2[["Run<br>Runs Check"]]',
@@ -38,7 +38,7 @@ test.each([
   "1. a | b",
   "a\\nb",
 ])("%s stays text", async (name) => {
-  const { text } = await drafted(sceneOf([{ ...step("s", "branch"), name }]), "mermaid");
+  const { text } = await drafted(contextOf([{ ...step("s", "branch"), name }]), "mermaid");
   const label = /s2\("(.*)"\)/.exec(text)?.[1] ?? "";
   expect(label.replace(/#\d+;/g, "")).toMatch(/^(?!.*direction )[\w =]*$/);
   expect(label.replace(/#(\d+);/g, (_, code) => String.fromCodePoint(Number(code)))).toBe(name);

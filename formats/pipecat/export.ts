@@ -1,15 +1,15 @@
-import type { JsonObject } from "../../engine/document/json.ts";
+import type { JsonObject } from "../../utils/json.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
-import type { Scene } from "../../engine/kinds/kind.ts";
+import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { start } from "../../nodes/start/kind.ts";
 import { jsonFile, type Exporter, type Written } from "../format.ts";
-import { reportCommonLosses } from "../lowering/losses.ts";
-import { onlyNext, type Place } from "../lowering/places.ts";
-import { UniqueNames } from "../unique-names.ts";
+import { reportCommonLosses } from "../toolkit/losses.ts";
+import { onlyNext, type Place } from "../toolkit/places.ts";
+import { UniqueNames } from "../../utils/unique-names.ts";
 import { Writer } from "./write-nodes.ts";
 
-function write(scene: Scene): Written {
-  const writer = new Writer(scene);
+function write(ctx: ProjectContext): Written {
+  const writer = new Writer(ctx);
   const { flow, report, entries, words, handlers } = writer;
   const globals = writer.globalFunctions();
   const nodes = new Map<string, JsonObject>();
@@ -28,7 +28,7 @@ function write(scene: Scene): Written {
   for (const place of entries) nodes.set(place.id, writer.node(place));
   const initial = new UniqueNames(nodes.keys(), "_").take(named?.id ?? "start");
 
-  reportCommonLosses(scene, flow, report);
+  reportCommonLosses(ctx, flow, report);
   if (flow.first) {
     const { step } = flow.first;
     report.approximated(

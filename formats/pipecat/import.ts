@@ -1,10 +1,10 @@
-import { isJsonObject, type Json, type JsonObject } from "../../engine/document/json.ts";
+import { isJsonObject, type Json, type JsonObject } from "../../utils/json.ts";
 import type { Step } from "../../engine/document/project.ts";
-import { fail, type Result } from "../../engine/document/result.ts";
-import { Draft, fixedLine, tooManySteps } from "../drafting/draft.ts";
-import { without } from "../drafting/kept.ts";
+import { fail, type Result } from "../../utils/result.ts";
+import { Draft, fixedLine, tooManySteps } from "../toolkit/draft.ts";
+import { without } from "../toolkit/kept.ts";
 import type { Imported, Importer } from "../format.ts";
-import { listOf, objectOf, objectsOf, textOf } from "../loose-json.ts";
+import { listOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
 import { PIPECAT } from "./dialect.ts";
 import { isOldEditorFile } from "./recognise.ts";
 

@@ -3,8 +3,15 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import * as z from "zod";
 import { findStep } from "../../engine/document/lookup.ts";
-import { fixed, rule, sceneOf, step } from "../../nodes/scripted-call.testing.ts";
-import { drafted, EXAMPLES, FIXTURES, PUBLISHED, sceneAt, sceneFrom } from "../lowering/samples.testing.ts";
+import { fixed, rule, contextOf, step } from "../../nodes/scripted-call.testing.ts";
+import {
+  drafted,
+  EXAMPLES,
+  FIXTURES,
+  PUBLISHED,
+  contextAt,
+  contextFrom,
+} from "../toolkit/samples.testing.ts";
 import { openFile } from "../open.ts";
 
 const PIZZA = "formats/pipecat/pizza.fixture.yaml";
@@ -45,7 +52,7 @@ test.each([...FIXTURES, ...EXAMPLES, ...PUBLISHED])(
   "the export of %s keeps Pipecat's load-time rules",
   async (path) => {
     const { initial_node, nodes, global_functions } = flowConfig.parse(
-      (await drafted(await sceneAt(path), "pipecat")).json,
+      (await drafted(await contextAt(path), "pipecat")).json,
     );
     expect(nodes).toHaveProperty([initial_node]);
     for (const { functions } of Object.values(nodes)) {
@@ -61,8 +68,8 @@ test.each([...FIXTURES, ...EXAMPLES, ...PUBLISHED])(
 );
 
 test("YAML and JSON give the same native steps", async () => {
-  const { project } = await sceneAt(PIZZA);
-  expect((await sceneFrom(JSON.stringify(pizza))).project).toEqual(project);
+  const { project } = await contextAt(PIZZA);
+  expect((await contextFrom(JSON.stringify(pizza))).project).toEqual(project);
   expect(findStep(project, "order-place_order")).toMatchObject({
     kind: "stand-in",
     links: { "case:ok": "done", "case:sold_out": "order" },
@@ -71,7 +78,7 @@ test("YAML and JSON give the same native steps", async () => {
 });
 
 test("an unedited file goes back as it came", async () => {
-  const { json } = await drafted(await sceneAt(PIZZA), "pipecat");
+  const { json } = await drafted(await contextAt(PIZZA), "pipecat");
   expect(json).toEqual(JSON.parse(JSON.stringify(pizza).replace("{{ shop.name }}", "{{shop.name}}")));
 });
 
@@ -95,11 +102,11 @@ test.each([
 });
 
 test("a rule is unsupported", async () => {
-  const scene = sceneOf([
+  const ctx = contextOf([
     step("agent", "agent", { greeting: fixed("Hi") }, { r: "end" }, { conditions: [rule("r", "1 < 2")] }),
     step("end", "end"),
   ]);
-  expect((await drafted(scene, "pipecat")).fidelity.agent).toBe("unsupported");
+  expect((await drafted(ctx, "pipecat")).fidelity.agent).toBe("unsupported");
 });
 
 test("a prompt that is included from another file is refused, not read as that file's name", async () => {
@@ -112,5 +119,5 @@ test("a prompt that is included from another file is refused, not read as that f
 
 test.each(["\r\n", "\r"])("YAML with the line ending %j reads the same", async (ending) => {
   const text = readFileSync(PIZZA, "utf8").replaceAll("\n", ending);
-  expect((await sceneFrom(text)).project).toEqual((await sceneAt(PIZZA)).project);
+  expect((await contextFrom(text)).project).toEqual((await contextAt(PIZZA)).project);
 });

@@ -1,5 +1,5 @@
-import { isJsonObject, type Json } from "../../engine/document/json.ts";
-import { objectOf, objectsOf } from "../loose-json.ts";
+import { isJsonObject, type Json } from "../../utils/json.ts";
+import { objectOf, objectsOf } from "../../utils/loose-json.ts";
 
 /** The JSON that Pipecat's editor wrote before FlowConfig. */
 export function isOldEditorFile(file: Json): boolean {

@@ -1,23 +1,23 @@
-import type { Json, JsonObject } from "../../engine/document/json.ts";
+import type { Json, JsonObject } from "../../utils/json.ts";
 import { findStep } from "../../engine/document/lookup.ts";
 import type { Step } from "../../engine/document/project.ts";
 import { stepName } from "../../engine/kinds/catalog.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
 import type { Line } from "../../engine/kinds/field.ts";
-import type { Scene } from "../../engine/kinds/kind.ts";
+import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { agentForm } from "../../nodes/agent/form.ts";
 import { conversation } from "../../nodes/conversation/kind.ts";
 import { end } from "../../nodes/end/kind.ts";
 import { say } from "../../nodes/say/kind.ts";
 import { toolName } from "../../nodes/use-tool/tool-name.ts";
-import { keptOn, over } from "../drafting/kept.ts";
-import { objectOf, objectsOf, textOf } from "../loose-json.ts";
-import { flatten } from "../lowering/flatten.ts";
-import { carryOverOf, lacksBriefing, lacksStep, lacksTool, toolsAt } from "../lowering/losses.ts";
-import { Placeholders } from "../lowering/placeholders.ts";
-import { isHandOff, onlyNext, spoken, type FlatFlow, type Place, type Way } from "../lowering/places.ts";
-import { Report } from "../lowering/report.ts";
-import { UniqueNames } from "../unique-names.ts";
+import { keptOn, over } from "../toolkit/kept.ts";
+import { objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
+import { flatten } from "../toolkit/flatten.ts";
+import { carryOverOf, lacksBriefing, lacksStep, lacksTool, toolsAt } from "../toolkit/losses.ts";
+import { Placeholders } from "../toolkit/placeholders.ts";
+import { isHandOff, onlyNext, spoken, type FlatFlow, type Place, type Way } from "../toolkit/places.ts";
+import { Report } from "../toolkit/report.ts";
+import { UniqueNames } from "../../utils/unique-names.ts";
 import { PIPECAT } from "./dialect.ts";
 
 const SPEAKING_KINDS = new Set(["start", "agent", "conversation", "say", "end"]);
@@ -42,15 +42,15 @@ export class Writer {
   readonly entries = new Set<Place>();
   readonly handlers = new Set<string>();
   readonly globals: Way[];
-  readonly #scene: Scene;
+  readonly #ctx: ProjectContext;
   readonly #globalNames: string[] = [];
   readonly #resets = new Set<Place>();
   readonly #severalAgents: boolean;
 
-  constructor(scene: Scene) {
-    this.#scene = scene;
-    this.words = new Placeholders(scene.project, PIPECAT);
-    this.flow = flatten(scene, this.report);
+  constructor(ctx: ProjectContext) {
+    this.#ctx = ctx;
+    this.words = new Placeholders(ctx.project, PIPECAT);
+    this.flow = flatten(ctx, this.report);
     const { places } = this.flow;
     this.#severalAgents = new Set(places.flatMap(({ agent }) => agent ?? [])).size > 1;
     // A from-anywhere step is a global function if every listening step has the same way to it.
@@ -98,12 +98,12 @@ export class Writer {
           step,
           "Pipecat does this only in Python. A draft names a function for you to write.",
         );
-      else lacksStep(this.#scene, this.report, step);
-      lacksBriefing(this.#scene, this.report, step);
+      else lacksStep(this.#ctx, this.report, step);
+      lacksBriefing(this.#ctx, this.report, step);
     }
     const name =
       textOf(objectOf(entry).name) ||
-      toolName(stepName(this.#scene.catalog, step)).replaceAll("-", "_").toLowerCase();
+      toolName(stepName(this.#ctx.catalog, step)).replaceAll("-", "_").toLowerCase();
     this.handlers.add(name);
     const fallback = ways.find(({ type, exit }) => type === "always" || exit === "default");
     const cases = ways
@@ -136,16 +136,16 @@ export class Writer {
     if (description.includes("{{"))
       this.report.approximated(step, "Pipecat does not fill in variables in a condition.");
     const kept = way.fromAnywhere
-      ? { name: keptOn(findStep(this.#scene.project, way.exit), PIPECAT.id).globalName }
+      ? { name: keptOn(findStep(this.#ctx.project, way.exit), PIPECAT.id).globalName }
       : keptOn(way, PIPECAT.id);
     const name = names.take(
-      textOf(kept.name) || toolName(`go to ${stepName(this.#scene.catalog, way.to.step)}`).slice(0, 58),
+      textOf(kept.name) || toolName(`go to ${stepName(this.#ctx.catalog, way.to.step)}`).slice(0, 58),
     );
     return { ...kept, name, transition_only: true, description, transition_to: this.#nodeFor(way.to) };
   }
 
   globalFunctions(): JsonObject[] {
-    const staying = objectsOf(keptOn(this.#scene.project, PIPECAT.id).staying);
+    const staying = objectsOf(keptOn(this.#ctx.project, PIPECAT.id).staying);
     const names = new UniqueNames(
       staying.map(({ name }) => textOf(name)),
       "_",
@@ -224,7 +224,7 @@ export class Writer {
     }
     const functions = own.map((way) => this.#function(step, way, names));
     for (const { owner, tool } of listens ? toolsAt(place) : []) {
-      if (tool.kind !== "end") lacksTool(this.#scene, this.report, owner, tool);
+      if (tool.kind !== "end") lacksTool(this.#ctx, this.report, owner, tool);
       else {
         const to: Place = {
           id: `${owner.id}_${tool.id}_hang_up`,

@@ -1,7 +1,7 @@
 import { runInNewContext } from "node:vm";
-import type { Json, JsonObject } from "../../engine/document/json.ts";
-import type { Scene } from "../../engine/kinds/kind.ts";
-import { fixed, rule, sceneOf, step, words } from "../../nodes/scripted-call.testing.ts";
+import type { Json, JsonObject } from "../../utils/json.ts";
+import type { ProjectContext } from "../../engine/kinds/kind.ts";
+import { fixed, rule, contextOf, step, words } from "../../nodes/scripted-call.testing.ts";
 
 /** Runs a code node's script as Retell does, with every variable as text in `dv`. */
 export function runCode(code: string, dv: JsonObject): JsonObject {
@@ -15,7 +15,7 @@ const updates = (...pairs: [string, string][]): object => ({
 });
 
 /** Counts tries, asks the model, and ends in an agentic warm transfer. */
-export const RECEPTION: Scene = sceneOf(
+export const RECEPTION: ProjectContext = contextOf(
   [
     step(
       "desk",
@@ -69,7 +69,7 @@ export const RECEPTION: Scene = sceneOf(
 );
 
 /** Collects, runs a subflow that can hang up, and has a from-anywhere step. */
-export const ORDERS: Scene = sceneOf(
+export const ORDERS: ProjectContext = contextOf(
   [
     step("shop", "agent", { goesStraightOn: true, prompt: "You take orders." }, { next: "order" }),
     step(

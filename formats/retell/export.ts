@@ -1,6 +1,6 @@
 import { jsonFile, type Exporter } from "../format.ts";
 import { secretsNamedIn } from "../secrets.ts";
-import { UniqueNames } from "../unique-names.ts";
+import { UniqueNames } from "../../utils/unique-names.ts";
 import { markOf } from "./marks.ts";
 import { filesOf, type RetellFile } from "./write/files.ts";
 import { noteCallRules } from "./write/losses.ts";
@@ -23,8 +23,8 @@ function importing(writer: Writer, { name, agent }: RetellFile, suffix: string):
 }
 
 export const retellExporter: Exporter = {
-  write(scene, { numbers }) {
-    const writer = new Writer(scene, numbers);
+  write(ctx, { numbers }) {
+    const writer = new Writer(ctx, numbers);
     const suffixes = new UniqueNames();
     const written = filesOf(writer).map((file, index) => ({
       ...file,

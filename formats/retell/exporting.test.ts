@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { fixed, sceneOf, step, words } from "../../nodes/scripted-call.testing.ts";
+import { fixed, contextOf, step, words } from "../../nodes/scripted-call.testing.ts";
 import { exportProject } from "../export.ts";
 import { RECEPTION } from "./drawn.testing.ts";
 import { retellFiles } from "./files.testing.ts";
 
 const nodesOf = (file) => Object.fromEntries(file.conversationFlow.nodes.map((node) => [node.id, node]));
-const lineFor = async (scene, id) =>
-  (await exportProject(scene, "retell", { draft: true })).report.find((line) => line.step === id);
+const lineFor = async (ctx, id) =>
+  (await exportProject(ctx, "retell", { draft: true })).report.find((line) => line.step === id);
 const desk = (next) =>
   step("desk", "agent", { greeting: fixed("Hello.") }, { go: next }, { conditions: [words("go")] });
 
@@ -55,11 +55,11 @@ test("it dials the live or the test number", async () => {
 });
 
 test("a hand-off is a swap to an agent in a file of its own", async () => {
-  const scene = sceneOf([desk("sales"), step("sales", "agent", { prompt: "Sell." })]);
-  const [main, sales] = await retellFiles(scene.project);
+  const ctx = contextOf([desk("sales"), step("sales", "agent", { prompt: "Sell." })]);
+  const [main, sales] = await retellFiles(ctx.project);
   expect(nodesOf(main).sales).toMatchObject({ type: "agent_swap", agent_id: "AGENT_ID_OF_SALES" });
   expect(sales.conversationFlow.global_prompt).toContain("Sell.");
-  expect(await lineFor(scene, "sales")).toMatchObject({
+  expect(await lineFor(ctx, "sales")).toMatchObject({
     fidelity: "approximated",
     note: expect.stringContaining("whole conversation"),
   });
@@ -74,10 +74,10 @@ test("an API tool's arguments reach its address and body", async () => {
     arguments: [{ name: "order" }, { name: "count", type: "integer" }],
     body: '{"line": {"count": {{count}}}, "from": "{{caller_number}}"}',
   };
-  const scene = sceneOf([desk("send"), step("send", "use-tool", { item: "api" })], {
+  const ctx = contextOf([desk("send"), step("send", "use-tool", { item: "api" })], {
     library: [{ id: "api", kind: "api-tool", name: "Change order", config }],
   });
-  const [main] = await retellFiles(scene.project);
+  const [main] = await retellFiles(ctx.project);
   expect(nodesOf(main).send.variables.map(({ name }) => name)).toEqual(["order"]);
   expect(main.conversationFlow.tools[0]).toMatchObject({
     name: "change_order",
@@ -117,7 +117,7 @@ test.each([
   ],
   ["a fixed line", step("x", "say", { line: fixed("Hi") }), "exact", ""],
 ])("the report is honest about %s", async (_, drawn, fidelity, reason) => {
-  expect(await lineFor(sceneOf([desk("x"), drawn]), "x")).toMatchObject({
+  expect(await lineFor(contextOf([desk("x"), drawn]), "x")).toMatchObject({
     fidelity,
     note: expect.stringContaining(reason),
   });

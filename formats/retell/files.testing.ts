@@ -1,8 +1,8 @@
-import type { Json, JsonObject } from "../../engine/document/json.ts";
+import type { Json, JsonObject } from "../../utils/json.ts";
 import type { Project } from "../../engine/document/project.ts";
-import type { Result } from "../../engine/document/result.ts";
+import type { Result } from "../../utils/result.ts";
 import { saveProject } from "../../engine/document/save.ts";
-import type { Scene } from "../../engine/kinds/kind.ts";
+import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { catalog } from "../../nodes/index.ts";
 import { exportProject } from "../export.ts";
 import { addReferencedFile, openFile, type Opened } from "../open.ts";
@@ -262,20 +262,20 @@ export const MULTI_PROMPT: JsonObject = {
   ],
 };
 
-function sceneIn(result: Result<Opened>): Scene & Opened {
+function contextIn(result: Result<Opened>): ProjectContext & Opened {
   if (!result.ok) throw new Error(result.message);
   return { ...result.value, catalog };
 }
 
 /** Imports a file, then saves and reopens the project as a user would. */
-export async function opened(file: Json): Promise<Scene & Opened> {
-  const imported = sceneIn(await openFile(JSON.stringify(file), "shop.json"));
-  const { project } = sceneIn(await openFile(saveProject(imported.project), "shop.callboard.json"));
+export async function opened(file: Json): Promise<ProjectContext & Opened> {
+  const imported = contextIn(await openFile(JSON.stringify(file), "shop.json"));
+  const { project } = contextIn(await openFile(saveProject(imported.project), "shop.callboard.json"));
   return { ...imported, project };
 }
 
-export async function added(project: Project, file: Json): Promise<Scene & Opened> {
-  return sceneIn(await addReferencedFile(project, JSON.stringify(file), "more.json"));
+export async function added(project: Project, file: Json): Promise<ProjectContext & Opened> {
+  return contextIn(await addReferencedFile(project, JSON.stringify(file), "more.json"));
 }
 
 export async function retellFiles(project: Project, numbers: "live" | "test" = "live"): Promise<Json[]> {

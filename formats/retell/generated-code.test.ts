@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { build, check, compile, print, toText } from "../../expression-lang/index.ts";
-import { sceneOf } from "../../nodes/scripted-call.testing.ts";
+import { contextOf } from "../../nodes/scripted-call.testing.ts";
 import { runCode } from "./drawn.testing.ts";
 import { ruleFromEquations } from "./read/equations.ts";
 import { VariableReader } from "./read/variables.ts";
@@ -12,7 +12,7 @@ import { VariableWriter } from "./write/variables.ts";
 const TYPES = { n: "number", m: "number", s: "text", t: "text", b: "boolean" };
 const writerFor = (initials = {}) =>
   new VariableWriter(
-    sceneOf([], {
+    contextOf([], {
       variables: Object.entries(TYPES).map(([name, type]) => ({ name, type, initial: initials[name] })),
     }),
   );

@@ -1,9 +1,9 @@
-import { isJsonObject, type Json, type JsonObject } from "../../engine/document/json.ts";
+import { isJsonObject, type Json, type JsonObject } from "../../utils/json.ts";
 import { FILE_LIMITS } from "../../engine/document/limits.ts";
 import { createProject, MAIN_FLOW, type Flow, type Step } from "../../engine/document/project.ts";
-import { fail, succeed, type Result } from "../../engine/document/result.ts";
+import { fail, succeed, type Result } from "../../utils/result.ts";
 import type { Imported, Importer } from "../format.ts";
-import { listOf, objectOf, objectsOf, textOf } from "../loose-json.ts";
+import { listOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
 import { markOf, type Mark } from "./marks.ts";
 import { addPart } from "./read/add.ts";
 import { agentSettingsOf, fileMark, projectSettings, readAgent, startConfig } from "./read/agent.ts";

@@ -22,17 +22,17 @@ import {
   talk,
 } from "./files.testing.ts";
 
-const errorsOf = (scene) => checkProject(scene).filter(({ severity }) => severity === "error");
-const toTicket = (scene) =>
-  new ScriptedCall(scene)
+const errorsOf = (ctx) => checkProject(ctx).filter(({ severity }) => severity === "error");
+const toTicket = (ctx) =>
+  new ScriptedCall(ctx)
     .choose("repair")
     .choose("given")
     .answer({ values: { ticket: "T1" } });
 
 describe("a conversation flow", () => {
   test("becomes native steps under the file's ids, with no errors", async () => {
-    const scene = await opened(DASHBOARD);
-    expect(Object.fromEntries(allSteps(scene.project).map(({ id, kind }) => [id, kind]))).toMatchObject({
+    const ctx = await opened(DASHBOARD);
+    expect(Object.fromEntries(allSteps(ctx.project).map(({ id, kind }) => [id, kind]))).toMatchObject({
       greet: "conversation",
       identify: "subflow",
       ticket: "extract",
@@ -44,8 +44,8 @@ describe("a conversation flow", () => {
       "greet-2": "conversation",
       "bye-2": "return",
     });
-    expect(errorsOf(scene)).toEqual([]);
-    expect((await opened(DASHBOARD)).project).toEqual(scene.project);
+    expect(errorsOf(ctx)).toEqual([]);
+    expect((await opened(DASHBOARD)).project).toEqual(ctx.project);
   });
 
   test("is stepped from greeting to hang-up", async () => {
@@ -75,29 +75,29 @@ describe("a conversation flow", () => {
   });
 
   test("keeps its arrangement, spread so that no cards overlap", async () => {
-    const scene = await opened(DASHBOARD);
+    const ctx = await opened(DASHBOARD);
     const xs = ["start", "agent", ...FLOW.nodes.map(({ id }) => id)].map(
-      (id) => scene.project.layout.positions[id].x,
+      (id) => ctx.project.layout.positions[id].x,
     );
     expect(xs).toEqual(xs.toSorted((a, b) => a - b));
-    for (const flow of scene.project.flows) expect(hasOverlaps(drawFlow(scene, flow))).toBe(false);
+    for (const flow of ctx.project.flows) expect(hasOverlaps(drawFlow(ctx, flow))).toBe(false);
   });
 
   test("a variable that nothing sets is a warning, and similar names stay apart", async () => {
-    const scene = await opened(
+    const ctx = await opened(
       flowOf([talk("a", "{{zip code}} {{zip_code}} {{if}} {{current_time_{{zone}}}}")]),
     );
-    expect(findStep(scene.project, "a").config.instruction).toBe(
+    expect(findStep(ctx.project, "a").config.instruction).toBe(
       "{{zip_code_2}} {{zip_code}} {{if_value}} {{current_time__zone}}",
     );
-    expect(problemsOf(scene)).toContain("never-set@a");
-    expect(errorsOf(scene)).toEqual([]);
+    expect(problemsOf(ctx)).toContain("never-set@a");
+    expect(errorsOf(ctx)).toEqual([]);
   });
 
   test("an edge to a missing node is left unlinked, with a note", async () => {
-    const scene = await opened(flowOf([talk("a", "Hi", { edges: [edge("e", "Always", "gone")] })]));
-    expect(scene.notes.join()).toContain('leads to "gone"');
-    expect(errorsOf(scene)).toEqual([]);
+    const ctx = await opened(flowOf([talk("a", "Hi", { edges: [edge("e", "Always", "gone")] })]));
+    expect(ctx.notes.join()).toContain('leads to "gone"');
+    expect(errorsOf(ctx)).toEqual([]);
   });
 
   test("an edge that names its step as destination is linked", async () => {
@@ -109,9 +109,9 @@ describe("a conversation flow", () => {
   });
 
   test("a transfer flow stands alone as a transfer agent", async () => {
-    const scene = await opened(BRIEFER);
-    expect(errorsOf(scene)).toEqual([]);
-    expect(new ScriptedCall(scene).choose("yes").endings).toEqual(["0:transfer_bridged"]);
+    const ctx = await opened(BRIEFER);
+    expect(errorsOf(ctx)).toEqual([]);
+    expect(new ScriptedCall(ctx).choose("yes").endings).toEqual(["0:transfer_bridged"]);
   });
 
   test("a lone component can be played", async () => {
@@ -145,9 +145,9 @@ test.each([
 
 describe("prompt agents", () => {
   test("a single prompt is one Agent with working tools", async () => {
-    const scene = await opened(SINGLE_PROMPT);
-    expect(errorsOf(scene)).toEqual([]);
-    const call = new ScriptedCall(scene);
+    const ctx = await opened(SINGLE_PROMPT);
+    expect(errorsOf(ctx)).toEqual([]);
+    const call = new ScriptedCall(ctx);
     expect(call.spoken).toEqual(["Sales, hello."]);
     expect(call.view.tools.map(({ name }) => name).sort()).toEqual([
       "find_customer",
@@ -159,7 +159,7 @@ describe("prompt agents", () => {
       "to_service",
       "total",
     ]);
-    expect(scene.notes.join()).toContain("from_next_year");
+    expect(ctx.notes.join()).toContain("from_next_year");
     expect(call.useTool("to_manager", { destination: "to_manager" }).outcome("answered").endings).toEqual([
       "0:call_transfer",
     ]);
@@ -178,22 +178,22 @@ describe("prompt agents", () => {
 
 describe("what a file only refers to", () => {
   test("is listed, and runs for real once its file is added", async () => {
-    let scene = await opened(DASHBOARD);
-    expect(scene.missing.map(({ type, id }) => `${type} ${id}`).sort()).toEqual([
+    let ctx = await opened(DASHBOARD);
+    expect(ctx.missing.map(({ type, id }) => `${type} ${id}`).sort()).toEqual([
       "agent agent_sales",
       "shared component shared-survey",
       "transfer agent agent_briefer",
     ]);
-    for (const file of [SURVEY, BRIEFER, SINGLE_PROMPT]) scene = await added(scene.project, file);
-    expect(scene.missing.map(({ id }) => id)).toEqual(["agent_service"]);
-    expect(errorsOf(scene)).toEqual([]);
+    for (const file of [SURVEY, BRIEFER, SINGLE_PROMPT]) ctx = await added(ctx.project, file);
+    expect(ctx.missing.map(({ id }) => id)).toEqual(["agent_service"]);
+    expect(errorsOf(ctx)).toEqual([]);
 
-    const refused = toTicket(scene)
+    const refused = toTicket(ctx)
       .answer({ outcome: "done", data: { ticket: { days: 9 } } })
       .outcome("answered")
       .choose("no");
     expect(refused.say().choose("given").endings).toEqual(["1:transfer_cancelled", "0:agent_hangup"]);
-    expect(new ScriptedCall(scene).choose("sales").spoken.at(-1)).toBe("Sales, hello.");
+    expect(new ScriptedCall(ctx).choose("sales").spoken.at(-1)).toBe("Sales, hello.");
   });
 
   test("is not asked for where Retell has no such file, and the import says what to do", async () => {
@@ -202,12 +202,12 @@ describe("what a file only refers to", () => {
       { id: "ask", type: "mcp", mcp_id: "mcp_9", mcp_tool_name: "search", wait_for_result: true },
     ];
     const file = flowOf(nodes, { knowledge_base_ids: ["kb_9"] });
-    const scene = await opened(file);
-    expect(scene.missing).toEqual([]);
-    expect(scene.notes.join("\n")).toMatch(/tool_9.*make an API tool in the Library/);
-    expect(scene.notes.join("\n")).toMatch(/mcp_9.*make an MCP server in the Library/);
-    expect(scene.notes.join("\n")).toContain("put the text in a Knowledge base");
-    expect(await retellFiles(scene.project)).toEqual([file]);
+    const ctx = await opened(file);
+    expect(ctx.missing).toEqual([]);
+    expect(ctx.notes.join("\n")).toMatch(/tool_9.*make an API tool in the Library/);
+    expect(ctx.notes.join("\n")).toMatch(/mcp_9.*make an MCP server in the Library/);
+    expect(ctx.notes.join("\n")).toContain("put the text in a Knowledge base");
+    expect(await retellFiles(ctx.project)).toEqual([file]);
   });
 
   test("another file is refused by name", async () => {

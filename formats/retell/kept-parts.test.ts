@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
-import { withValueAt } from "../../engine/document/json.ts";
+import { withValueAt } from "../../utils/json.ts";
 import { allSteps } from "../../engine/document/lookup.ts";
 import { deleteSteps } from "../../engine/edits/steps.ts";
 import { renameVariable } from "../../engine/edits/variables.ts";
 import { catalog } from "../../nodes/index.ts";
 import { problemsOf } from "../../nodes/scripted-call.testing.ts";
 import { exportProject } from "../export.ts";
-import { drafted } from "../lowering/samples.testing.ts";
+import { drafted } from "../toolkit/samples.testing.ts";
 import { added, BRIEFER, edge, equation, flowOf, opened, retellFiles, talk } from "./files.testing.ts";
 
 const plain = (value) => JSON.parse(JSON.stringify(value));
@@ -38,8 +38,8 @@ test("a renamed variable has its new name in kept fields, descriptions and code"
         ],
       },
     );
-  const scene = await opened(fileWith("client"));
-  expect(await retellFiles(renameVariable(scene, "client", "guest"))).toEqual([plain(fileWith("guest"))]);
+  const ctx = await opened(fileWith("client"));
+  expect(await retellFiles(renameVariable(ctx, "client", "guest"))).toEqual([plain(fileWith("guest"))]);
 });
 
 describe("a rule whose variable is renamed", () => {
@@ -117,9 +117,9 @@ test("a Cal.com tool with another URL still gets its arguments", async () => {
 });
 
 test("knowledge bases that stay in Retell are a loss for other runtimes only", async () => {
-  const scene = await opened(flowOf([talk("a", "A.")], { knowledge_base_ids: ["kb_1"] }));
-  expect((await drafted(scene, "retell")).fidelity.agent).toBe("exact");
-  expect((await drafted(scene, "elevenlabs")).fidelity.agent).toBe("approximated");
+  const ctx = await opened(flowOf([talk("a", "A.")], { knowledge_base_ids: ["kb_1"] }));
+  expect((await drafted(ctx, "retell")).fidelity.agent).toBe("exact");
+  expect((await drafted(ctx, "elevenlabs")).fidelity.agent).toBe("approximated");
 });
 
 describe("a transfer agent that several flows use", () => {
@@ -162,10 +162,10 @@ describe("a transfer agent that several flows use", () => {
   };
 
   test("is added once, and exported once", async () => {
-    const scene = await whole();
-    expect([scene.missing, problemsOf(scene)]).toEqual([[], []]);
-    expect(allSteps(scene.project).filter(({ kind }) => kind === "bridge")).toHaveLength(3);
-    expect(await retellFiles(scene.project)).toEqual(plain([MAIN, BRIEFER, component("later")]));
+    const ctx = await whole();
+    expect([ctx.missing, problemsOf(ctx)]).toEqual([[], []]);
+    expect(allSteps(ctx.project).filter(({ kind }) => kind === "bridge")).toHaveLength(3);
+    expect(await retellFiles(ctx.project)).toEqual(plain([MAIN, BRIEFER, component("later")]));
   });
 
   test("blocks the export once its cards differ", async () => {

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from "../../engine/document/json.ts";
+import { isJsonObject, type Json, type JsonObject } from "../../utils/json.ts";
 import type { Step } from "../../engine/document/project.ts";
 import type { Residue } from "../residue.ts";
 

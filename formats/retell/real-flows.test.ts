@@ -14,15 +14,15 @@ const textOf = (folder, name) => readFileSync(`${FOLDER}/${folder}/${name}`, "ut
 describe.skipIf(!existsSync(FOLDER))(`published flows (skipped where ${FOLDER} is absent)`, () => {
   test.each(namesIn("retell"))("%s opens, checks and comes back the same", async (name) => {
     const text = textOf("retell", name);
-    const scene = await opened(JSON.parse(text));
+    const ctx = await opened(JSON.parse(text));
     // Two files have a transfer tool with no number, which is a true fault.
-    const errors = checkProject(scene).filter(
+    const errors = checkProject(ctx).filter(
       ({ severity, message }) => severity === "error" && !message.includes("leads nowhere"),
     );
     expect(errors).toEqual([]);
-    expect(saveProject(scene.project)).not.toContain("FAKE_SECRET");
-    for (const flow of scene.project.flows) expect(hasOverlaps(drawFlow(scene, flow))).toBe(false);
-    const back = JSON.stringify(await retellFiles(scene.project)).replace(/\{\{vars\.\w+\}\}/g, "KEY");
+    expect(saveProject(ctx.project)).not.toContain("FAKE_SECRET");
+    for (const flow of ctx.project.flows) expect(hasOverlaps(drawFlow(ctx, flow))).toBe(false);
+    const back = JSON.stringify(await retellFiles(ctx.project)).replace(/\{\{vars\.\w+\}\}/g, "KEY");
     expect(JSON.parse(back)).toEqual([JSON.parse(text.replace(/\w*FAKE_SECRET_\d+/g, "KEY"))]);
   });
 

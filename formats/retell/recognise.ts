@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from "../../engine/document/json.ts";
+import { isJsonObject, type Json, type JsonObject } from "../../utils/json.ts";
 
 export interface RetellBody {
   /** `agent` is an agent's settings with neither a flow nor prompts beside them. */

@@ -1,8 +1,8 @@
 import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
-import { fixed, sceneOf, step, words } from "../../nodes/scripted-call.testing.ts";
+import { fixed, contextOf, step, words } from "../../nodes/scripted-call.testing.ts";
 import { exportProject } from "../export.ts";
-import { drafted } from "../lowering/samples.testing.ts";
+import { drafted } from "../toolkit/samples.testing.ts";
 
 const desk = (tools, links = {}) =>
   step("desk", "agent", { greeting: fixed("Hello."), prompt: "Help." }, links, {
@@ -12,7 +12,7 @@ const desk = (tools, links = {}) =>
 const using = (item) => ({ kind: "use-tool", config: { item } });
 
 test("Pause and listen is a rule in the prompt", async () => {
-  const { json, fidelity } = await drafted(sceneOf([desk([{ kind: "pause-and-listen" }])]), "retell");
+  const { json, fidelity } = await drafted(contextOf([desk([{ kind: "pause-and-listen" }])]), "retell");
   expect(json.conversationFlow.global_prompt).toMatch(/^Help\.\n\n.*NO_RESPONSE_NEEDED/);
   expect(fidelity.desk).toBe("approximated");
 });
@@ -24,13 +24,13 @@ test.each([
   const library = [
     { id: "s", kind: "skill", name: "Call summary", config: { instructions: "Sum it up.", when } },
   ];
-  const { json, fidelity } = await drafted(sceneOf([desk([using("s")])], { library }), "retell");
+  const { json, fidelity } = await drafted(contextOf([desk([using("s")])], { library }), "retell");
   expect([fidelity.desk, json.post_call_analysis_data]).toEqual([verdict, fields]);
 });
 
 test.each(["retell", "elevenlabs", "vapi"] as const)("%s gets the web tools as requests", async (target) => {
-  const scene = sceneOf([desk([{ kind: "web-search" }, { kind: "retrieve-webpage" }])]);
-  const { files, blocked, secrets } = await exportProject(scene, target);
+  const ctx = contextOf([desk([{ kind: "web-search" }, { kind: "retrieve-webpage" }])]);
+  const { files, blocked, secrets } = await exportProject(ctx, target);
   expect([blocked, secrets.toSorted()]).toEqual([[], ["FIRECRAWL_API_KEY", "SERPER_API_KEY"]]);
   expect(files.map(({ text }) => text).join()).toMatch(
     /google\.serper\.dev\/search[^]*firecrawl\.dev\/v2\/scrape/,
@@ -45,12 +45,12 @@ test("a WhatsApp message is code that sends the template, to the test number in 
     parameters: [{ value: 'Order "{{order}}"' }],
     testNumber: "+12125550199",
   };
-  const scene = sceneOf([desk([], { go: "send" }), step("send", "use-tool", { item: "w" })], {
+  const ctx = contextOf([desk([], { go: "send" }), step("send", "use-tool", { item: "w" })], {
     library: [{ id: "w", kind: "whatsapp", name: "Tell", config }],
     variables: [{ name: "order", type: "text", input: true }],
   });
   const sentBy = async (numbers, dv) => {
-    const { files } = await exportProject(scene, "retell", { draft: true, numbers });
+    const { files } = await exportProject(ctx, "retell", { draft: true, numbers });
     const { code } = JSON.parse(files[0].text).conversationFlow.nodes.find(({ id }) => id === "send");
     const sent = [];
     const fetch = async (url, { body }) => {
@@ -82,7 +82,7 @@ test("a knowledge base step passes on, and says to upload the documents", async 
     step("end", "end"),
   ];
   const library = [{ id: "k", kind: "knowledge-base", name: "Guide" }];
-  const { fidelity, instructions } = await drafted(sceneOf(steps, { library }), "retell");
+  const { fidelity, instructions } = await drafted(contextOf(steps, { library }), "retell");
   expect([fidelity.find, instructions.at(-1)]).toEqual(["approximated", expect.stringContaining("Guide")]);
 });
 
@@ -95,14 +95,14 @@ test("what a call here does by itself is reported", async () => {
     { conditions: [words("go"), words("dial")] },
   );
   const dial = step("dial", "transfer", { destination: "d", mode: "agentic" }, { briefing: "briefer" });
-  const scene = sceneOf(
+  const ctx = contextOf(
     [desk([], { go: "other" }), other, dial, step("briefer", "agent", { isTransferAgent: true })],
     {
       library: [{ id: "c", kind: "contacts", name: "Contacts" }],
       destinations: [{ id: "d", name: "Desk", live: "+12125550142" }],
     },
   );
-  const { report } = await drafted(scene, "retell");
+  const { report } = await drafted(ctx, "retell");
   expect(Object.fromEntries(report.map((line) => [line.step, line.note]))).toMatchObject({
     start: expect.stringContaining("not recognized"),
     desk: expect.stringContaining("3 hand-offs"),

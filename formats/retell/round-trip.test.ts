@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { checkProject } from "../../engine/checks/check-project.ts";
-import { valueAt, withValueAt } from "../../engine/document/json.ts";
+import { valueAt, withValueAt } from "../../utils/json.ts";
 import { findStep } from "../../engine/document/lookup.ts";
 import { saveProject } from "../../engine/document/save.ts";
 import { catalog } from "../../nodes/index.ts";
@@ -53,8 +53,8 @@ test.each([
     JSON.parse('{"start_node_id":"__proto__","__proto__":1,"nodes":[{"id":"__proto__","constructor":{}}]}'),
   ],
 ])("%s comes back as the same value, every step exact", async (_, file) => {
-  const scene = await opened(file);
-  const { files, report, blocked } = await exportProject(scene, "retell");
+  const ctx = await opened(file);
+  const { files, report, blocked } = await exportProject(ctx, "retell");
   expect(blocked).toEqual([]);
   expect(files.map(({ text }) => text && JSON.stringify(JSON.parse(text)).length)).toEqual([
     JSON.stringify(file).length,
@@ -81,9 +81,9 @@ test("only keys change, and none is stored", async () => {
   const file = withValueAt({ ...DASHBOARD, webhook_url: "https://a.example.com/?token=abc123xyz" }, path, {
     Authorization: "Bearer s3cr3t-value",
   });
-  const scene = await opened(file);
-  expect(saveProject(scene.project)).not.toMatch(/s3cr3t|abc123xyz/);
-  const { files, secrets } = await exportProject(scene, "retell");
+  const ctx = await opened(file);
+  expect(saveProject(ctx.project)).not.toMatch(/s3cr3t|abc123xyz/);
+  const { files, secrets } = await exportProject(ctx, "retell");
   expect(secrets.toSorted()).toEqual(["authorization", "token"]);
   const hidden = JSON.stringify(file)
     .replace("s3cr3t-value", "{{vars.authorization}}")

@@ -4,19 +4,19 @@ import { findStep } from "../../engine/document/lookup.ts";
 import { explore } from "../../engine/review/explore.ts";
 import { playScript } from "../../engine/review/play-script.ts";
 import { automaticInput } from "../../engine/run/offline.ts";
-import { compile } from "../../engine/run/program.ts";
-import { fixed, rule, sceneOf, ScriptedCall, step, words } from "../../nodes/scripted-call.testing.ts";
+import { compile } from "../../engine/machine/program.ts";
+import { fixed, rule, contextOf, ScriptedCall, step, words } from "../../nodes/scripted-call.testing.ts";
 import { toolName } from "../../nodes/use-tool/tool-name.ts";
 import { exportProject } from "../export.ts";
-import { randomTree } from "../lowering/random-flows.testing.ts";
-import { EXAMPLES, sceneAt } from "../lowering/samples.testing.ts";
+import { randomTree } from "../toolkit/random-flows.testing.ts";
+import { EXAMPLES, contextAt } from "../toolkit/samples.testing.ts";
 import { ORDERS, RECEPTION, runCode } from "./drawn.testing.ts";
 import { added, opened, retellFiles } from "./files.testing.ts";
 
 /** Plays one of the explorer's calls, and splits what was decided in it at each of the caller's turns. */
-function turnsOf(scene, script) {
-  const { setup, inputs } = playScript(compile(scene), script);
-  const call = new ScriptedCall(scene, setup, false);
+function turnsOf(ctx, script) {
+  const { setup, inputs } = playScript(compile(ctx), script);
+  const call = new ScriptedCall(ctx, setup, false);
   const turns = [{ tools: [], picks: [], edges: [], values: {}, outcomes: [] }];
   for (const input of inputs) {
     const { request } = call;
@@ -38,7 +38,7 @@ function turnsOf(scene, script) {
       if (type === "variable" && request.keypad) turn.values[name] = value;
     }
   }
-  for (const { step: from, exit } of new ScriptedCall(scene, setup, false).entries("exit"))
+  for (const { step: from, exit } of new ScriptedCall(ctx, setup, false).entries("exit"))
     turns[0].edges.push(`edge-${from}-${exit}`);
   return { call, setup, turns };
 }
@@ -61,8 +61,8 @@ function choiceIn({ request, view }, { tools, picks, edges }) {
 }
 
 /** The same turns in the re-imported flow, whose steps differ. Its generated code really runs. */
-function replay(scene, setup, turns) {
-  const call = new ScriptedCall(scene, setup, false);
+function replay(ctx, setup, turns) {
+  const call = new ScriptedCall(ctx, setup, false);
   let turn = turns.shift();
   for (let { request } = call; request; { request } = call) {
     const usual = automaticInput(call.program, call.state);
@@ -76,7 +76,7 @@ function replay(scene, setup, turns) {
     } else if (request.type === "choice" || move.tool) call.answer(move);
     else if (request.type === "extract") call.answer({ values: turn.values });
     else if (request.service === "javascript") {
-      const { code } = scene.project.library.find(({ id }) => id === request.payload.item).config;
+      const { code } = ctx.project.library.find(({ id }) => id === request.payload.item).config;
       call.answer({ outcome: "done", data: runCode(code, request.payload.variables) });
     } else {
       const index = turn.outcomes.findIndex(([service]) => service === request.service);
@@ -95,25 +95,25 @@ const resultOf = (call, { destinations }) => ({
 });
 
 /** Compares each of the explorer's calls that `isKept` accepts, and gives their number. */
-async function compareCalls(scene, isKept = (_call) => true) {
-  const [main, ...others] = await retellFiles(scene.project);
+async function compareCalls(ctx, isKept = (_call) => true) {
+  const [main, ...others] = await retellFiles(ctx.project);
   let back = await opened(main);
   for (const file of others) back = await added(back.project, file);
   expect(back.missing).toEqual([]);
   let compared = 0;
-  for (const script of explore(scene, { makesTests: true }).tests) {
-    const { call, setup, turns } = turnsOf(scene, script);
+  for (const script of explore(ctx, { makesTests: true }).tests) {
+    const { call, setup, turns } = turnsOf(ctx, script);
     if (!isKept(call)) continue;
     expect(resultOf(replay(back, setup, turns), back.project), script.name).toEqual(
-      resultOf(call, scene.project),
+      resultOf(call, ctx.project),
     );
     compared++;
   }
   return compared;
 }
 
-async function lossesOf(scene) {
-  const { report } = await exportProject(scene, "retell", { draft: true });
+async function lossesOf(ctx) {
+  const { report } = await exportProject(ctx, "retell", { draft: true });
   return report.filter(({ fidelity }) => fidelity !== "exact" && fidelity !== "rewritten");
 }
 
@@ -126,24 +126,24 @@ describe("the explorer's calls go the same way after export and re-import", () =
     ["collecting, a subflow that hangs up and a from-anywhere step", ORDERS],
     [
       "hand-offs that lead back to an earlier agent",
-      sceneOf([
+      contextOf([
         agent("front", { on: "sales", bye: "end" }, [words("on"), words("bye")]),
         agent("sales", { pay: "billing", bye: "end" }, [words("pay"), words("bye")]),
         agent("billing", { back: "front", never: "end" }, [words("back"), rule("never", "1 > 2")]),
         step("end", "end", { line: fixed("Bye.") }),
       ]),
     ],
-  ])("%s", async (_, scene) => {
-    expect((await lossesOf(scene)).filter(({ note }) => !note.includes("hand-offs"))).toEqual([]);
-    expect(await compareCalls(scene)).toBeGreaterThan(1);
+  ])("%s", async (_, ctx) => {
+    expect((await lossesOf(ctx)).filter(({ note }) => !note.includes("hand-offs"))).toEqual([]);
+    expect(await compareCalls(ctx)).toBeGreaterThan(1);
   });
 
   test("random flows", async () => {
     const choices = fc.array(fc.nat(59), { minLength: 20, maxLength: 20 });
     const property = fc.asyncProperty(choices, async (picked) => {
-      const scene = randomTree(picked, true);
-      expect(await lossesOf(scene)).toEqual([]);
-      expect(await compareCalls(scene)).toBeGreaterThan(0);
+      const ctx = randomTree(picked, true);
+      expect(await lossesOf(ctx)).toEqual([]);
+      expect(await compareCalls(ctx)).toBeGreaterThan(0);
     });
     await fc.assert(property, { seed: 6, numRuns: 25 });
   }, 120_000);
@@ -151,12 +151,12 @@ describe("the explorer's calls go the same way after export and re-import", () =
   test.each(EXAMPLES)(
     "%s",
     async (path) => {
-      const scene = await sceneAt(path);
-      const lost = new Map((await lossesOf(scene)).map((line) => [line.step, line]));
+      const ctx = await contextAt(path);
+      const lost = new Map((await lossesOf(ctx)).map((line) => [line.step, line]));
       // A call is left out if it meets something that the report says goes another way.
       const differs = ({ type, step: id, exit, outcome, name }) => {
         const { fidelity, note = "" } = lost.get(id) ?? {};
-        const kind = findStep(scene.project, id ?? "")?.kind;
+        const kind = findStep(ctx.project, id ?? "")?.kind;
         if (type === "step")
           return (
             (fidelity === "unsupported" && ["use-tool", "send-text"].includes(kind)) ||
@@ -170,7 +170,7 @@ describe("the explorer's calls go the same way after export and re-import", () =
       };
       // Retell detects voicemail by itself, outside the flow.
       const isKept = (call) => !call.trace.some(differs) && !call.endings.includes("0:voicemail_reached");
-      expect(await compareCalls(scene, isKept)).toBeGreaterThan(1);
+      expect(await compareCalls(ctx, isKept)).toBeGreaterThan(1);
     },
     60_000,
   );

@@ -3,7 +3,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "n
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
-import { withValueAt } from "../../engine/document/json.ts";
+import { withValueAt } from "../../utils/json.ts";
 import { ORDERS, RECEPTION } from "./drawn.testing.ts";
 import { DASHBOARD, opened, retellFiles, SINGLE_PROMPT } from "./files.testing.ts";
 

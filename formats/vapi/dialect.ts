@@ -1,4 +1,4 @@
-import type { Dialect } from "../lowering/placeholders.ts";
+import type { Dialect } from "../toolkit/placeholders.ts";
 
 export const VAPI: Dialect = {
   id: "vapi",

@@ -1,20 +1,20 @@
-import type { JsonObject } from "../../engine/document/json.ts";
+import type { JsonObject } from "../../utils/json.ts";
 import { allSteps, linkedStep } from "../../engine/document/lookup.ts";
 import type { Project, Step } from "../../engine/document/project.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
-import type { Scene } from "../../engine/kinds/kind.ts";
-import { silenceRule } from "../../engine/run/converse.ts";
-import { cutText } from "../../expression-lang/index.ts";
+import type { ProjectContext } from "../../engine/kinds/kind.ts";
+import { silenceRule } from "../../engine/kinds/behaviour/converse.ts";
+import { cutText } from "../../utils/text.ts";
 import { agentForm } from "../../nodes/agent/form.ts";
-import { at, keptOn, over, settingsAsImported } from "../drafting/kept.ts";
+import { at, keptOn, over, settingsAsImported } from "../toolkit/kept.ts";
 import { jsonFile, type Exporter, type Written } from "../format.ts";
-import { clamp, objectOf, objectsOf } from "../loose-json.ts";
-import { flatten } from "../lowering/flatten.ts";
-import { reportCommonLosses, reportUnsetVariables } from "../lowering/losses.ts";
-import { Placeholders } from "../lowering/placeholders.ts";
-import { onlyNext, type Place } from "../lowering/places.ts";
-import { Report } from "../lowering/report.ts";
-import { UniqueNames } from "../unique-names.ts";
+import { clamp, objectOf, objectsOf } from "../../utils/loose-json.ts";
+import { flatten } from "../toolkit/flatten.ts";
+import { reportCommonLosses, reportUnsetVariables } from "../toolkit/losses.ts";
+import { Placeholders } from "../toolkit/placeholders.ts";
+import { onlyNext, type Place } from "../toolkit/places.ts";
+import { Report } from "../toolkit/report.ts";
+import { UniqueNames } from "../../utils/unique-names.ts";
 import { LONGEST_NAME, VAPI } from "./dialect.ts";
 import { AssistantWriter, type AddressOf } from "./write-assistant.ts";
 
@@ -70,15 +70,15 @@ function memberById(project: Project, step: Step, addressOf: AddressOf, report: 
   return member.assistantDestinations ? { ...member, assistantDestinations } : member;
 }
 
-function write(scene: Scene): Written {
-  const { project } = scene;
+function write(ctx: ProjectContext): Written {
+  const { project } = ctx;
   const report = new Report("Vapi");
   const words = new Placeholders(project, VAPI);
   // Text from Vapi may hold Liquid on purpose. Any other text must stay text.
   const liquid = (text: string): string =>
     project.origin?.[VAPI.id] ? words.text(text) : words.text(text).replaceAll("{%", "{ %");
-  const writing = { scene, report, liquid, nameOf: (variable: string): string => words.spelling(variable) };
-  const flow = flatten(scene, report, { resumes: true });
+  const writing = { ctx, report, liquid, nameOf: (variable: string): string => words.spelling(variable) };
+  const flow = flatten(ctx, report, { resumes: true });
 
   const isMember = ({ step }: Place): boolean =>
     step.kind === "agent" || keptOn(step, VAPI.id).member !== undefined;
@@ -152,7 +152,7 @@ function write(scene: Scene): Written {
       flow.first.step,
       "Steps cannot come before an assistant that is not in this project. Add its file.",
     );
-  reportCommonLosses(scene, flow, report);
+  reportCommonLosses(ctx, flow, report);
   reportUnsetVariables(flow, report, words);
   if (flow.first && !asImported)
     report.rewritten(

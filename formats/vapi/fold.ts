@@ -1,9 +1,9 @@
 import type { Step } from "../../engine/document/project.ts";
 import { stepName } from "../../engine/kinds/catalog.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
-import { counted } from "../../engine/kinds/counted.ts";
+import { counted } from "../../utils/text.ts";
 import type { Line } from "../../engine/kinds/field.ts";
-import type { Scene } from "../../engine/kinds/kind.ts";
+import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { summaryOf } from "../../engine/kinds/traits.ts";
 import { agentForm } from "../../nodes/agent/form.ts";
 import { conversation } from "../../nodes/conversation/kind.ts";
@@ -11,15 +11,15 @@ import { extract } from "../../nodes/extract/kind.ts";
 import { lengthWords, keypadForm } from "../../nodes/keypad/form.ts";
 
 import { say } from "../../nodes/say/kind.ts";
-import { hoursInWords } from "../lowering/hours.ts";
-import { lacksStep } from "../lowering/losses.ts";
-import { spoken, type Place, type Way } from "../lowering/places.ts";
-import type { Report } from "../lowering/report.ts";
+import { hoursInWords } from "../toolkit/hours.ts";
+import { lacksStep } from "../toolkit/losses.ts";
+import { spoken, type Place, type Way } from "../toolkit/places.ts";
+import type { Report } from "../toolkit/report.ts";
 
 // An assistant is one prompt, so the steps that an agent goes through are written into it.
 
 export interface Folding {
-  scene: Scene;
+  ctx: ProjectContext;
   report: Report;
   /** What to do instead of going to a step, where a way ends in a tool call. */
   actionFor(from: Place, way: Way): string | undefined;
@@ -43,7 +43,7 @@ function findOut(rows: readonly { variable: string; description: string }[]): st
     : `Note from the conversation: ${rows.map(({ variable, description }) => (description ? `${variable} (${description})` : variable)).join(", ")}.`;
 }
 
-function taskOf({ scene, report }: Folding, { step, listens }: Place, greeted: boolean): string[] {
+function taskOf({ ctx, report }: Folding, { step, listens }: Place, greeted: boolean): string[] {
   switch (step.kind) {
     case "start":
     case "branch":
@@ -68,7 +68,7 @@ function taskOf({ scene, report }: Folding, { step, listens }: Place, greeted: b
       return [findOut(readConfig(extract.form, step.config).variables)];
     case "update-state":
       report.approximated(step, "No variable is set: the model keeps track by itself.");
-      return [`Keep track, without saying so: ${summaryOf(scene, step).join("; ")}.`];
+      return [`Keep track, without saying so: ${summaryOf(ctx, step).join("; ")}.`];
     case "keypad": {
       const config = readConfig(keypadForm, step.config);
       const { prompt, variable, tries } = config;
@@ -83,10 +83,10 @@ function taskOf({ scene, report }: Folding, { step, listens }: Place, greeted: b
     }
     case "opening-hours": {
       report.approximated(step, "The model compares the time with the hours.");
-      return [`Work out whether we are open now. ${hoursInWords(scene, step)}`];
+      return [`Work out whether we are open now. ${hoursInWords(ctx, step)}`];
     }
     default:
-      lacksStep(scene, report, step);
+      lacksStep(ctx, report, step);
       return [];
   }
 }
@@ -98,7 +98,7 @@ function lead(way: Way, alone: boolean): string {
 
 /** `greeter` is the agent whose greeting is already the first message. Empty if the tools say everything. */
 export function foldSteps(folding: Folding, roots: readonly Place[], greeter: Step | undefined): string {
-  const { scene, report } = folding;
+  const { ctx, report } = folding;
   const numbers = new Map(roots.map((place, index) => [place, index + 1]));
   const sections: { place: Place; task: string[]; ways: string[]; needed: boolean }[] = [];
   for (const place of numbers.keys()) {
@@ -138,7 +138,7 @@ export function foldSteps(folding: Folding, roots: readonly Place[], greeter: St
       );
   }
   const body = sections.map(({ place, task, ways }) =>
-    [`## Step ${numbers.get(place)}: ${stepName(scene.catalog, place.step)}`, ...task, ...ways].join("\n"),
+    [`## Step ${numbers.get(place)}: ${stepName(ctx.catalog, place.step)}`, ...task, ...ways].join("\n"),
   );
   return [
     "# Steps of the call\nBegin at step 1. Stay at a step until one of its lines applies, and never mention the steps.",

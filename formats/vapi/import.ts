@@ -1,4 +1,4 @@
-import { fail } from "../../engine/document/result.ts";
+import { fail } from "../../utils/result.ts";
 import type { Importer } from "../format.ts";
 import { addTool } from "./read-request.ts";
 import { addAssistant, readSquad } from "./read-squad.ts";

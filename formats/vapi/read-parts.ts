@@ -1,7 +1,7 @@
-import type { Json, JsonObject } from "../../engine/document/json.ts";
-import type { Draft } from "../drafting/draft.ts";
-import { at, without } from "../drafting/kept.ts";
-import { objectOf, objectsOf, textOf } from "../loose-json.ts";
+import type { Json, JsonObject } from "../../utils/json.ts";
+import type { Draft } from "../toolkit/draft.ts";
+import { at, without } from "../toolkit/kept.ts";
+import { objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
 
 export function systemPrompt(draft: Draft, model: Json | undefined): string {
   const messages = objectsOf(objectOf(model).messages).filter(({ role }) => role === "system");

@@ -1,13 +1,13 @@
-import type { Json, JsonObject } from "../../engine/document/json.ts";
+import type { Json, JsonObject } from "../../utils/json.ts";
 import type { Project } from "../../engine/document/project.ts";
-import { fail, type Result } from "../../engine/document/result.ts";
+import { fail, type Result } from "../../utils/result.ts";
 import { argumentRows } from "../../nodes/use-tool/arguments.ts";
-import { asText } from "../../nodes/use-tool/response.ts";
-import { Draft, fixedLine } from "../drafting/draft.ts";
-import { at, over, without } from "../drafting/kept.ts";
+import { asText } from "../../utils/json-text.ts";
+import { Draft, fixedLine } from "../toolkit/draft.ts";
+import { at, over, without } from "../toolkit/kept.ts";
 import type { Imported } from "../format.ts";
-import { clamp, listOf, numberOf, objectOf, objectsOf, textOf } from "../loose-json.ts";
-import { typeOfJson } from "../lowering/request.ts";
+import { clamp, listOf, numberOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
+import { typeOfJson } from "../toolkit/request.ts";
 import { SERVER_FIELDS, TOOL_CALLS, VAPI } from "./dialect.ts";
 import { extracted, startMessage, withoutStartMessage } from "./read-parts.ts";
 

@@ -1,10 +1,10 @@
-import { withValueAt, type JsonObject } from "../../engine/document/json.ts";
+import { withValueAt, type JsonObject } from "../../utils/json.ts";
 import type { CarryOver, Project, Step } from "../../engine/document/project.ts";
-import { fail, type Result } from "../../engine/document/result.ts";
-import { Draft, fixedLine, tooManySteps } from "../drafting/draft.ts";
-import { at, keptOn, over, without } from "../drafting/kept.ts";
+import { fail, type Result } from "../../utils/result.ts";
+import { Draft, fixedLine, tooManySteps } from "../toolkit/draft.ts";
+import { at, keptOn, over, without } from "../toolkit/kept.ts";
 import type { Imported } from "../format.ts";
-import { listOf, objectOf, objectsOf, textOf } from "../loose-json.ts";
+import { listOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
 import { SERVER_FIELDS, VAPI } from "./dialect.ts";
 import { extracted, serverOf, systemPrompt, withoutWords } from "./read-parts.ts";
 import { noteToolsElsewhere, readTools } from "./read-tools.ts";

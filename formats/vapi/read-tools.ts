@@ -1,8 +1,8 @@
-import type { Json, JsonObject } from "../../engine/document/json.ts";
+import type { Json, JsonObject } from "../../utils/json.ts";
 import type { Step } from "../../engine/document/project.ts";
-import { fixedLine, type Draft } from "../drafting/draft.ts";
-import { at, without } from "../drafting/kept.ts";
-import { clamp, numberOf, objectOf, objectsOf, textOf } from "../loose-json.ts";
+import { fixedLine, type Draft } from "../toolkit/draft.ts";
+import { at, without } from "../toolkit/kept.ts";
+import { clamp, numberOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
 import { AGENTIC_MODE, PLAIN_TOOLS } from "./dialect.ts";
 import { startMessage, systemPrompt, withoutStartMessage, withoutWords } from "./read-parts.ts";
 import { isRequestTool, readRequest } from "./read-request.ts";

@@ -1,10 +1,10 @@
-import type { Json, JsonObject } from "../../engine/document/json.ts";
+import type { Json, JsonObject } from "../../utils/json.ts";
 import type { Step } from "../../engine/document/project.ts";
-import { fail, type Result } from "../../engine/document/result.ts";
-import { Draft, fixedLine, tooManySteps } from "../drafting/draft.ts";
-import { at, without } from "../drafting/kept.ts";
+import { fail, type Result } from "../../utils/result.ts";
+import { Draft, fixedLine, tooManySteps } from "../toolkit/draft.ts";
+import { at, without } from "../toolkit/kept.ts";
 import type { Imported } from "../format.ts";
-import { listOf, objectOf, objectsOf, textOf } from "../loose-json.ts";
+import { listOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
 import { isSame } from "../residue.ts";
 import { SERVER_FIELDS, STEP_SETTINGS, VAPI } from "./dialect.ts";
 import { extracted, serverOf, startMessage } from "./read-parts.ts";

@@ -1,5 +1,5 @@
-import { isJsonObject, type Json, type JsonObject } from "../../engine/document/json.ts";
-import { objectOf, objectsOf } from "../loose-json.ts";
+import { isJsonObject, type Json, type JsonObject } from "../../utils/json.ts";
+import { objectOf, objectsOf } from "../../utils/loose-json.ts";
 
 export interface VapiBody {
   type: "squad" | "workflow" | "assistant" | "tool";

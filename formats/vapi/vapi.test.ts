@@ -5,9 +5,16 @@ import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { allSteps, findStep } from "../../engine/document/lookup.ts";
 import { catalog } from "../../nodes/index.ts";
-import { fixed, problemsOf, sceneOf, step, words } from "../../nodes/scripted-call.testing.ts";
+import { fixed, problemsOf, contextOf, step, words } from "../../nodes/scripted-call.testing.ts";
 import { missingParts } from "../format.ts";
-import { drafted, EXAMPLES, FIXTURES, PUBLISHED, sceneAt, sceneFrom } from "../lowering/samples.testing.ts";
+import {
+  drafted,
+  EXAMPLES,
+  FIXTURES,
+  PUBLISHED,
+  contextAt,
+  contextFrom,
+} from "../toolkit/samples.testing.ts";
 import { addReferencedFile } from "../open.ts";
 
 const SQUAD = "formats/vapi/squad.fixture.json";
@@ -16,7 +23,7 @@ test("exports type-check against Vapi's SDK", async () => {
   const lines = ['import type { Vapi } from "@vapi-ai/server-sdk";'];
   // What a published Vapi file holds beyond the SDK's types goes back as it came, so those are left out.
   for (const path of [...FIXTURES, ...EXAMPLES, ...PUBLISHED.filter((name) => !name.includes("/vapi-"))]) {
-    const { json } = await drafted(await sceneAt(path), "vapi");
+    const { json } = await drafted(await contextAt(path), "vapi");
     // Vapi documents a transfer assistant and a header's value, but its types have neither.
     const squad = JSON.stringify(json, (key, value) => {
       if (key === "headers")
@@ -45,7 +52,7 @@ test("exports type-check against Vapi's SDK", async () => {
 }, 120_000);
 
 test("a squad becomes agents with hand-offs, carry-over and a transfer agent", async () => {
-  const { project } = await sceneAt(SQUAD);
+  const { project } = await contextAt(SQUAD);
   expect(findStep(project, "Front")?.links["to-1"]).toBe("Front-extract");
   expect(findStep(project, "Orders")?.config.carryOver).toBe("nothing");
   const transfer = findStep(project, "Front-transfer");
@@ -58,7 +65,7 @@ test("a squad becomes agents with hand-offs, carry-over and a transfer agent", a
 });
 
 test("a squad goes back with what Callboard does not model", async () => {
-  const { json, secrets, fidelity } = await drafted(await sceneAt(SQUAD), "vapi");
+  const { json, secrets, fidelity } = await drafted(await contextAt(SQUAD), "vapi");
   const [front, , refunds] = json.members;
   expect(front.assistant).toMatchObject({
     voice: { provider: "11labs", voiceId: "voice-1" },
@@ -84,7 +91,7 @@ test("a squad goes back with what Callboard does not model", async () => {
 });
 
 test("an assistant's file fills the stand-ins for its id and its name", async () => {
-  const before = await sceneAt(SQUAD);
+  const before = await contextAt(SQUAD);
   expect(missingParts(before.project).map(({ id }) => id)).toEqual(["refunds-id", "Refunds"]);
   const file = (id: string) =>
     JSON.stringify({
@@ -106,7 +113,7 @@ test("an assistant's file fills the stand-ins for its id and its name", async ()
 });
 
 test("a retired workflow becomes steps", async () => {
-  const { project } = await sceneAt("formats/vapi/workflow.fixture.json");
+  const { project } = await contextAt("formats/vapi/workflow.fixture.json");
   expect(allSteps(project).map(({ id, kind }) => `${id} ${kind}`)).toEqual([
     "start start",
     "agent agent",
@@ -123,11 +130,11 @@ test("a retired workflow becomes steps", async () => {
 });
 
 test("an agent's inner steps go into its prompt, as text, and are reported", async () => {
-  const scene = sceneOf([
+  const ctx = contextOf([
     step("agent", "agent", { greeting: fixed("Hi") }, { on: "talk" }, { conditions: [words("on")] }),
     step("talk", "conversation", { instruction: "Offer {% off %} today." }),
   ]);
-  const { json, fidelity } = await drafted(scene, "vapi");
+  const { json, fidelity } = await drafted(ctx, "vapi");
   expect(json.members[0].assistant.model.messages[0].content).toContain(
     "## Step 2: talk\nOffer { % off %} today.",
   );
@@ -138,7 +145,7 @@ test("a workflow step's type may be typed in any case", async () => {
   const text = readFileSync("formats/vapi/workflow.fixture.json", "utf8")
     .replace('"tool",', '"Tool",')
     .replace('"conversation"', '" Conversation"');
-  expect(findStep((await sceneFrom(text)).project, "ask")?.kind).toBe("conversation");
+  expect(findStep((await contextFrom(text)).project, "ask")?.kind).toBe("conversation");
 });
 
 test("members go back in the file's order", async () => {
@@ -146,9 +153,9 @@ test("members go back in the file's order", async () => {
     assistant: { name, model: { provider: "openai" } },
     assistantDestinations: [{ type: "assistant", assistantName: to }],
   });
-  const scene = await sceneFrom(
+  const ctx = await contextFrom(
     JSON.stringify({ members: [member("A", "C"), member("B", "A"), member("C", "B")] }),
   );
-  const { json } = await drafted(scene, "vapi");
+  const { json } = await drafted(ctx, "vapi");
   expect(json.members.map(({ assistant }) => assistant.name)).toEqual(["A", "B", "C"]);
 });

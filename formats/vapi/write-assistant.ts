@@ -1,16 +1,16 @@
-import { withValueAt, type JsonObject } from "../../engine/document/json.ts";
+import { withValueAt, type JsonObject } from "../../utils/json.ts";
 import type { Attachment, Step } from "../../engine/document/project.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
 import { agentForm } from "../../nodes/agent/form.ts";
 import { extract } from "../../nodes/extract/kind.ts";
-import { wantedFrom } from "../../nodes/extract/wanted.ts";
+import { extractionFieldsFrom } from "../../nodes/extract/fields.ts";
 import { say } from "../../nodes/say/kind.ts";
 import { toolName } from "../../nodes/use-tool/tool-name.ts";
-import { at, keptOn, over } from "../drafting/kept.ts";
-import { listOf, objectOf, objectsOf, textOf } from "../loose-json.ts";
-import { carryOverOf, describeTool, lacksTool, toolsAt } from "../lowering/losses.ts";
-import { hangsUpSilently, onlyNext, spoken, type Place, type Way } from "../lowering/places.ts";
-import { UniqueNames } from "../unique-names.ts";
+import { at, keptOn, over } from "../toolkit/kept.ts";
+import { listOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
+import { carryOverOf, describeTool, lacksTool, toolsAt } from "../toolkit/losses.ts";
+import { hangsUpSilently, onlyNext, spoken, type Place, type Way } from "../toolkit/places.ts";
+import { UniqueNames } from "../../utils/unique-names.ts";
 import { PLAIN_TOOLS, VAPI } from "./dialect.ts";
 import { foldSteps, sayLine } from "./fold.ts";
 import { requestTool } from "./write-request.ts";
@@ -72,7 +72,7 @@ export class AssistantWriter {
           : carryOver && (keptPlan === "none" || !kept)
             ? "all"
             : undefined;
-    const properties = wantedFrom(readConfig(extract.form, extracts?.config ?? {}).variables).map(
+    const properties = extractionFieldsFrom(readConfig(extract.form, extracts?.config ?? {}).variables).map(
       ({ name, type, description, choices }) => [
         this.#writing.nameOf(name),
         { type: type === "text" ? "string" : type, description: liquid(description ?? ""), enum: choices },
@@ -144,7 +144,7 @@ export class AssistantWriter {
   }
 
   #attach(owner: Step, tool: Attachment): void {
-    const { scene, report, liquid } = this.#writing;
+    const { ctx, report, liquid } = this.#writing;
     const type = [...PLAIN_TOOLS].find(([, kind]) => kind === tool.kind)?.[0];
     if (owner.id !== this.#agent?.id)
       report.approximated(owner, "Its tools are offered at the agent's other steps too.");
@@ -175,7 +175,7 @@ export class AssistantWriter {
         owner,
         "The agent is told the time when it takes the call, with no tool to read it again.",
       );
-    else if (tool.kind !== "switch-language") lacksTool(scene, report, owner, tool);
+    else if (tool.kind !== "switch-language") lacksTool(ctx, report, owner, tool);
   }
 
   #taskFor(place: Place): string | undefined {
@@ -193,11 +193,11 @@ export class AssistantWriter {
 
   /** `first` is where the assistant begins: its Agent, or the steps that come before the first one. */
   write(first: Place | undefined, closing: string): JsonObject {
-    const { scene, report, liquid } = this.#writing;
+    const { ctx, report, liquid } = this.#writing;
     const agent = this.#agent;
     const greeter = first?.step.kind === "agent" ? agent : undefined;
     const folding = {
-      scene,
+      ctx,
       report,
       actionFor: (_: Place, way: Way) => this.#actionFor(way),
       taskFor: (place: Place) => this.#taskFor(place),

@@ -1,12 +1,12 @@
-import { isJsonObject, type Json, type JsonObject } from "../../engine/document/json.ts";
+import { isJsonObject, type Json, type JsonObject } from "../../utils/json.ts";
 import type { Attachment, Step } from "../../engine/document/project.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
-import { cutText } from "../../expression-lang/index.ts";
+import { cutText } from "../../utils/text.ts";
 import { say } from "../../nodes/say/kind.ts";
-import { asText } from "../../nodes/use-tool/response.ts";
-import { at, keptOn, without } from "../drafting/kept.ts";
-import { objectOf, objectsOf, textOf } from "../loose-json.ts";
-import { describeTool } from "../lowering/losses.ts";
+import { asText } from "../../utils/json-text.ts";
+import { at, keptOn, without } from "../toolkit/kept.ts";
+import { objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
+import { describeTool } from "../toolkit/losses.ts";
 import {
   lacksAddress,
   NO_ADDRESS,
@@ -15,7 +15,7 @@ import {
   soleVariable,
   type PlainRequest,
   type RequestField,
-} from "../lowering/request.ts";
+} from "../toolkit/request.ts";
 import { isSame } from "../residue.ts";
 import { LONGEST_NAME, TOOL_CALLS, VAPI } from "./dialect.ts";
 import { withMessage, type Writing } from "./write-tools.ts";
@@ -134,11 +134,11 @@ function functionFields(writing: Writing, request: PlainRequest, description: st
 
 /** For a Use a tool step, or such an attachment of `owner`. A function tool stays one while it keeps Vapi's body. */
 export function requestTool(writing: Writing, owner: Step, tool?: Attachment): JsonObject | undefined {
-  const { scene, report, liquid } = writing;
+  const { ctx, report, liquid } = writing;
   const { config } = tool ?? owner;
   const isFunction = (item: PlainRequest["item"]): boolean =>
     at(keptOn(item, VAPI.id), "tool.type") === "function" && textOf(item.config.body).includes(TOOL_CALLS);
-  const found = plainRequest(scene, config, { vendor: VAPI.id, ignoresBody: isFunction });
+  const found = plainRequest(ctx, config, { vendor: VAPI.id, ignoresBody: isFunction });
   if (!found.ok) {
     report.unsupported(owner, found.message);
     return undefined;

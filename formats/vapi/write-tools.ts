@@ -1,24 +1,24 @@
-import type { JsonObject } from "../../engine/document/json.ts";
+import type { JsonObject } from "../../utils/json.ts";
 import { findDestination } from "../../engine/document/lookup.ts";
 import type { Step } from "../../engine/document/project.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
 import type { Line } from "../../engine/kinds/field.ts";
-import type { Scene } from "../../engine/kinds/kind.ts";
-import { cutText } from "../../expression-lang/index.ts";
+import type { ProjectContext } from "../../engine/kinds/kind.ts";
+import { cutText } from "../../utils/text.ts";
 import { agentForm } from "../../nodes/agent/form.ts";
 import { say } from "../../nodes/say/kind.ts";
 import { transferForm } from "../../nodes/transfer/form.ts";
-import { at, keptOn, over } from "../drafting/kept.ts";
-import { clamp, objectOf, objectsOf, textOf } from "../loose-json.ts";
-import { flatten } from "../lowering/flatten.ts";
-import { lacksTool, toolsAt } from "../lowering/losses.ts";
-import { hangsUpSilently, spoken, type Place } from "../lowering/places.ts";
-import type { Report } from "../lowering/report.ts";
+import { at, keptOn, over } from "../toolkit/kept.ts";
+import { clamp, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
+import { flatten } from "../toolkit/flatten.ts";
+import { lacksTool, toolsAt } from "../toolkit/losses.ts";
+import { hangsUpSilently, spoken, type Place } from "../toolkit/places.ts";
+import type { Report } from "../toolkit/report.ts";
 import { AGENTIC_MODE, LONGEST_NAME, VAPI } from "./dialect.ts";
 import { foldSteps, sayLine } from "./fold.ts";
 
 export interface Writing {
-  scene: Scene;
+  ctx: ProjectContext;
   report: Report;
   /** A template as Liquid. */
   liquid(text: string): string;
@@ -76,8 +76,8 @@ export function assistantWords(
 }
 
 function transferAssistant(writing: Writing, transfer: Step, seconds: number): JsonObject {
-  const { scene, report, liquid } = writing;
-  const { first, places, firstAgent } = flatten(scene, report, { briefingOf: transfer, resumes: true });
+  const { ctx, report, liquid } = writing;
+  const { first, places, firstAgent } = flatten(ctx, report, { briefingOf: transfer, resumes: true });
   const actionFor = (_: Place, { to: { step } }: { to: Place }): string | undefined => {
     const tool = BRIEFING_ENDS.get(step.kind === "end" ? "cancel" : step.kind);
     const line = sayLine(readConfig(say.form, step.config).line);
@@ -90,12 +90,12 @@ function transferAssistant(writing: Writing, transfer: Step, seconds: number): J
     return tool && `${line && `${line} Then `}call ${tool}`;
   };
   const steps = foldSteps(
-    { scene, report, actionFor, taskFor: () => undefined, isDescribed: () => false },
+    { ctx, report, actionFor, taskFor: () => undefined, isDescribed: () => false },
     first ? [first] : [],
     firstAgent,
   );
   for (const { owner, tool } of places.flatMap(toolsAt))
-    if (!BRIEFING_ENDS.has(tool.kind)) lacksTool(scene, report, owner, tool);
+    if (!BRIEFING_ENDS.has(tool.kind)) lacksTool(ctx, report, owner, tool);
   const { greeting, prompt } = readConfig(agentForm, firstAgent?.config ?? {});
   const usual = prompt.trim()
     ? ""
@@ -116,9 +116,9 @@ function transferAssistant(writing: Writing, transfer: Step, seconds: number): J
 
 /** One destination of the transferCall tool. */
 export function transferDestination(writing: Writing, { step, ways }: Place, when: string): JsonObject {
-  const { scene, report, liquid } = writing;
+  const { ctx, report, liquid } = writing;
   const config = readConfig(transferForm, step.config);
-  const destination = findDestination(scene.project, config.destination);
+  const destination = findDestination(ctx.project, config.destination);
   const { destination: rest, mode: importedMode } = keptOn(step, VAPI.id);
   const kept = objectOf(importedMode === config.mode ? rest : { ...objectOf(rest), transferPlan: undefined });
   if (destination?.type === "model")

@@ -1,9 +1,9 @@
-import { machineDefinition } from "../../engine/run/definition.ts";
+import { machineDefinition } from "../../engine/machine/definition.ts";
 import { jsonFile, type Exporter } from "../format.ts";
 
 export const xstateExporter: Exporter = {
-  write: (scene) => ({
-    files: [jsonFile("", machineDefinition(scene))],
+  write: (ctx) => ({
+    files: [jsonFile("", machineDefinition(ctx))],
     report: [],
     instructions: [
       "Load the file as a machine in XState 5. Each step is a state, and each exit is an event.",

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { fixed, problemsOf, sceneOf, ScriptedCall, step, words } from "../scripted-call.testing.ts";
+import { fixed, problemsOf, contextOf, ScriptedCall, step, words } from "../scripted-call.testing.ts";
 
 function pair(second = {}, destination = {}) {
   const tools = [{ id: "t", kind: "transfer-tool", config: { destinations: ["d"] } }];
-  return sceneOf(
+  return contextOf(
     [
       step(
         "first",
@@ -89,11 +89,9 @@ test("the fourth hand-off is refused", () => {
 });
 
 test("what was held back stays hidden from every later agent", () => {
-  const scene = pair({ carryOver: "nothing" });
-  scene.project.flows[0].steps[1].config.carryOver = "everything";
-  expect(seen(new ScriptedCall(scene).say("My secret").choose("go").choose("back"))).not.toContain(
-    "My secret",
-  );
+  const ctx = pair({ carryOver: "nothing" });
+  ctx.project.flows[0].steps[1].config.carryOver = "everything";
+  expect(seen(new ScriptedCall(ctx).say("My secret").choose("go").choose("back"))).not.toContain("My secret");
 });
 
 test("a destination's carry-over overrides the receiver's", () => {
@@ -113,12 +111,12 @@ test("a receiver that is not published is a warning", () => {
 });
 
 test("a failure returns to the agent who was handed the call, even if it went straight on", () => {
-  const scene = sceneOf([
+  const ctx = contextOf([
     step("first", "agent", {}, { go: "second" }, { conditions: [words("go")] }),
     step("second", "agent", { goesStraightOn: true }, { next: "third", silence: "third" }),
     step("third", "agent", { published: false }),
   ]);
-  const call = new ScriptedCall(scene).choose("go");
+  const call = new ScriptedCall(ctx).choose("go");
   expect([call.step, call.state.context.leg.agent]).toEqual(["second", "second"]);
   expect(call.wait().wait().endings).toEqual(["0:inactivity"]);
 });

@@ -1,7 +1,7 @@
 import { CALL_LIMITS } from "../../engine/document/limits.ts";
 import type { Destination } from "../../engine/document/project.ts";
 import type { Exit } from "../../engine/kinds/kind.ts";
-import type { Call } from "../../engine/run/call.ts";
+import type { Call } from "../../engine/kinds/behaviour/call.ts";
 
 /** Where the exit for a destination leads without a link. */
 export function agentTargets({ type, live, test }: Destination): Pick<Exit, "leadsTo" | "testLeadsTo"> {

@@ -1,12 +1,12 @@
 import { Bot } from "lucide";
-import { isJsonObject } from "../../engine/document/json.ts";
+import { isJsonObject } from "../../utils/json.ts";
 import type { CarryOver, Step } from "../../engine/document/project.ts";
-import { defineKind, type AgentProfile, type StepScene } from "../../engine/kinds/kind.ts";
-import type { Call } from "../../engine/run/call.ts";
-import { excerpt } from "../../engine/run/excerpt.ts";
-import { giveCallTo } from "../../engine/run/legs.ts";
-import { endLeg, failWith, wait, type Here, type Move } from "../../engine/run/move.ts";
-import { hasOwnSteps } from "../../engine/run/tools.ts";
+import { defineKind, type AgentProfile, type StepContext } from "../../engine/kinds/kind.ts";
+import type { Call } from "../../engine/kinds/behaviour/call.ts";
+import { excerpt } from "../../utils/text.ts";
+import { giveCallTo } from "../../engine/kinds/behaviour/legs.ts";
+import { endLeg, failWith, wait, type Here, type Move } from "../../engine/kinds/behaviour/move.ts";
+import { hasOwnSteps } from "../../engine/kinds/offered-tools.ts";
 import { hasWords, lineSummary } from "../say/line.ts";
 import { agentForm, type AgentConfig } from "./form.ts";
 import { handOffProblem } from "./hand-off.ts";
@@ -22,7 +22,7 @@ function promptOf({ prompt, isTransferAgent }: AgentConfig, step: Step): string 
   return `${prompt.trim() || `${BRIEFING_PROMPT} ${BRIEFING_TOOLS}`}\n\nOriginal call transcript\n{{original_transcript}}`;
 }
 
-function profileOf(config: AgentConfig, { step, project }: StepScene): AgentProfile {
+function profileOf(config: AgentConfig, { step, project }: StepContext): AgentProfile {
   const { voice, anyLanguage, realtime, channels, published, isTransferAgent, interruptible } = config;
   return {
     id: step.id,

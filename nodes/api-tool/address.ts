@@ -1,4 +1,4 @@
-import { error, warning, type Finding } from "../../engine/checks/problem.ts";
+import { error, warning, type Finding } from "../../engine/document/problem.ts";
 import { field } from "../../engine/kinds/field.ts";
 
 export const urlField = field.template("URL", { required: true, secrets: true });

@@ -1,7 +1,7 @@
 import { parseTemplate, type TemplatePart } from "../../expression-lang/index.ts";
-import type { Json } from "../../engine/document/json.ts";
-import { fail, succeed, type Result } from "../../engine/document/result.ts";
-import { asText } from "../use-tool/response.ts";
+import type { Json } from "../../utils/json.ts";
+import { fail, succeed, type Result } from "../../utils/result.ts";
+import { asText } from "../../utils/json-text.ts";
 
 export type Placeholder = Exclude<TemplatePart, { type: "text" }>;
 

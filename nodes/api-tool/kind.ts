@@ -1,5 +1,5 @@
 import { Globe } from "lucide";
-import { error, type Finding } from "../../engine/checks/problem.ts";
+import { error, type Finding } from "../../engine/document/problem.ts";
 import { defineLibraryKind } from "../../engine/kinds/kind.ts";
 import { parametersFrom } from "../use-tool/arguments.ts";
 import { sampleFrom, SERVICE_FAILURES } from "../use-tool/response.ts";
@@ -44,8 +44,8 @@ export const apiTool = defineLibraryKind({
   form,
   summary: ({ method, url }) => `${method} ${url}`.trim(),
   locals: (config) => config.arguments.map(({ name }) => name),
-  check: (config, scene) => [
-    ...checkToolName(scene),
+  check: (config, ctx) => [
+    ...checkToolName(ctx),
     ...checkAddress("The URL", config.url, "url"),
     ...(config.auth === "oauth" ? checkAddress("The token URL", config.tokenUrl, "tokenUrl") : []),
     ...checkHeaders(config.headers),

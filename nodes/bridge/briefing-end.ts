@@ -1,8 +1,8 @@
 import { field } from "../../engine/kinds/field.ts";
 import { defineKind, type Kind } from "../../engine/kinds/kind.ts";
-import { endLeg } from "../../engine/run/move.ts";
-import { hasOwnSteps } from "../../engine/run/tools.ts";
-import type { EndReason } from "../../engine/run/trace.ts";
+import { endLeg } from "../../engine/kinds/behaviour/move.ts";
+import { hasOwnSteps } from "../../engine/kinds/offered-tools.ts";
+import type { EndReason } from "../../engine/call/trace.ts";
 import { hasWords, lineSummary } from "../say/line.ts";
 
 const form = { line: field.line("Say to the destination first", { only: "step" }) };

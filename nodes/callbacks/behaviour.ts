@@ -1,9 +1,9 @@
 import { DateTime, IANAZone } from "luxon";
-import { valueAt, type JsonObject } from "../../engine/document/json.ts";
-import type { Call } from "../../engine/run/call.ts";
-import { spokenDateTime, timeIn } from "../../engine/run/facts.ts";
-import { finish, wait, type Behaviour, type Move } from "../../engine/run/move.ts";
-import { storeRequest, type StoreAnswer } from "../../engine/run/sample-answer.ts";
+import { valueAt, type JsonObject } from "../../utils/json.ts";
+import type { Call } from "../../engine/kinds/behaviour/call.ts";
+import { spokenDateTime, timeIn } from "../../engine/kinds/behaviour/facts.ts";
+import { finish, wait, type Behaviour, type Move } from "../../engine/kinds/behaviour/move.ts";
+import { storeRequest, type StoreAnswer } from "../../engine/kinds/behaviour/sample-answer.ts";
 import { readBooking, textOf } from "./booking-arguments.ts";
 import { calendarIn, type ProjectCalendar } from "./calendar.ts";
 import type { Booked, Booking } from "./rules.ts";

@@ -2,9 +2,9 @@ import { DateTime } from "luxon";
 import { isE164 } from "../../engine/checks/address.ts";
 import { checkFormat } from "../../engine/checks/check-fields.ts";
 import { tidyPhoneNumber } from "../../engine/checks/phone.ts";
-import type { Json, JsonObject } from "../../engine/document/json.ts";
-import { fail, succeed, type Result } from "../../engine/document/result.ts";
-import type { Call } from "../../engine/run/call.ts";
+import type { Json, JsonObject } from "../../utils/json.ts";
+import { fail, succeed, type Result } from "../../utils/result.ts";
+import type { Call } from "../../engine/kinds/behaviour/call.ts";
 import type { ProjectCalendar } from "./calendar.ts";
 import type { Booking } from "./rules.ts";
 

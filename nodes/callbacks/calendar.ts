@@ -1,12 +1,12 @@
 import { CalendarDays } from "lucide";
 import { DateTime } from "luxon";
-import { warning } from "../../engine/checks/problem.ts";
+import { warning } from "../../engine/document/problem.ts";
 import { findLibraryItem } from "../../engine/document/lookup.ts";
 import type { Project } from "../../engine/document/project.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
 import { field } from "../../engine/kinds/field.ts";
 import { defineLibraryKind } from "../../engine/kinds/kind.ts";
-import { timeIn } from "../../engine/run/facts.ts";
+import { timeIn } from "../../engine/kinds/behaviour/facts.ts";
 import {
   checkSchedule,
   describeHours,

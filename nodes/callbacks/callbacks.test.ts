@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { problemsOf } from "../scripted-call.testing.ts";
-import { callWithTools, sceneWithTools, tool, toolNames, toolOutcome } from "../tool-call.testing.ts";
+import { callWithTools, contextWithTools, tool, toolNames, toolOutcome } from "../tool-call.testing.ts";
 import { saveProject } from "../../engine/document/save.ts";
 import { configOf } from "../../engine/kinds/catalog.ts";
 import { calendar } from "./calendar.ts";
@@ -32,18 +32,20 @@ describe("settings", () => {
       ]);
   });
   test("no calendar is an error, unless the tool is off", () => {
-    expect(problemsOf(sceneWithTools(tools, project()))).toEqual([]);
-    expect(problemsOf(sceneWithTools([tool("callbacks")]))).toContain("empty-field@desk");
-    expect(problemsOf(sceneWithTools([tool("callbacks", {}, { off: true })]))).toEqual([]);
+    expect(problemsOf(contextWithTools(tools, project()))).toEqual([]);
+    expect(problemsOf(contextWithTools([tool("callbacks")]))).toContain("empty-field@desk");
+    expect(problemsOf(contextWithTools([tool("callbacks", {}, { off: true })]))).toEqual([]);
   });
   test("switching it off keeps the calendar", () =>
     expect(
-      saveProject(sceneWithTools([tool("callbacks", { calendar: "cal" }, { off: true })], project()).project),
+      saveProject(
+        contextWithTools([tool("callbacks", { calendar: "cal" }, { off: true })], project()).project,
+      ),
     ).toContain('"calendar": "cal"'));
   test("a paused calendar is listed as such, and takes no callbacks", () => {
-    const { scene } = play({ paused: true }).program;
-    const [item] = scene.project.library;
-    expect(calendar.summary(configOf(calendar, item), { ...scene, item })).toMatch(/\(paused\)$/);
+    const { ctx } = play({ paused: true }).program;
+    const [item] = ctx.project.library;
+    expect(calendar.summary(configOf(calendar, item), { ...ctx, item })).toMatch(/\(paused\)$/);
     expect([toolOutcome(check(play({ paused: true }))), toolOutcome(book(play({ paused: true })))]).toEqual([
       "paused",
       "paused",
@@ -51,7 +53,7 @@ describe("settings", () => {
   });
   test("hours that hold no slot are a warning", () =>
     expect(
-      problemsOf(sceneWithTools(tools, project({ hours: [{ opens: "09:00", closes: "09:20" }] }))),
+      problemsOf(contextWithTools(tools, project({ hours: [{ opens: "09:00", closes: "09:20" }] }))),
     ).toEqual(["no-slots"]));
 });
 

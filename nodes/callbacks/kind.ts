@@ -1,7 +1,7 @@
 import { CalendarCheck } from "lucide";
-import { valueAt } from "../../engine/document/json.ts";
+import { valueAt } from "../../utils/json.ts";
 import { field } from "../../engine/kinds/field.ts";
-import { defineKind, type ToolScene, type ToolSpec } from "../../engine/kinds/kind.ts";
+import { defineKind, type ToolContext, type ToolSpec } from "../../engine/kinds/kind.ts";
 import { sampleNumber } from "../continue-on-phone/allowed-number.ts";
 import {
   BOOK_TOOL,
@@ -39,7 +39,7 @@ const CHECK: ToolSpec = {
 function bookSpec(
   id: string,
   { calendar }: ProjectCalendar,
-  { channel, facts, project }: ToolScene,
+  { channel, facts, project }: ToolContext,
 ): ToolSpec {
   const { emailRequired, reasons } = calendar;
   const number =
@@ -106,9 +106,9 @@ export const callbacks = defineKind({
     reserves: [CHECK_TOOL, BOOK_TOOL],
     unavailable: ({ calendar }, { project }) =>
       calendarIn(project, calendar) ? undefined : "It has no calendar",
-    offer({ calendar }, scene) {
-      const found = calendarIn(scene.project, calendar);
-      return found ? [CHECK, bookSpec(calendar, found, scene)] : [];
+    offer({ calendar }, ctx) {
+      const found = calendarIn(ctx.project, calendar);
+      return found ? [CHECK, bookSpec(calendar, found, ctx)] : [];
     },
   },
   behaviour: callbacksBehaviour,

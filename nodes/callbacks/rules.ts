@@ -1,5 +1,5 @@
 import { DateTime } from "luxon";
-import { timeIn } from "../../engine/run/facts.ts";
+import { timeIn } from "../../engine/kinds/behaviour/facts.ts";
 import { holidayOn, periodsOn, type Schedule } from "../opening-hours/schedule.ts";
 
 // The rules of a callback calendar, over plain records. Sample data and a live store both go through them.

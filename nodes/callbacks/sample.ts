@@ -1,5 +1,5 @@
-import type { CallSetup } from "../../engine/run/state.ts";
-import { timeIn } from "../../engine/run/facts.ts";
+import type { CallSetup } from "../../engine/call/state.ts";
+import { timeIn } from "../../engine/kinds/behaviour/facts.ts";
 import type { ProjectCalendar } from "./calendar.ts";
 import {
   bookCallback,

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { catalog } from "../index.ts";
 import { problemsOf } from "../scripted-call.testing.ts";
-import { callWithTools, sceneWithTools, tool, toolNames, toolOutcome } from "../tool-call.testing.ts";
+import { callWithTools, contextWithTools, tool, toolNames, toolOutcome } from "../tool-call.testing.ts";
 import { referenceUses } from "../../engine/edits/uses.ts";
 import { updateContact } from "./rules.ts";
 
@@ -154,18 +154,18 @@ describe("looking up", () => {
 
   test("the identity check joins the prompt, and having none is a warning", () => {
     expect(play().view.system).toContain("Ask for their birthday.");
-    expect(problemsOf(sceneWithTools([tool("lookup-contact")], library()))).toContain(
+    expect(problemsOf(contextWithTools([tool("lookup-contact")], library()))).toContain(
       "no-identity-check@desk",
     );
   });
 });
 
 test("missing contacts, overlong notes and a number on two contacts are problems", () => {
-  expect(problemsOf(sceneWithTools(tools, library()))).toEqual([]);
-  expect(problemsOf(sceneWithTools(tools))).toContain("no-contacts@desk");
+  expect(problemsOf(contextWithTools(tools, library()))).toEqual([]);
+  expect(problemsOf(contextWithTools(tools))).toContain("no-contacts@desk");
   expect(
     problemsOf(
-      sceneWithTools(
+      contextWithTools(
         tools,
         library({ contacts: [{ ...ANA, notes: [{ text: "a".repeat(4001) }] }, { phones: ANA.phones }] }),
       ),
@@ -174,6 +174,6 @@ test("missing contacts, overlong notes and a number on two contacts are problems
 });
 
 test("the library shows the contacts as used by every agent, though none picks them", () => {
-  const uses = referenceUses(sceneWithTools([], library()), "library");
+  const uses = referenceUses(contextWithTools([], library()), "library");
   expect(uses.get("list").map(({ name }) => name)).toEqual(["desk", "second"]);
 });

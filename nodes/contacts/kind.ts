@@ -1,7 +1,7 @@
 import { UserCheck } from "lucide";
 import type { AnyKind } from "../../engine/kinds/catalog.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { finish } from "../../engine/run/move.ts";
+import { finish } from "../../engine/kinds/behaviour/move.ts";
 import { callerKeys, contactListOf, readContact, sampleContacts } from "./list.ts";
 import { lookupContactTool } from "./lookup.ts";
 import { describeContact, findContact } from "./rules.ts";

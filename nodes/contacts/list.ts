@@ -1,14 +1,14 @@
 import { BookUser } from "lucide";
-import { counted } from "../../engine/kinds/counted.ts";
+import { counted } from "../../utils/text.ts";
 import { renderTemplate } from "../../expression-lang/index.ts";
 import { tidyPhoneNumber } from "../../engine/checks/phone.ts";
-import { error, warning, type Finding } from "../../engine/checks/problem.ts";
-import { isJsonObject, type Json } from "../../engine/document/json.ts";
+import { error, warning, type Finding } from "../../engine/document/problem.ts";
+import { isJsonObject, type Json } from "../../utils/json.ts";
 import type { Project } from "../../engine/document/project.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
 import { field, type ConfigOf } from "../../engine/kinds/field.ts";
 import { defineLibraryKind } from "../../engine/kinds/kind.ts";
-import type { CallSetup } from "../../engine/run/state.ts";
+import type { CallSetup } from "../../engine/call/state.ts";
 import { NOTES_LIMIT, notesLength, type Contact, type ContactKey } from "./rules.ts";
 
 const contactForm = {

@@ -1,9 +1,9 @@
 import { UserSearch } from "lucide";
-import { warning } from "../../engine/checks/problem.ts";
+import { warning } from "../../engine/document/problem.ts";
 import { field } from "../../engine/kinds/field.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { finish, wait } from "../../engine/run/move.ts";
-import { storeRequest, type StoreAnswer } from "../../engine/run/sample-answer.ts";
+import { finish, wait } from "../../engine/kinds/behaviour/move.ts";
+import { storeRequest, type StoreAnswer } from "../../engine/kinds/behaviour/sample-answer.ts";
 import { checkRecognition, contactKey, contactListOf, readContact, sampleContacts } from "./list.ts";
 import { describeContact, findContact } from "./rules.ts";
 import {

@@ -1,11 +1,11 @@
 import { UserPen } from "lucide";
 import { toText } from "../../expression-lang/index.ts";
-import { isJsonObject, type JsonObject } from "../../engine/document/json.ts";
+import { isJsonObject, type JsonObject } from "../../utils/json.ts";
 import type { Project } from "../../engine/document/project.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import type { Call } from "../../engine/run/call.ts";
-import { finish, wait } from "../../engine/run/move.ts";
-import { storeRequest } from "../../engine/run/sample-answer.ts";
+import type { Call } from "../../engine/kinds/behaviour/call.ts";
+import { finish, wait } from "../../engine/kinds/behaviour/move.ts";
+import { storeRequest } from "../../engine/kinds/behaviour/sample-answer.ts";
 import { checkRecognition, contactListOf, readContact } from "./list.ts";
 import { NOTES_LIMIT, updateContact, type Contact, type ContactChanges } from "./rules.ts";
 import {

@@ -1,8 +1,8 @@
 import { tidyPhoneNumber } from "../../engine/checks/phone.ts";
-import { own } from "../../engine/document/json.ts";
+import { own } from "../../utils/json.ts";
 import type { Settings } from "../../engine/document/project.ts";
-import { fail, succeed, type Result } from "../../engine/document/result.ts";
-import { excerpt } from "../../engine/run/excerpt.ts";
+import { fail, succeed, type Result } from "../../utils/result.ts";
+import { excerpt } from "../../utils/text.ts";
 
 /**
  * A number that came out of the conversation, in E.164, if it is in one of the project's allowed countries.

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { problemsOf, ScriptedCall } from "../scripted-call.testing.ts";
-import { callWithTools, sceneWithTools, tool, toolOutcome, whyWithheld } from "../tool-call.testing.ts";
+import { callWithTools, contextWithTools, tool, toolOutcome, whyWithheld } from "../tool-call.testing.ts";
 
 const chat = (config = {}, settings = {}, agent = {}) =>
-  new ScriptedCall(sceneWithTools([tool("continue-on-phone", config)], { settings }, agent), {
+  new ScriptedCall(contextWithTools([tool("continue-on-phone", config)], { settings }, agent), {
     channel: "chat",
   });
 const ring = (call, phone_number = "+14155550132") => call.useTool("continue_on_phone", { phone_number });
@@ -22,7 +22,7 @@ test("a chosen agent, number and version are passed on", () => {
   expect(ring(chat(config)).request.payload).toMatchObject(config);
 });
 test("a version needs an agent", () => {
-  expect(problemsOf(chat({ version: 3 }).program.scene)).toContain("version-needs-agent@desk");
+  expect(problemsOf(chat({ version: 3 }).program.ctx)).toContain("version-needs-agent@desk");
   expect(ring(chat({ version: 3 })).request.payload.version).toBeNull();
 });
 test.each(["+442079460132", "+18765550132", "+14165550132", "555", "soon"])(

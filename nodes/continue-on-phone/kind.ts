@@ -1,9 +1,9 @@
 import { PhoneOutgoing } from "lucide";
-import { error } from "../../engine/checks/problem.ts";
+import { error } from "../../engine/document/problem.ts";
 import { field } from "../../engine/kinds/field.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { spokenTranscript } from "../../engine/run/legs.ts";
-import { finish, wait, type Move } from "../../engine/run/move.ts";
+import { spokenTranscript } from "../../engine/kinds/behaviour/legs.ts";
+import { finish, wait, type Move } from "../../engine/kinds/behaviour/move.ts";
 import { numberInAllowedCountry, sampleNumber } from "./allowed-number.ts";
 import { CONTINUE_ON_PHONE, CONTINUE_ON_PHONE_OUTCOMES, type ContinueOnPhonePayload } from "./service.ts";
 

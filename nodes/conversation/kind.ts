@@ -1,9 +1,9 @@
 import { MessagesSquare } from "lucide";
-import { warning } from "../../engine/checks/problem.ts";
+import { warning } from "../../engine/document/problem.ts";
 import { field } from "../../engine/kinds/field.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { excerpt } from "../../engine/run/excerpt.ts";
-import { wantedForm, wantedFrom, wantedNames } from "../extract/wanted.ts";
+import { excerpt } from "../../utils/text.ts";
+import { extractionFieldForm, extractionFieldsFrom, extractionFieldNames } from "../extract/fields.ts";
 import { lineSummary } from "../say/line.ts";
 
 export const conversation = defineKind({
@@ -22,7 +22,7 @@ export const conversation = defineKind({
       multiline: true,
       help: "Left empty, the agent opens in its own words.",
     }),
-    collect: field.list("Collect", "variable", wantedForm, {
+    collect: field.list("Collect", "variable", extractionFieldForm, {
       unique: "variable",
       help: "Filled in after each reply.",
     }),
@@ -40,9 +40,13 @@ export const conversation = defineKind({
     summary: ({ instruction, opening, collect }) =>
       [
         lineSummary({ mode: "fixed", text: opening })[0] ?? excerpt(instruction, 160),
-        wantedNames(collect) && `Collects ${wantedNames(collect)}`,
+        extractionFieldNames(collect) && `Collects ${extractionFieldNames(collect)}`,
       ].filter(Boolean),
-    converses: ({ instruction, leaves, collect }) => ({ instruction, leaves, collects: wantedFrom(collect) }),
+    converses: ({ instruction, leaves, collect }) => ({
+      instruction,
+      leaves,
+      collects: extractionFieldsFrom(collect),
+    }),
     speaks: () => true,
     needsAgent: () => true,
   },

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { ScriptedCall } from "../scripted-call.testing.ts";
-import { callWithTools, sceneWithTools, tool } from "../tool-call.testing.ts";
+import { callWithTools, contextWithTools, tool } from "../tool-call.testing.ts";
 
 const NEW_YORK = { settings: { timezone: "America/New_York" } };
 const read = (args, agent = {}, setup = {}) =>
-  new ScriptedCall(sceneWithTools([tool("current-time")], NEW_YORK, agent), setup).useTool(
+  new ScriptedCall(contextWithTools([tool("current-time")], NEW_YORK, agent), setup).useTool(
     "get_current_time",
     args,
   ).result;

@@ -1,9 +1,9 @@
 import { Clock } from "lucide";
 import { IANAZone } from "luxon";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { excerpt } from "../../engine/run/excerpt.ts";
-import { spokenDateTime, timeIn } from "../../engine/run/facts.ts";
-import { finish } from "../../engine/run/move.ts";
+import { excerpt } from "../../utils/text.ts";
+import { spokenDateTime, timeIn } from "../../engine/kinds/behaviour/facts.ts";
+import { finish } from "../../engine/kinds/behaviour/move.ts";
 
 export const currentTime = defineKind({
   kind: "current-time",

@@ -1,7 +1,7 @@
 import { PhoneOff } from "lucide";
 import { field } from "../../engine/kinds/field.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { endLeg } from "../../engine/run/move.ts";
+import { endLeg } from "../../engine/kinds/behaviour/move.ts";
 import { hasWords, lineSummary } from "../say/line.ts";
 
 export const end = defineKind({

@@ -1,9 +1,9 @@
 import { ScanText } from "lucide";
 import { field } from "../../engine/kinds/field.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { askToFill } from "../../engine/run/ask-model.ts";
-import { finish } from "../../engine/run/move.ts";
-import { wantedForm, wantedFrom, wantedNames } from "./wanted.ts";
+import { askToFill } from "../../engine/kinds/behaviour/ask-model.ts";
+import { finish } from "../../engine/kinds/behaviour/move.ts";
+import { extractionFieldForm, extractionFieldsFrom, extractionFieldNames } from "./fields.ts";
 
 export const extract = defineKind({
   kind: "extract",
@@ -13,7 +13,10 @@ export const extract = defineKind({
   colour: "teal",
   group: "Data",
   form: {
-    variables: field.list("Variables", "variable", wantedForm, { required: true, unique: "variable" }),
+    variables: field.list("Variables", "variable", extractionFieldForm, {
+      required: true,
+      unique: "variable",
+    }),
     toolName: field.text("Tool name", {
       format: "tool-name",
       initial: "extract_variables",
@@ -24,7 +27,8 @@ export const extract = defineKind({
     }),
   },
   step: {
-    summary: ({ variables }) => (wantedNames(variables) ? [`Fills ${wantedNames(variables)}`] : []),
+    summary: ({ variables }) =>
+      extractionFieldNames(variables) ? [`Fills ${extractionFieldNames(variables)}`] : [],
     routes: () => true,
     needsAgent: () => true,
   },
@@ -34,7 +38,7 @@ export const extract = defineKind({
     label: "Extract variables",
     repeatable: true,
     offer({ toolName, variables }) {
-      const properties = wantedFrom(variables).map(({ name, type, description, choices }) => [
+      const properties = extractionFieldsFrom(variables).map(({ name, type, description, choices }) => [
         name,
         { type: type === "text" ? "string" : type, description, ...(choices && { enum: choices }) },
       ]);
@@ -49,7 +53,7 @@ export const extract = defineKind({
   },
   behaviour: {
     start(call, { config, tool }) {
-      const wanted = wantedFrom(config.variables);
+      const wanted = extractionFieldsFrom(config.variables);
       if (tool) call.fill(wanted, { values: tool.arguments as Record<string, never> });
       else if (!call.agent)
         call.note("no-agent", "Nothing was filled in, because no agent has the call yet.");
@@ -57,7 +61,7 @@ export const extract = defineKind({
       return finish("done", "Recorded.");
     },
     filled(call, { config, answer }) {
-      call.fill(wantedFrom(config.variables), answer);
+      call.fill(extractionFieldsFrom(config.variables), answer);
       return finish("done");
     },
   },

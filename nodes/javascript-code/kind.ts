@@ -1,10 +1,10 @@
 import { Braces } from "lucide";
 import { toText } from "../../expression-lang/index.ts";
-import { warning } from "../../engine/checks/problem.ts";
-import type { JsonObject } from "../../engine/document/json.ts";
+import { warning } from "../../engine/document/problem.ts";
+import type { JsonObject } from "../../utils/json.ts";
 import { field } from "../../engine/kinds/field.ts";
 import { defineLibraryKind } from "../../engine/kinds/kind.ts";
-import type { Call } from "../../engine/run/call.ts";
+import type { Call } from "../../engine/kinds/behaviour/call.ts";
 import { codeOperation } from "../python-function/code-operation.ts";
 import { argumentsField, descriptionField } from "../use-tool/arguments.ts";
 import { responseFieldsField, sampleField } from "../use-tool/response.ts";
@@ -46,8 +46,8 @@ export const javascriptCode = defineLibraryKind({
     sample: sampleField,
   },
   summary: ({ description }) => description || "JavaScript",
-  check: ({ code }, scene) => [
-    ...checkToolName(scene),
+  check: ({ code }, ctx) => [
+    ...checkToolName(ctx),
     ...(/\bfetch\s*\(/.test(code)
       ? [
           warning(

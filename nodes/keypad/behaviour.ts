@@ -1,6 +1,6 @@
 import { linkedStep } from "../../engine/document/lookup.ts";
-import { counted } from "../../engine/kinds/counted.ts";
-import type { Call } from "../../engine/run/call.ts";
+import { counted } from "../../utils/text.ts";
+import type { Call } from "../../engine/kinds/behaviour/call.ts";
 import {
   afterSpeaking,
   endLeg,
@@ -9,7 +9,7 @@ import {
   type Behaviour,
   type Here,
   type Move,
-} from "../../engine/run/move.ts";
+} from "../../engine/kinds/behaviour/move.ts";
 import {
   finishKeyOf,
   MOST_DIGITS,

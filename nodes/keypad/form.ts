@@ -1,5 +1,5 @@
 import type { Settings } from "../../engine/document/project.ts";
-import { counted } from "../../engine/kinds/counted.ts";
+import { counted } from "../../utils/text.ts";
 import { field, type ConfigOf } from "../../engine/kinds/field.ts";
 
 export const MOST_DIGITS = 32;

@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
-import { fixed, problemsOf, sceneOf, ScriptedCall, step } from "../scripted-call.testing.ts";
-import { callWithTools, sceneWithTools, tool, toolOutcome, whyWithheld } from "../tool-call.testing.ts";
+import { fixed, problemsOf, contextOf, ScriptedCall, step } from "../scripted-call.testing.ts";
+import { callWithTools, contextWithTools, tool, toolOutcome, whyWithheld } from "../tool-call.testing.ts";
 import { keypadForm } from "./form.ts";
 
 const SIX = { prompt: fixed("Type it."), digits: 6, variable: "account" };
 const ends = ["complete", "incomplete", "no_input"];
 const flow = (config = {}, more = {}, linked = ends) =>
-  sceneOf(
+  contextOf(
     [
       step("pad", "keypad", { ...SIX, ...config }, Object.fromEntries(linked.map((id) => [id, id]))),
       ...linked.map((id) => step(id, "end")),
@@ -47,11 +47,11 @@ describe("as a step", () => {
   test("a menu can take * as its key", () =>
     expect(play({ digits: 1, symbols: true }).press("*").variables.account).toBe("*"));
   test("a finish key pressed after a full entry does not spoil the next one", () => {
-    const scene = sceneOf([
+    const ctx = contextOf([
       step("a", "keypad", SIX, { complete: "b" }),
       step("b", "keypad", { ...SIX, tries: 1, variable: "pin" }),
     ]);
-    expect(new ScriptedCall(scene).press("123456").press("#").press("654321").variables.pin).toBe("654321");
+    expect(new ScriptedCall(ctx).press("123456").press("#").press("654321").variables.pin).toBe("654321");
   });
   test("the overall timeout is 10 s from the end of the request, and the gap 3 s within it", () => {
     const call = play();
@@ -119,7 +119,7 @@ describe("as a tool", () => {
       ...more,
     });
   test("its defaults have no problems", () =>
-    expect(problemsOf(sceneWithTools([tool("keypad")]))).toEqual([]));
+    expect(problemsOf(contextWithTools([tool("keypad")]))).toEqual([]));
   test("it speaks the model's words as they are, and returns up to 16 digits", () => {
     expect(asked().spoken.at(-1)).toBe("Your PIN, {{caller_number}}?");
     expect(asked().press("12345678901234567890").result).toBe("The caller entered 1234567890123456.");
@@ -141,7 +141,7 @@ describe("as a tool", () => {
   });
   test("keypresses interrupt an agent that speech may not, unless switched off", () => {
     const cut = (config) =>
-      new ScriptedCall(sceneWithTools([tool("keypad", config)], {}, { interruptible: false }), {}, false)
+      new ScriptedCall(contextWithTools([tool("keypad", config)], {}, { interruptible: false }), {}, false)
         .press("0")
         .entries("said")[0]?.interrupted;
     expect([cut({}), cut({ keysInterrupt: false })]).toEqual([true, undefined]);

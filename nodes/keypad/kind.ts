@@ -1,7 +1,7 @@
 import { Grid3x3 } from "lucide";
-import { error, warning, type Finding } from "../../engine/checks/problem.ts";
-import { counted } from "../../engine/kinds/counted.ts";
-import { defineKind, type CheckScene } from "../../engine/kinds/kind.ts";
+import { error, warning, type Finding } from "../../engine/document/problem.ts";
+import { counted } from "../../utils/text.ts";
+import { defineKind, type CheckContext } from "../../engine/kinds/kind.ts";
 import { lineSummary } from "../say/line.ts";
 import { keypadBehaviour, PREVIEW_DIGITS } from "./behaviour.ts";
 import { keypadForm, lengthWords, stepLength, timeoutCeiling, type KeypadConfig } from "./form.ts";
@@ -11,7 +11,7 @@ function entrySummary(config: KeypadConfig): string {
   return `${lengthWords(config)}${into} · ${counted(config.tries, "try", "tries")}`;
 }
 
-function check(config: KeypadConfig, { project, attachment }: CheckScene): Finding[] {
+function check(config: KeypadConfig, { project, attachment }: CheckContext): Finding[] {
   const { timeoutSeconds, gapSeconds } = config;
   const { shortest, longest } = attachment ? { shortest: 1, longest: config.maxDigits } : stepLength(config);
   const ceiling = timeoutCeiling(project.settings);

@@ -1,9 +1,8 @@
 import { BookOpen } from "lucide";
-import { error, warning } from "../../engine/checks/problem.ts";
-import { counted } from "../../engine/kinds/counted.ts";
+import { error, warning } from "../../engine/document/problem.ts";
+import { counted, excerpt } from "../../utils/text.ts";
 import { field, type ConfigOf } from "../../engine/kinds/field.ts";
 import { defineLibraryKind } from "../../engine/kinds/kind.ts";
-import { excerpt } from "../../engine/run/excerpt.ts";
 import { descriptionField } from "../use-tool/arguments.ts";
 import { LOCAL_FAILURES } from "../use-tool/response.ts";
 import { toolName } from "../use-tool/tool-name.ts";

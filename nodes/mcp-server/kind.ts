@@ -1,6 +1,6 @@
 import { Plug } from "lucide";
-import { isJsonObject } from "../../engine/document/json.ts";
-import { counted } from "../../engine/kinds/counted.ts";
+import { isJsonObject } from "../../utils/json.ts";
+import { counted } from "../../utils/text.ts";
 import { field, type ConfigOf } from "../../engine/kinds/field.ts";
 import { defineLibraryKind } from "../../engine/kinds/kind.ts";
 import {

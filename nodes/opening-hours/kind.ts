@@ -1,8 +1,8 @@
 import { CalendarClock } from "lucide";
-import { counted } from "../../engine/kinds/counted.ts";
+import { counted } from "../../utils/text.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { spokenDateTime, timeIn } from "../../engine/run/facts.ts";
-import { finish } from "../../engine/run/move.ts";
+import { spokenDateTime, timeIn } from "../../engine/kinds/behaviour/facts.ts";
+import { finish } from "../../engine/kinds/behaviour/move.ts";
 import {
   checkSchedule,
   describeHours,

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { problemsOf, sceneOf, ScriptedCall, step } from "../scripted-call.testing.ts";
+import { problemsOf, contextOf, ScriptedCall, step } from "../scripted-call.testing.ts";
 import { summaryOf } from "../../engine/kinds/traits.ts";
 
 const flow = (config = {}, links = {}) =>
-  sceneOf(
+  contextOf(
     [
       step("hours", "opening-hours", config, { open: "open", closed: "closed", ...links }),
       ...["open", "closed", ...Object.values(links)].map((id) => step(id, "end")),
@@ -79,9 +79,6 @@ test("its defaults have no problems, and unclear hours are errors", () => {
 });
 
 test("its card gives the hours and the zone", () => {
-  const scene = flow();
-  expect(summaryOf(scene, scene.project.flows[0].steps[1])).toEqual([
-    "Mon–Fri 09:00–17:00",
-    "America/New York",
-  ]);
+  const ctx = flow();
+  expect(summaryOf(ctx, ctx.project.flows[0].steps[1])).toEqual(["Mon–Fri 09:00–17:00", "America/New York"]);
 });

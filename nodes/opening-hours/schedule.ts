@@ -1,5 +1,5 @@
 import type { DateTime } from "luxon";
-import { error, type Finding } from "../../engine/checks/problem.ts";
+import { error, type Finding } from "../../engine/document/problem.ts";
 import type { Project } from "../../engine/document/project.ts";
 import { field, type ConfigOf } from "../../engine/kinds/field.ts";
 

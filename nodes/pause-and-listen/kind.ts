@@ -1,6 +1,6 @@
 import { Ear } from "lucide";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { finish } from "../../engine/run/move.ts";
+import { finish } from "../../engine/kinds/behaviour/move.ts";
 
 export const pauseAndListen = defineKind({
   kind: "pause-and-listen",

@@ -1,5 +1,5 @@
 import { SquareFunction } from "lucide";
-import { error } from "../../engine/checks/problem.ts";
+import { error } from "../../engine/document/problem.ts";
 import { field } from "../../engine/kinds/field.ts";
 import { defineLibraryKind } from "../../engine/kinds/kind.ts";
 import { argumentsField, descriptionField } from "../use-tool/arguments.ts";
@@ -31,9 +31,9 @@ export const pythonFunction = defineLibraryKind({
     sample: sampleField,
   },
   summary: ({ description }) => description || "Python",
-  check({ code, timeoutSeconds }, scene) {
-    const findings = checkToolName(scene);
-    const { toolTimeoutSeconds } = scene.project.settings;
+  check({ code, timeoutSeconds }, ctx) {
+    const findings = checkToolName(ctx);
+    const { toolTimeoutSeconds } = ctx.project.settings;
     if (code.trim() !== "" && !/^def\s+main\s*\(/m.test(code))
       findings.push(error("bad-format", "The code has no main. Add def main(input):", ["code"]));
     if (timeoutSeconds > toolTimeoutSeconds - ROUND_TRIP)

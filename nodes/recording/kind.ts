@@ -1,7 +1,7 @@
 import { CircleDot, CirclePause } from "lucide";
 import type { AnyKind } from "../../engine/kinds/catalog.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { failWith, finish, wait, type Behaviour, type Here } from "../../engine/run/move.ts";
+import { failWith, finish, wait, type Behaviour, type Here } from "../../engine/kinds/behaviour/move.ts";
 import { SET_RECORDING, SET_RECORDING_OUTCOMES, type SetRecordingPayload } from "./service.ts";
 
 function switching(wantsRecording: (here: Here<object>) => boolean): Behaviour<object> {

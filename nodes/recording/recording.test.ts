@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { fixed, sceneOf, ScriptedCall, step } from "../scripted-call.testing.ts";
+import { fixed, contextOf, ScriptedCall, step } from "../scripted-call.testing.ts";
 import { callWithTools, tool, toolNames, whyWithheld } from "../tool-call.testing.ts";
 
 const flow = () =>
-  sceneOf([
+  contextOf([
     step("stop", "stop-recording", {}, { done: "secret" }),
     step("secret", "say", { line: fixed("Off") }, { next: "resume" }),
     step("resume", "resume-recording", {}, { done: "bye" }),

@@ -1,8 +1,8 @@
 import { Globe } from "lucide";
-import { isJsonObject } from "../../engine/document/json.ts";
+import { isJsonObject } from "../../utils/json.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { excerpt } from "../../engine/run/excerpt.ts";
-import { finish, wait } from "../../engine/run/move.ts";
+import { excerpt } from "../../utils/text.ts";
+import { finish, wait } from "../../engine/kinds/behaviour/move.ts";
 import { showHint, withHint } from "../thinking-hint/hint.ts";
 import { pageText } from "./page-text.ts";
 import { RETRIEVE_WEBPAGE, RETRIEVE_WEBPAGE_OUTCOMES, type RetrieveWebpagePayload } from "./service.ts";

@@ -1,5 +1,5 @@
-import type { Json } from "../../engine/document/json.ts";
-import { cutText } from "../../expression-lang/index.ts";
+import type { Json } from "../../utils/json.ts";
+import { cutText } from "../../utils/text.ts";
 
 /** What a tool brings back stays in the model's context for the rest of the call. */
 const MOST_CHARACTERS = 20_000;

@@ -2,7 +2,7 @@ import { Volume2 } from "lucide";
 import { NEXT } from "../../engine/kinds/exits.ts";
 import { field } from "../../engine/kinds/field.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { finish } from "../../engine/run/move.ts";
+import { finish } from "../../engine/kinds/behaviour/move.ts";
 import { lineSummary } from "./line.ts";
 
 export const say = defineKind({

@@ -1,5 +1,5 @@
 import type { Line } from "../../engine/kinds/field.ts";
-import { excerpt } from "../../engine/run/excerpt.ts";
+import { excerpt } from "../../utils/text.ts";
 
 export function hasWords(line: Line): boolean {
   return line.text.trim() !== "";

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { fixed, problemsOf, sceneOf, ScriptedCall, step } from "../scripted-call.testing.ts";
+import { fixed, problemsOf, contextOf, ScriptedCall, step } from "../scripted-call.testing.ts";
 import { callWithTools, tool, toolNames } from "../tool-call.testing.ts";
 
 const flow = (config) =>
-  sceneOf(
+  contextOf(
     [
       step("desk", "agent", { goesStraightOn: true }, { next: "text" }),
       step("text", "send-text", { message: fixed("Hi"), ...config }, { sent: "sent", failed: "failed" }),

@@ -1,12 +1,12 @@
 import { AudioLines } from "lucide";
-import { excerpt } from "../../engine/run/excerpt.ts";
+import { excerpt } from "../../utils/text.ts";
 import { parseTemplate, toText } from "../../expression-lang/index.ts";
-import { error } from "../../engine/checks/problem.ts";
+import { error } from "../../engine/document/problem.ts";
 import { field, type ConfigOf } from "../../engine/kinds/field.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import type { Call } from "../../engine/run/call.ts";
-import { failWith, finish, wait, type Move } from "../../engine/run/move.ts";
-import { wantedValue } from "../../engine/run/request.ts";
+import type { Call } from "../../engine/kinds/behaviour/call.ts";
+import { failWith, finish, wait, type Move } from "../../engine/kinds/behaviour/move.ts";
+import { extractedValue } from "../../engine/call/request.ts";
 import { SEND_TONES, SEND_TONES_OUTCOMES, type SendTonesPayload } from "./service.ts";
 
 const MOST_TONES = 32;
@@ -132,7 +132,7 @@ export const sendTones = defineKind({
     },
     chosen(call, { config, answer }) {
       if (answer.error !== undefined) return failWith("failed", `No tones were sent: ${answer.error}`);
-      const digits = toText(wantedValue(answer, "digits") ?? null).trim();
+      const digits = toText(extractedValue(answer, "digits") ?? null).trim();
       if (digits !== "") return send(call, config, digits);
       call.note("tones", "The agent chose no keys to press.");
       return finish("sent");

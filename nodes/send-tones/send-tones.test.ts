@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { problemsOf, sceneOf, ScriptedCall, step } from "../scripted-call.testing.ts";
+import { problemsOf, contextOf, ScriptedCall, step } from "../scripted-call.testing.ts";
 import { callWithTools, tool } from "../tool-call.testing.ts";
 
 const flow = (config) =>
-  sceneOf(
+  contextOf(
     [
       step("desk", "agent", { goesStraightOn: true }, { next: "tones" }),
       step("tones", "send-tones", config, { otherwise: "next", failed: "failed" }),

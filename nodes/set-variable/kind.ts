@@ -2,8 +2,8 @@ import { PenLine } from "lucide";
 import { cast, showValue, toText, type Value } from "../../expression-lang/index.ts";
 import { field } from "../../engine/kinds/field.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { finish } from "../../engine/run/move.ts";
-import { wantedForm, wantedFrom } from "../extract/wanted.ts";
+import { finish } from "../../engine/kinds/behaviour/move.ts";
+import { extractionFieldForm, extractionFieldsFrom } from "../extract/fields.ts";
 
 const SAMPLES = { text: "example", number: "1", boolean: "true" };
 
@@ -16,7 +16,7 @@ export const setVariable = defineKind({
   colour: "teal",
   group: "Data",
   form: {
-    variables: field.list("Variables it may set", "variable", wantedForm, {
+    variables: field.list("Variables it may set", "variable", extractionFieldForm, {
       required: true,
       unique: "variable",
       help: "It can set no others.",
@@ -27,7 +27,7 @@ export const setVariable = defineKind({
     unavailable: (_config, { throughFlow }) =>
       throughFlow ? undefined : "The call was pointed straight at this agent",
     offer({ variables }) {
-      const wanted = wantedFrom(variables);
+      const wanted = extractionFieldsFrom(variables);
       const list = wanted.map(({ name, type, description, choices }) =>
         [`${name} (${choices?.join(", ") ?? type})`, description].filter(Boolean).join(": "),
       );
@@ -57,7 +57,7 @@ export const setVariable = defineKind({
   behaviour: {
     start(call, { config, tool }) {
       const given = tool?.arguments.value;
-      const wanted = wantedFrom(config.variables).find(({ name }) => name === tool?.arguments.name);
+      const wanted = extractionFieldsFrom(config.variables).find(({ name }) => name === tool?.arguments.name);
       if (!wanted) return finish("refused", "Nothing was set: that variable is not one that you may set.");
       if (given === undefined || typeof given === "object")
         return finish("refused", "Nothing was set: value must be text, a number, or true or false.");

@@ -1,9 +1,10 @@
 import { Sparkles } from "lucide";
 import { field, type ConfigOf } from "../../engine/kinds/field.ts";
 import { defineLibraryKind } from "../../engine/kinds/kind.ts";
-import { placeholderFor } from "../../engine/run/excerpt.ts";
+import { placeholderFor } from "../../engine/call/request.ts";
 import { argumentsField, descriptionField, parametersFrom } from "../use-tool/arguments.ts";
-import { jsonOrText, responseFieldsField, sampleField, SERVICE_FAILURES } from "../use-tool/response.ts";
+import { responseFieldsField, sampleField, SERVICE_FAILURES } from "../use-tool/response.ts";
+import { jsonOrText } from "../../utils/json-text.ts";
 import { checkToolName, toolName } from "../use-tool/tool-name.ts";
 
 const form = {
@@ -35,7 +36,7 @@ export const skill = defineLibraryKind({
   form,
   summary: ({ when }) => form.when.options.find(({ value }) => value === when)?.label ?? "",
   locals: (config) => config.arguments.map(({ name }) => name),
-  check: (_config, scene) => checkToolName(scene),
+  check: (_config, ctx) => checkToolName(ctx),
   operation: {
     service: "skill",
     tools: (config, { name }) => [

@@ -1,10 +1,10 @@
 import { SquareDashed } from "lucide";
-import { warning } from "../../engine/checks/problem.ts";
+import { warning } from "../../engine/document/problem.ts";
 import { field } from "../../engine/kinds/field.ts";
 import { defineKind, type Exit } from "../../engine/kinds/kind.ts";
-import { endCallerLeg } from "../../engine/run/legs.ts";
-import { failWith, finish, wait } from "../../engine/run/move.ts";
-import { wantedForm, wantedFrom } from "../extract/wanted.ts";
+import { endCallerLeg } from "../../engine/kinds/behaviour/legs.ts";
+import { failWith, finish, wait } from "../../engine/kinds/behaviour/move.ts";
+import { extractionFieldForm, extractionFieldsFrom } from "../extract/fields.ts";
 
 const outcomeForm = {
   id: field.text("Id", { hidden: true }),
@@ -28,7 +28,7 @@ export const standIn = defineKind({
     standsFor: field.text("Stands for", { placeholder: "The shared component “Verify caller”" }),
     line: field.line("Say first", { advanced: true }),
     outcomes: field.list("Outcomes", "outcome", outcomeForm, { hidden: true }),
-    sets: field.list("Variables that it may set", "variable", wantedForm, { unique: "variable" }),
+    sets: field.list("Variables that it may set", "variable", extractionFieldForm, { unique: "variable" }),
   },
   step: {
     summary: ({ standsFor }) => (standsFor ? [standsFor] : []),
@@ -65,7 +65,7 @@ export const standIn = defineKind({
           question,
           payload: {},
           outcomes,
-          wanted: wantedFrom(config.sets),
+          wanted: extractionFieldsFrom(config.sets),
         },
         "picked",
       );
@@ -73,7 +73,7 @@ export const standIn = defineKind({
     picked(call, { config, answer, step }) {
       if (answer.outcome === undefined)
         return failWith("failed", `${step.name || "A stand-in"} could not run.`);
-      call.fill(wantedFrom(config.sets), answer);
+      call.fill(extractionFieldsFrom(config.sets), answer);
       const outcome = config.outcomes.find(({ id }) => id === answer.outcome);
       if (outcome?.leads === "away" && call.leg.party === "caller")
         endCallerLeg(call, "call_transfer", config.standsFor);

@@ -2,7 +2,7 @@ import { Play } from "lucide";
 import { NEXT } from "../../engine/kinds/exits.ts";
 import { field } from "../../engine/kinds/field.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { finish, wait } from "../../engine/run/move.ts";
+import { finish, wait } from "../../engine/kinds/behaviour/move.ts";
 
 export const start = defineKind({
   kind: "start",

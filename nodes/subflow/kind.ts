@@ -2,7 +2,7 @@ import { Workflow } from "lucide";
 import { findFlow } from "../../engine/document/lookup.ts";
 import { field } from "../../engine/kinds/field.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { finish } from "../../engine/run/move.ts";
+import { finish } from "../../engine/kinds/behaviour/move.ts";
 
 export const subflow = defineKind({
   kind: "subflow",

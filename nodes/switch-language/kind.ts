@@ -1,6 +1,6 @@
 import { Languages } from "lucide";
 import { defineKind, type AgentProfile } from "../../engine/kinds/kind.ts";
-import { finish } from "../../engine/run/move.ts";
+import { finish } from "../../engine/kinds/behaviour/move.ts";
 import { listedLanguage } from "./names.ts";
 
 /** The name goes into the agent's prompt, so it may be a name and nothing more. */

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { ScriptedCall } from "../scripted-call.testing.ts";
-import { sceneWithTools, toolNames } from "../tool-call.testing.ts";
+import { contextWithTools, toolNames } from "../tool-call.testing.ts";
 
 const languages = [{ language: "English" }, { language: "Spanish", voice: "lucia" }, { language: "fr-CA" }];
 const play = (agent = {}, setup = {}, settles = true) =>
-  new ScriptedCall(sceneWithTools([], {}, { voice: "amy", languages, ...agent }), setup, settles);
+  new ScriptedCall(contextWithTools([], {}, { voice: "amy", languages, ...agent }), setup, settles);
 const spokenIn = (call) => `${call.state.context.leg.language} ${call.state.context.leg.voice}`;
 const to = (language, agent = {}) => play(agent).useTool("switch_language", { language });
 

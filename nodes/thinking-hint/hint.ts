@@ -1,8 +1,8 @@
-import type { Json } from "../../engine/document/json.ts";
+import type { Json } from "../../utils/json.ts";
 import type { Channel } from "../../engine/document/project.ts";
 import type { ToolSpec } from "../../engine/kinds/kind.ts";
-import type { Call } from "../../engine/run/call.ts";
-import { excerpt } from "../../engine/run/excerpt.ts";
+import type { Call } from "../../engine/kinds/behaviour/call.ts";
+import { excerpt } from "../../utils/text.ts";
 
 export const HINT_PARAMETER = {
   type: "string",

@@ -1,6 +1,6 @@
 import { MessageCircleMore } from "lucide";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { finish } from "../../engine/run/move.ts";
+import { finish } from "../../engine/kinds/behaviour/move.ts";
 import { HINT_PARAMETER, showHint } from "./hint.ts";
 
 export const thinkingHint = defineKind({

@@ -1,14 +1,14 @@
 import { PhoneForwarded } from "lucide";
-import { error } from "../../engine/checks/problem.ts";
+import { error } from "../../engine/document/problem.ts";
 import { DESTINATION_LIMITS } from "../../engine/document/limits.ts";
 import { findDestination, linkedStep } from "../../engine/document/lookup.ts";
 import type { Destination, Project } from "../../engine/document/project.ts";
 import { exitTarget } from "../../engine/kinds/exits.ts";
 import { field, type ConfigOf } from "../../engine/kinds/field.ts";
-import { defineKind, type Exit, type ToolScene } from "../../engine/kinds/kind.ts";
+import { defineKind, type Exit, type ToolContext } from "../../engine/kinds/kind.ts";
 import { agentOf, channelOf, transfers } from "../../engine/kinds/traits.ts";
-import { finish } from "../../engine/run/move.ts";
-import { targetsIn } from "../../engine/run/state.ts";
+import { finish } from "../../engine/kinds/behaviour/move.ts";
+import { targetsIn } from "../../engine/call/state.ts";
 import { agentTargets, handOffProblem } from "../agent/hand-off.ts";
 
 const form = {
@@ -43,10 +43,10 @@ function destinationExit(destination: Destination): Exit {
 }
 
 /** Those that lead somewhere, by a step that works on this channel. */
-function usable(config: Config, scene: ToolScene): Destination[] {
-  return destinationsOf(config, scene.project).filter((destination) => {
-    const target = exitTarget(scene, scene.step, destinationExit(destination));
-    return target && (channelOf(scene, target) ?? scene.channel) === scene.channel;
+function usable(config: Config, ctx: ToolContext): Destination[] {
+  return destinationsOf(config, ctx.project).filter((destination) => {
+    const target = exitTarget(ctx, ctx.step, destinationExit(destination));
+    return target && (channelOf(ctx, target) ?? ctx.channel) === ctx.channel;
   });
 }
 
@@ -69,12 +69,12 @@ export const transferTool = defineKind({
     reserves: ["transfer_call"],
     repeatable: true,
     exits: (config, { project }) => destinationsOf(config, project).map(destinationExit),
-    unavailable(config, scene) {
-      if (scene.agent.isTransferAgent) return "A transfer agent cannot transfer";
-      return usable(config, scene).length === 0 ? "None of its destinations is linked" : undefined;
+    unavailable(config, ctx) {
+      if (ctx.agent.isTransferAgent) return "A transfer agent cannot transfer";
+      return usable(config, ctx).length === 0 ? "None of its destinations is linked" : undefined;
     },
-    offer(config, scene) {
-      const destinations = usable(config, scene);
+    offer(config, ctx) {
+      const destinations = usable(config, ctx);
       const list = destinations
         .map(({ name, whenToUse }) => (whenToUse ? `${name}: ${whenToUse}` : name))
         .join("\n");
@@ -93,10 +93,10 @@ export const transferTool = defineKind({
       ];
     },
   },
-  check(config, scene) {
-    return destinationsOf(config, scene.project).flatMap((destination) => {
-      const target = linkedStep(scene.project, scene.step, destinationExit(destination).id);
-      if (!target || transfers(scene, target) || agentOf(scene, target)) return [];
+  check(config, ctx) {
+    return destinationsOf(config, ctx.project).flatMap((destination) => {
+      const target = linkedStep(ctx.project, ctx.step, destinationExit(destination).id);
+      if (!target || transfers(ctx, target) || agentOf(ctx, target)) return [];
       return [
         error(
           "destination-link",
@@ -112,7 +112,7 @@ export const transferTool = defineKind({
         ({ name }) => name === tool?.arguments.destination,
       );
       const exit = destination && destinationExit(destination);
-      const target = exit && exitTarget(call.scene, step, exit, targetsIn(call.setup));
+      const target = exit && exitTarget(call.projectContext, step, exit, targetsIn(call.setup));
       if (!destination || !exit || !target) return finish("error", "There is no such destination.");
       const problem = call.plan.agent(target.id) && handOffProblem(call, target.id, destination.name);
       if (problem) return finish("error", problem);

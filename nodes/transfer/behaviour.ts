@@ -2,9 +2,9 @@ import { toText } from "../../expression-lang/index.ts";
 import { isE164, isSipAddress } from "../../engine/checks/address.ts";
 import { destinationTarget, findDestination, linkedStep } from "../../engine/document/lookup.ts";
 import type { Destination } from "../../engine/document/project.ts";
-import type { Call } from "../../engine/run/call.ts";
-import { callId } from "../../engine/run/facts.ts";
-import { endCallerLeg, spokenTranscript } from "../../engine/run/legs.ts";
+import type { Call } from "../../engine/kinds/behaviour/call.ts";
+import { callId } from "../../engine/kinds/behaviour/facts.ts";
+import { endCallerLeg, spokenTranscript } from "../../engine/kinds/behaviour/legs.ts";
 import {
   afterSpeaking,
   failWith,
@@ -13,9 +13,9 @@ import {
   type Behaviour,
   type Here,
   type Move,
-} from "../../engine/run/move.ts";
-import { wantedValue } from "../../engine/run/request.ts";
-import { targetsIn } from "../../engine/run/state.ts";
+} from "../../engine/kinds/behaviour/move.ts";
+import { extractedValue } from "../../engine/call/request.ts";
+import { targetsIn } from "../../engine/call/state.ts";
 import { handOffProblem } from "../agent/hand-off.ts";
 import type { TransferConfig } from "./form.ts";
 import { FAILURE_IDS, FAILURES, type Failure } from "./outcomes.ts";
@@ -113,7 +113,7 @@ export const transferBehaviour: Behaviour<TransferConfig> = {
   },
 
   numbered: (call, here) =>
-    announce(call, here, allowedAddress(call, toText(wantedValue(here.answer, "number") ?? null))),
+    announce(call, here, allowedAddress(call, toText(extractedValue(here.answer, "number") ?? null))),
 
   unavailable: (call, here) => failed(call, here, "error", "a chat cannot be transferred to a phone."),
 

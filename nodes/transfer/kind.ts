@@ -1,10 +1,10 @@
 import { PhoneForwarded } from "lucide";
 import { stepFixer } from "../../engine/checks/check-fields.ts";
-import { error, warning, type Finding } from "../../engine/checks/problem.ts";
+import { error, warning, type Finding } from "../../engine/document/problem.ts";
 import { findDestination, findStep, linkedStep } from "../../engine/document/lookup.ts";
 import type { Destination, Project } from "../../engine/document/project.ts";
 import { defineKind, type Companions, type Exit } from "../../engine/kinds/kind.ts";
-import { excerpt } from "../../engine/run/excerpt.ts";
+import { excerpt } from "../../utils/text.ts";
 import { agentTargets } from "../agent/hand-off.ts";
 import { lineSummary } from "../say/line.ts";
 import { transferBehaviour } from "./behaviour.ts";

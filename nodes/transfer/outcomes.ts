@@ -1,4 +1,4 @@
-import type { EndReason } from "../../engine/run/trace.ts";
+import type { EndReason } from "../../engine/call/trace.ts";
 
 /** How a transfer can fail: the exit's label, what the agent is told, and why the call ends if it has nowhere to return. */
 export const FAILURES = {

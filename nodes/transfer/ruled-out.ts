@@ -1,7 +1,7 @@
 import { isE164, isSipAddress } from "../../engine/checks/address.ts";
 import { destinationTarget, findDestination, findStep, linkedStep } from "../../engine/document/lookup.ts";
 import type { Destination, Project } from "../../engine/document/project.ts";
-import type { Situation, StepScene } from "../../engine/kinds/kind.ts";
+import type { Situation, StepContext } from "../../engine/kinds/kind.ts";
 import { agentOf } from "../../engine/kinds/traits.ts";
 import type { TransferConfig } from "./form.ts";
 import { FAILURE_IDS } from "./outcomes.ts";
@@ -28,15 +28,15 @@ function allBut(outcome: string, reason: string): Record<string, string> {
 
 export function ruledOut(
   config: TransferConfig,
-  scene: StepScene,
+  ctx: StepContext,
   situation: Situation,
 ): Record<string, string> {
-  const { project, step } = scene;
+  const { project, step } = ctx;
   const destination = findDestination(project, config.destination);
   if (destination?.type === "agent") {
     const alwaysTaken = targetsOf(destination).every((id) => {
       const card = findStep(project, id);
-      const receiver = card && agentOf(scene, card);
+      const receiver = card && agentOf(ctx, card);
       return (
         receiver?.published && !receiver.isTransferAgent && receiver.channels.includes(situation.channel)
       );

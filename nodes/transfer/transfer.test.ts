@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { fixed, problemsOf, rule, sceneOf, ScriptedCall, step, words } from "../scripted-call.testing.ts";
+import { fixed, problemsOf, rule, contextOf, ScriptedCall, step, words } from "../scripted-call.testing.ts";
 
 const billing = {
   id: "billing",
@@ -24,7 +24,7 @@ const briefing = [
 function flow(mount, config = {}, links = {}, more = {}) {
   const asTool = mount === "tool";
   const { steps = briefing, ...rest } = more;
-  return sceneOf(
+  return contextOf(
     [
       step(
         "desk",
@@ -50,11 +50,11 @@ function flow(mount, config = {}, links = {}, more = {}) {
 }
 
 describe.each(["step", "tool"])("an agentic warm transfer as a %s", (mount) => {
-  const ring = (scene = flow(mount), setup = {}) => {
-    const call = new ScriptedCall(scene, { callerNumber: "+14155550111", ...setup }).say("My bill is wrong");
+  const ring = (ctx = flow(mount), setup = {}) => {
+    const call = new ScriptedCall(ctx, { callerNumber: "+14155550111", ...setup }).say("My bill is wrong");
     return mount === "tool" ? call.useTool("transfer_call", { destination: "Billing" }) : call.choose("bill");
   };
-  const brief = (scene) => ring(scene).outcome("answered");
+  const brief = (ctx) => ring(ctx).outcome("answered");
 
   test("has no problems", () => expect(problemsOf(flow(mount))).toEqual([]));
 
@@ -110,9 +110,9 @@ describe.each(["step", "tool"])("an agentic warm transfer as a %s", (mount) => {
   });
 
   test("bridges on timeout only when set to, with a warning", () => {
-    const scene = flow(mount, { onTimeout: "bridge" });
-    expect(problemsOf(scene)).toEqual(["bridge-on-timeout@transfer"]);
-    expect(brief(scene).wait().wait().wait().endings).toEqual(["1:briefing_timeout", "0:call_transfer"]);
+    const ctx = flow(mount, { onTimeout: "bridge" });
+    expect(problemsOf(ctx)).toEqual(["bridge-on-timeout@transfer"]);
+    expect(brief(ctx).wait().wait().wait().endings).toEqual(["1:briefing_timeout", "0:call_transfer"]);
   });
 
   test("never bridges by ringing out, and ignores an answer that comes too late", () => {
@@ -181,10 +181,10 @@ describe("outcomes", () => {
   );
 
   test("a failure before any step has waited ends the call with that error", () => {
-    const scene = sceneOf([step("transfer", "transfer", { destination: "billing" })], {
+    const ctx = contextOf([step("transfer", "transfer", { destination: "billing" })], {
       destinations: [billing],
     });
-    expect(new ScriptedCall(scene).outcome("busy").endings).toEqual(["0:dial_busy"]);
+    expect(new ScriptedCall(ctx).outcome("busy").endings).toEqual(["0:dial_busy"]);
   });
 
   test("talking over the announcement neither loses nor repeats the transfer", () => {
@@ -247,7 +247,7 @@ describe("outcomes", () => {
 
 describe("numbers", () => {
   const dialling = (type, allowedNumbers) =>
-    sceneOf(
+    contextOf(
       [
         step("desk", "agent", { goesStraightOn: true }, { next: "transfer" }),
         step("transfer", "transfer", { destination: "d" }),
@@ -268,12 +268,12 @@ describe("numbers", () => {
   });
 
   test("a number from a variable is dialled only if it is allowed", () => {
-    const scene = dialling("variable", ["+14155550132"]);
-    expect(problemsOf(scene)).toEqual(["unlisted-number"]);
-    expect(
-      new ScriptedCall(scene, { variables: { phone: "+1 (415) 555-0132" } }).request.payload.address,
-    ).toBe("+14155550132");
-    expect(new ScriptedCall(scene, { variables: { phone: "+19005550199" } }).endings).toEqual([
+    const ctx = dialling("variable", ["+14155550132"]);
+    expect(problemsOf(ctx)).toEqual(["unlisted-number"]);
+    expect(new ScriptedCall(ctx, { variables: { phone: "+1 (415) 555-0132" } }).request.payload.address).toBe(
+      "+14155550132",
+    );
+    expect(new ScriptedCall(ctx, { variables: { phone: "+19005550199" } }).endings).toEqual([
       "0:invalid_destination",
     ]);
   });
@@ -364,12 +364,12 @@ describe("transfer agents", () => {
   });
 
   test("Bridge or Cancel anywhere else is a problem", () => {
-    const scene = sceneOf([
+    const ctx = contextOf([
       step("pick", "branch", {}, { r: "bridge", otherwise: "cancel" }, { conditions: [rule("r", "true")] }),
       step("bridge", "bridge"),
       step("cancel", "cancel"),
     ]);
-    expect(problemsOf(scene)).toEqual(["outside-briefing@bridge", "outside-briefing@cancel"]);
+    expect(problemsOf(ctx)).toEqual(["outside-briefing@bridge", "outside-briefing@cancel"]);
   });
 });
 

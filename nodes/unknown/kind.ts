@@ -1,7 +1,7 @@
 import { CircleHelp } from "lucide";
-import { error } from "../../engine/checks/problem.ts";
+import { error } from "../../engine/document/problem.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { finish, wait } from "../../engine/run/move.ts";
+import { finish, wait } from "../../engine/kinds/behaviour/move.ts";
 
 /** Keeps a step from a newer release on the canvas with its links, so that saving loses nothing. */
 export const unknown = defineKind({

@@ -1,11 +1,11 @@
 import { Variable } from "lucide";
-import { excerpt } from "../../engine/run/excerpt.ts";
+import { excerpt } from "../../utils/text.ts";
 import { typeOfValue, type Value, type Variables } from "../../expression-lang/index.ts";
 import { field, type ConfigOf } from "../../engine/kinds/field.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { askModel, modelAnswer } from "../../engine/run/ask-model.ts";
-import type { Call } from "../../engine/run/call.ts";
-import { failWith, finish, type Move } from "../../engine/run/move.ts";
+import { askModel, modelAnswer } from "../../engine/kinds/behaviour/ask-model.ts";
+import type { Call } from "../../engine/kinds/behaviour/call.ts";
+import { failWith, finish, type Move } from "../../engine/kinds/behaviour/move.ts";
 
 const form = {
   updates: field.list(

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { problemsOf, sceneOf, ScriptedCall, step, words } from "../scripted-call.testing.ts";
+import { problemsOf, contextOf, ScriptedCall, step, words } from "../scripted-call.testing.ts";
 
 const variables = [
   { name: "tries", type: "number", initial: 0 },
@@ -7,7 +7,7 @@ const variables = [
 ];
 const rows = (updates) => ({ updates: updates.map(([variable, value]) => ({ variable, value })) });
 const asStep = (...updates) =>
-  sceneOf(
+  contextOf(
     [
       step("desk", "agent", {}, { go: "update" }, { conditions: [words("go")] }),
       step("update", "update-state", rows(updates), { done: "end" }),
@@ -57,7 +57,7 @@ test("__proto__ and constructor are ordinary names", () => {
 
 test("as a tool, its outcome goes back to the model", () => {
   const tool = (value) =>
-    sceneOf(
+    contextOf(
       [
         step(
           "desk",

@@ -1,9 +1,9 @@
 import { cast, type Value } from "../../expression-lang/index.ts";
-import { isJsonObject, type Json, type JsonObject } from "../../engine/document/json.ts";
+import { isJsonObject, type Json, type JsonObject } from "../../utils/json.ts";
 import { field, type ConfigOf } from "../../engine/kinds/field.ts";
 import type { LibraryTool } from "../../engine/kinds/operation.ts";
-import { parametersOf } from "../../engine/run/arguments.ts";
-import { jsonOrText } from "./response.ts";
+import { parametersOf } from "../../engine/kinds/tool-arguments.ts";
+import { jsonOrText } from "../../utils/json-text.ts";
 
 const argumentForm = {
   name: field.text("Name", { required: true, placeholder: "order_id" }),

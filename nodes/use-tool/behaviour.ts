@@ -1,16 +1,17 @@
-import { own, type Json, type JsonObject } from "../../engine/document/json.ts";
+import { own, type Json, type JsonObject } from "../../utils/json.ts";
 import type { LibraryTool, ResponseField, Usable } from "../../engine/kinds/operation.ts";
-import type { parametersOf } from "../../engine/run/arguments.ts";
-import type { Call } from "../../engine/run/call.ts";
-import { finish, wait, type Behaviour, type Here, type Move } from "../../engine/run/move.ts";
-import type { Wanted } from "../../engine/run/request.ts";
-import { cutText } from "../../expression-lang/index.ts";
+import type { parametersOf } from "../../engine/kinds/tool-arguments.ts";
+import type { Call } from "../../engine/kinds/behaviour/call.ts";
+import { finish, wait, type Behaviour, type Here, type Move } from "../../engine/kinds/behaviour/move.ts";
+import type { ExtractionField } from "../../engine/call/request.ts";
+import { cutText } from "../../utils/text.ts";
 import { asArgument } from "./arguments.ts";
 import { itemOf, leftToModel, responseFieldsOf, toolsOf, type Config } from "./form.ts";
 import { requestFor } from "./invocation.ts";
-import { asText, fieldAt, LONGEST_RESULT } from "./response.ts";
+import { LONGEST_RESULT } from "./response.ts";
+import { asText, fieldAt } from "../../utils/json-text.ts";
 
-function wantedArgument({ name, schema }: ReturnType<typeof parametersOf>[number]): Wanted {
+function argumentAsField({ name, schema }: ReturnType<typeof parametersOf>[number]): ExtractionField {
   const { type, description, enum: allowed } = schema;
   const shape = type === "array" || type === "object" ? `As JSON that fits ${JSON.stringify(schema)}` : "";
   return {
@@ -21,7 +22,7 @@ function wantedArgument({ name, schema }: ReturnType<typeof parametersOf>[number
   };
 }
 
-function wantedField({ variable, type, path }: ResponseField): Wanted {
+function responseAsField({ variable, type, path }: ResponseField): ExtractionField {
   return {
     name: variable,
     type,
@@ -34,7 +35,7 @@ function withTool(
   phase: (call: Call, here: Here<Config>, used: Usable, tool: LibraryTool) => Move,
 ): Behaviour<Config>["start"] {
   return (call, here) => {
-    const used = itemOf(here.config, call.scene);
+    const used = itemOf(here.config, call.projectContext);
     const tools = used ? toolsOf(here.config, used) : [];
     const tool = here.tool
       ? tools.find(({ name }) => name === here.tool?.name)
@@ -54,7 +55,7 @@ function withTool(
 function send(call: Call, here: Here<Config>, used: Usable, tool: LibraryTool, fromModel: JsonObject): Move {
   const request = requestFor(call, used, tool, fromModel, here.config.arguments);
   if (!here.tool) call.log({ type: "tool", name: tool.name, arguments: request.payload.arguments });
-  return wait({ ...request, wanted: responseFieldsOf(here.config, used).map(wantedField) }, "answered");
+  return wait({ ...request, wanted: responseFieldsOf(here.config, used).map(responseAsField) }, "answered");
 }
 
 function report(call: Call, here: Here<Config>, tool: LibraryTool, outcome: string, text: string): Move {
@@ -70,7 +71,7 @@ export const behaviour: Behaviour<Config> = {
   start: withTool((call, here, used, tool) => {
     if (here.tool) return send(call, here, used, tool, here.tool.arguments);
     call.say(here.config.line);
-    const wanted = leftToModel(here.config, tool).map(wantedArgument);
+    const wanted = leftToModel(here.config, tool).map(argumentAsField);
     return wanted.length > 0 && call.agent
       ? wait({ type: "extract", wanted }, "filled")
       : send(call, here, used, tool, {});
@@ -101,7 +102,7 @@ export const behaviour: Behaviour<Config> = {
     }
     const fields = responseFieldsOf(here.config, used);
     const found = Object.fromEntries(fields.map(({ variable, path }) => [variable, fieldAt(data, path)]));
-    call.fill(fields.map(wantedField), { values: { ...found, ...values } });
+    call.fill(fields.map(responseAsField), { values: { ...found, ...values } });
     const overridden =
       Object.keys(values).length > 0 ? `\nThese values take precedence: ${JSON.stringify(values)}` : "";
     return report(call, here, tool, "done", (asText(data) || "Done.") + overridden);

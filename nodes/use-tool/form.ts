@@ -1,14 +1,15 @@
-import type { JsonObject } from "../../engine/document/json.ts";
+import type { JsonObject } from "../../utils/json.ts";
 import { findLibraryItem } from "../../engine/document/lookup.ts";
 import { field, type ConfigOf } from "../../engine/kinds/field.ts";
-import type { Scene } from "../../engine/kinds/kind.ts";
+import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { usable, type LibraryTool, type ResponseField, type Usable } from "../../engine/kinds/operation.ts";
-import { parametersOf } from "../../engine/run/arguments.ts";
-import { asText, responseFieldsField } from "./response.ts";
+import { parametersOf } from "../../engine/kinds/tool-arguments.ts";
+import { responseFieldsField } from "./response.ts";
+import { asText } from "../../utils/json-text.ts";
 
 /** The names to pick from, for an item that lists tools of its own. */
-function listedTools(config: JsonObject, scene: Scene): string[] {
-  const used = usable(scene, findLibraryItem(scene.project, asText(config.item)));
+function listedTools(config: JsonObject, ctx: ProjectContext): string[] {
+  const used = usable(ctx, findLibraryItem(ctx.project, asText(config.item)));
   return used?.operation.tools(used.config, used.item).flatMap(({ listedAs }) => listedAs ?? []) ?? [];
 }
 
@@ -45,8 +46,8 @@ export const form = {
 
 export type Config = ConfigOf<typeof form>;
 
-export function itemOf({ item }: Config, scene: Scene): Usable | undefined {
-  return usable(scene, findLibraryItem(scene.project, item));
+export function itemOf({ item }: Config, ctx: ProjectContext): Usable | undefined {
+  return usable(ctx, findLibraryItem(ctx.project, item));
 }
 
 /** The tools that the settings pick from the item. */

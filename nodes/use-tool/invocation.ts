@@ -1,11 +1,11 @@
 import { parseTemplate, templateVariables, type Variables } from "../../expression-lang/index.ts";
-import type { Json, JsonObject } from "../../engine/document/json.ts";
-import type { Scene } from "../../engine/kinds/kind.ts";
+import type { Json, JsonObject } from "../../utils/json.ts";
+import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import type { LibraryTool, Usable } from "../../engine/kinds/operation.ts";
 import { libraryUsages, variablesReadBy } from "../../engine/kinds/usages.ts";
-import { parametersOf } from "../../engine/run/arguments.ts";
-import type { Call } from "../../engine/run/call.ts";
-import type { OutsideRequest } from "../../engine/run/request.ts";
+import { parametersOf } from "../../engine/kinds/tool-arguments.ts";
+import type { Call } from "../../engine/kinds/behaviour/call.ts";
+import type { OutsideRequest } from "../../engine/call/request.ts";
 import { asArgument } from "./arguments.ts";
 
 /**
@@ -20,7 +20,7 @@ export type Invocation = JsonObject & {
 };
 
 /** The project's variables that an item's templates read. An argument hides a variable of the same name. */
-export function variablesNeeded({ catalog }: Scene, { item, config, operation }: Usable): string[] {
+export function variablesNeeded({ catalog }: ProjectContext, { item, config, operation }: Usable): string[] {
   const locals = catalog.libraryKinds.get(item.kind)?.locals?.(config) ?? [];
   const read = libraryUsages(catalog, item).flatMap((usage) => (usage.applies ? variablesReadBy(usage) : []));
   const forFixed = operation
@@ -69,7 +69,7 @@ export function requestFor(
       tool: tool.listedAs ?? tool.name,
       arguments: Object.fromEntries(present),
       variables: Object.fromEntries(
-        variablesNeeded(call.scene, used).map((name) => [name, call.variable(name)]),
+        variablesNeeded(call.projectContext, used).map((name) => [name, call.variable(name)]),
       ),
       ...operation.payload?.(config, call),
     },

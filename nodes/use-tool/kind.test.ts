@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { usable } from "../../engine/kinds/operation.ts";
 import { catalog } from "../index.ts";
-import { fixed, problemsOf, rule, sceneOf, ScriptedCall, step } from "../scripted-call.testing.ts";
+import { fixed, problemsOf, rule, contextOf, ScriptedCall, step } from "../scripted-call.testing.ts";
 import { argumentRows, parametersFrom } from "./arguments.ts";
-import { fieldAt } from "./response.ts";
+import { fieldAt } from "../../utils/json-text.ts";
 
 const orders = {
   url: "https://example.com/orders/{{id}}",
@@ -14,7 +14,7 @@ const orders = {
 const item = (kind, config, name = "Look up order") => ({ id: "item", kind, name, config });
 const tools = [{ id: "t", kind: "use-tool", config: { item: "item" } }];
 const holding = (library, more = {}) =>
-  sceneOf([step("Ava", "agent", { prompt: "Help." }, {}, { tools })], { library: [library], ...more });
+  contextOf([step("Ava", "agent", { prompt: "Help." }, {}, { tools })], { library: [library], ...more });
 
 function lookUp(links = {}, library = item("api-tool", orders)) {
   const config = {
@@ -34,7 +34,7 @@ function lookUp(links = {}, library = item("api-tool", orders)) {
     ),
     ...["Shipped", "Other", "Sorry"].map((id) => step(id, "end")),
   ];
-  return new ScriptedCall(sceneOf(steps, { library: [library] })).say();
+  return new ScriptedCall(contextOf(steps, { library: [library] })).say();
 }
 
 test("a step says its line, asks the model only for what is left, and routes by the sample", () => {
@@ -96,7 +96,7 @@ test("an after-call skill runs neither as a tool nor as a step", () => {
   expect(new ScriptedCall(holding(skill)).view.tools).toEqual([]);
   const call = lookUp({ failed: "Sorry" }, skill);
   expect([call.step, call.entries("outside")]).toEqual(["Sorry", []]);
-  expect(problemsOf(call.program.plan.scene)).toContain("misplaced-tool@Use");
+  expect(problemsOf(call.program.plan.ctx)).toContain("misplaced-tool@Use");
 });
 
 test.each([

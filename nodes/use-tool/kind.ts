@@ -1,9 +1,9 @@
 import { Wrench } from "lucide";
-import { error, warning, type Finding } from "../../engine/checks/problem.ts";
-import { defineKind, type CheckScene, type ToolSpec } from "../../engine/kinds/kind.ts";
+import { error, warning, type Finding } from "../../engine/document/problem.ts";
+import { defineKind, type CheckContext, type ToolSpec } from "../../engine/kinds/kind.ts";
 import { isUntested, type LibraryTool } from "../../engine/kinds/operation.ts";
-import { parametersOf } from "../../engine/run/arguments.ts";
-import { wantedNames } from "../extract/wanted.ts";
+import { parametersOf } from "../../engine/kinds/tool-arguments.ts";
+import { extractionFieldNames } from "../extract/fields.ts";
 import { behaviour } from "./behaviour.ts";
 import { form, itemOf, leftToModel, responseFieldsOf, toolsOf, type Config } from "./form.ts";
 
@@ -17,14 +17,14 @@ function specOf(config: Config, tool: LibraryTool): ToolSpec {
   return { name, description, parameters: { ...parameters, properties, required } };
 }
 
-function check(config: Config, scene: CheckScene): Finding[] {
-  const used = itemOf(config, scene);
+function check(config: Config, ctx: CheckContext): Finding[] {
+  const used = itemOf(config, ctx);
   if (!used) return [];
   const name = used.item.name || "The tool";
   const findings: Finding[] = [];
   const tools = toolsOf(config, used);
   const barred = used.operation.unavailable?.(used.config);
-  if (barred && !scene.attachment)
+  if (barred && !ctx.attachment)
     findings.push(error("misplaced-tool", `${name} cannot be used by a step. ${barred}.`, ["item"]));
   if (isUntested(used))
     findings.push(
@@ -39,7 +39,7 @@ function check(config: Config, scene: CheckScene): Finding[] {
     findings.push(
       warning("unknown-tool", `${name} lists ${missing}. Discover its tools in the Library.`, ["tool"]),
     );
-  } else if (tools.length > 1 && !scene.attachment)
+  } else if (tools.length > 1 && !ctx.attachment)
     findings.push(error("empty-field", `${name} has ${tools.length} tools. Pick one.`, ["tool"]));
   const known = new Set(tools.flatMap((tool) => parametersOf(tool).map((parameter) => parameter.name)));
   const open = tools.length === 0 || tools.some((tool) => tool.parameters.properties === undefined);
@@ -66,10 +66,10 @@ export const useTool = defineKind({
   group: "Data",
   form,
   step: {
-    summary(config, scene) {
-      const used = itemOf(config, scene);
+    summary(config, ctx) {
+      const used = itemOf(config, ctx);
       if (!used) return [];
-      const fills = wantedNames(responseFieldsOf(config, used));
+      const fills = extractionFieldNames(responseFieldsOf(config, used));
       return [
         `Uses ${config.tool || used.item.name || "an unnamed tool"}`,
         config.line.text,
@@ -99,25 +99,25 @@ export const useTool = defineKind({
         const like = catalog.libraryKinds.get(kind);
         return like?.operation ? [{ label: name || like.label, like, config: { item: id } }] : [];
       }),
-    notReady(config, scene) {
-      const used = itemOf(config, scene);
+    notReady(config, ctx) {
+      const used = itemOf(config, ctx);
       return used && isUntested(used) ? "It must pass Test before it can be switched on." : undefined;
     },
-    unavailable(config, scene) {
-      const used = itemOf(config, scene);
+    unavailable(config, ctx) {
+      const used = itemOf(config, ctx);
       if (!used) return "It is not in the Library";
       return (
         used.operation.unavailable?.(used.config) ??
         (toolsOf(config, used).length === 0 ? "It lists no tools" : undefined)
       );
     },
-    offer(config, scene) {
-      const used = itemOf(config, scene);
+    offer(config, ctx) {
+      const used = itemOf(config, ctx);
       return used ? toolsOf(config, used).map((tool) => specOf(config, tool)) : [];
     },
   },
-  sets(config, scene) {
-    const used = itemOf(config, scene);
+  sets(config, ctx) {
+    const used = itemOf(config, ctx);
     const fields = used?.operation.responseFields?.(used.config) ?? [];
     return fields
       .filter(({ variable }) => variable !== "")

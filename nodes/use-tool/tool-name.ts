@@ -1,6 +1,6 @@
-import { error, type Finding } from "../../engine/checks/problem.ts";
+import { error, type Finding } from "../../engine/document/problem.ts";
 import { reservedToolNames } from "../../engine/kinds/catalog.ts";
-import type { LibraryScene } from "../../engine/kinds/kind.ts";
+import type { LibraryContext } from "../../engine/kinds/kind.ts";
 
 /** A name as model providers accept it: at most 64 plain letters, digits, `_` and `-`. */
 export function toolName(name: string): string {
@@ -14,7 +14,7 @@ export function toolName(name: string): string {
   );
 }
 
-export function checkToolName({ catalog, item }: LibraryScene): Finding[] {
+export function checkToolName({ catalog, item }: LibraryContext): Finding[] {
   if (item.name.trim() === "")
     return [error("empty-field", "It has no name. The model picks a tool by its name.")];
   const name = toolName(item.name);

@@ -2,8 +2,8 @@ import { Voicemail } from "lucide";
 import { linkedStep } from "../../engine/document/lookup.ts";
 import { field, type ConfigOf } from "../../engine/kinds/field.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import type { Call } from "../../engine/run/call.ts";
-import { endLeg, finish, wait, type Here, type Move } from "../../engine/run/move.ts";
+import type { Call } from "../../engine/kinds/behaviour/call.ts";
+import { endLeg, finish, wait, type Here, type Move } from "../../engine/kinds/behaviour/move.ts";
 import { lineSummary } from "../say/line.ts";
 import { DETECT_VOICEMAIL, DETECT_VOICEMAIL_OUTCOMES, type DetectVoicemailPayload } from "./service.ts";
 

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { fixed, sceneOf, ScriptedCall, step } from "../scripted-call.testing.ts";
+import { fixed, contextOf, ScriptedCall, step } from "../scripted-call.testing.ts";
 import { callWithTools, tool, whyWithheld } from "../tool-call.testing.ts";
 
 const MESSAGE = { action: "message", message: fixed("Call us back.") };
 const OUTBOUND = { direction: "outbound" };
 const flow = (config = {}, links = {}) =>
-  sceneOf([
+  contextOf([
     step("who", "voicemail", config, { person: "talk", ...links }),
     step("talk", "end"),
     step("after", "end"),

@@ -1,7 +1,7 @@
 import { Search } from "lucide";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { excerpt } from "../../engine/run/excerpt.ts";
-import { finish, wait } from "../../engine/run/move.ts";
+import { excerpt } from "../../utils/text.ts";
+import { finish, wait } from "../../engine/kinds/behaviour/move.ts";
 import { pageText } from "../retrieve-webpage/page-text.ts";
 import { showHint, withHint } from "../thinking-hint/hint.ts";
 import { SEARCH_TYPES, WEB_SEARCH, WEB_SEARCH_OUTCOMES, type WebSearchPayload } from "./service.ts";

@@ -1,5 +1,5 @@
 import { MessageCircle } from "lucide";
-import { error } from "../../engine/checks/problem.ts";
+import { error } from "../../engine/document/problem.ts";
 import { field, type ConfigOf } from "../../engine/kinds/field.ts";
 import { defineLibraryKind } from "../../engine/kinds/kind.ts";
 import { descriptionField } from "../use-tool/arguments.ts";
@@ -45,8 +45,8 @@ export const whatsapp = defineLibraryKind({
   group: "Connections",
   form,
   summary: ({ template }) => (template ? `Template ${template}` : "No template yet"),
-  check: ({ phoneNumberId }, scene) => [
-    ...checkToolName(scene),
+  check: ({ phoneNumberId }, ctx) => [
+    ...checkToolName(ctx),
     ...(/^\d*$/.test(phoneNumberId.trim())
       ? []
       : [

@@ -255,6 +255,6 @@ test("nothing is sent with the connector off, from a test call, for a simulated 
   expect(await use({ url, method: "POST" }, {}, {}, { mode: "simulation" })).toBeUndefined();
   expect(await use({ url, tested: "" }, {}, {}, { mode: "simulation" })).toBeUndefined();
   expect((await use({ url, tested: "" })).error).toContain("has not passed Test");
-  expect(untestedTools(callWith("api-tool", { url, tested: "" }).program.plan.scene)).toHaveLength(1);
+  expect(untestedTools(callWith("api-tool", { url, tested: "" }).program.plan.ctx)).toHaveLength(1);
   expect(api.received).toEqual([]);
 });

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { templateVariables } from "../../expression-lang/index.ts";
-import type { Json } from "../../engine/document/json.ts";
+import type { Json } from "../../utils/json.ts";
 import { changesSomething, type ApiToolConfig } from "../../nodes/api-tool/form.ts";
 import { fillJson } from "../../nodes/api-tool/json-body.ts";
-import { asText } from "../../nodes/use-tool/response.ts";
+import { asText } from "../../utils/json-text.ts";
 import { Fault } from "../connector.ts";
 import { addQuery, headersFor, setHeader, urlFor } from "./addressing.ts";
 import { guardedFetch } from "./guarded-fetch.ts";

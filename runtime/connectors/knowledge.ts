@@ -1,5 +1,5 @@
 import type { KnowledgeBaseConfig } from "../../nodes/knowledge-base/kind.ts";
-import { asText } from "../../nodes/use-tool/response.ts";
+import { asText } from "../../utils/json-text.ts";
 import { Fault } from "../connector.ts";
 import { searchByKeywords } from "../knowledge/keyword-search.ts";
 import { searchByMeaning } from "../knowledge/meaning-search.ts";

@@ -1,10 +1,10 @@
 import { parseTemplate } from "../../expression-lang/index.ts";
-import { own, type Json, type JsonObject } from "../../engine/document/json.ts";
-import { readArguments } from "../../engine/run/arguments.ts";
+import { own, type Json, type JsonObject } from "../../utils/json.ts";
+import { readArguments } from "../../engine/kinds/tool-arguments.ts";
 import type { Placeholder } from "../../nodes/api-tool/json-body.ts";
 import { asArgument } from "../../nodes/use-tool/arguments.ts";
 import { holdsSecret, type Invocation } from "../../nodes/use-tool/invocation.ts";
-import { asText } from "../../nodes/use-tool/response.ts";
+import { asText } from "../../utils/json-text.ts";
 import { Fault, type Connector, type ConnectorContext } from "../connector.ts";
 import { itemFor } from "../held-back.ts";
 
@@ -34,7 +34,7 @@ export function fill(
 export function libraryConnector<C>(run: (use: Use<C>) => Promise<Json>): Connector {
   return async (request, context, signal) => {
     const asked = request.payload as Invocation;
-    const used = itemFor(context.program.plan.scene, request);
+    const used = itemFor(context.program.plan.ctx, request);
     const tool = used?.operation
       .tools(used.config, used.item)
       .find(({ name, listedAs = name }) => listedAs === asked.tool);

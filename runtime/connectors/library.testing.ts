@@ -1,11 +1,11 @@
 import { onTestFinished } from "vitest";
-import type { JsonObject } from "../../engine/document/json.ts";
+import type { JsonObject } from "../../utils/json.ts";
 import type { ProjectDraft } from "../../engine/document/project.ts";
 import { usable } from "../../engine/kinds/operation.ts";
-import type { Answer } from "../../engine/run/request.ts";
-import type { CallSetup } from "../../engine/run/state.ts";
+import type { Answer } from "../../engine/call/request.ts";
+import type { CallSetup } from "../../engine/call/state.ts";
 import { catalog } from "../../nodes/index.ts";
-import { sceneOf, ScriptedCall, step } from "../../nodes/scripted-call.testing.ts";
+import { contextOf, ScriptedCall, step } from "../../nodes/scripted-call.testing.ts";
 import { answerRequest, type AnswerOptions } from "../answer-request.ts";
 import { builtInConnectors } from "../built-in-connectors.ts";
 import { loopback, type Loopback } from "./loopback.testing.ts";
@@ -38,11 +38,11 @@ export function callWith(
   const used = usable({ catalog }, item);
   const config = { tested: used?.operation.fingerprint?.(used.config), ...given };
   const tools = [{ id: "t", kind: "use-tool", config: { item: "item" } }];
-  const scene = sceneOf([step("Ava", "agent", { prompt: "Help." }, {}, { tools })], {
+  const ctx = contextOf([step("Ava", "agent", { prompt: "Help." }, {}, { tools })], {
     ...more,
     library: [{ ...item, config }],
   });
-  return new ScriptedCall(scene, { mode: "live", ...setup });
+  return new ScriptedCall(ctx, { mode: "live", ...setup });
 }
 
 /** Answers what the call waits for with the built-in connectors, and gives the call that answer. */

@@ -5,10 +5,10 @@ import {
   StreamableHTTPError,
 } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
-import type { Json } from "../../engine/document/json.ts";
+import type { Json } from "../../utils/json.ts";
 import { hostOf } from "../../nodes/api-tool/address.ts";
 import type { McpServerConfig, McpToolRow } from "../../nodes/mcp-server/kind.ts";
-import { jsonOrText } from "../../nodes/use-tool/response.ts";
+import { jsonOrText } from "../../utils/json-text.ts";
 import { Fault, statusFault } from "../connector.ts";
 import type { Vault } from "../secrets/vault.ts";
 import { headersFor, urlFor } from "./addressing.ts";

@@ -1,7 +1,7 @@
 import { parseTemplate } from "../../expression-lang/index.ts";
-import { valueAt, type Json } from "../../engine/document/json.ts";
+import { valueAt, type Json } from "../../utils/json.ts";
 import type { ApiToolConfig } from "../../nodes/api-tool/form.ts";
-import { asText, jsonOrText } from "../../nodes/use-tool/response.ts";
+import { asText, jsonOrText } from "../../utils/json-text.ts";
 import { Fault, statusFault } from "../connector.ts";
 import { urlFor } from "./addressing.ts";
 import { guardedFetch } from "./guarded-fetch.ts";

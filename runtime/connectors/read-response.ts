@@ -1,5 +1,5 @@
-import type { Json } from "../../engine/document/json.ts";
-import { jsonOrText, parseExactly } from "../../nodes/use-tool/response.ts";
+import type { Json } from "../../utils/json.ts";
+import { jsonOrText, parseExactly } from "../../utils/json-text.ts";
 import { Fault, statusFault } from "../connector.ts";
 
 export async function textOf(response: Response): Promise<string> {

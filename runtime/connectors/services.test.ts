@@ -1,7 +1,7 @@
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { SSEServerTransport } from "@modelcontextprotocol/sdk/server/sse.js";
 import { describe, expect, test } from "vitest";
-import { sceneOf, ScriptedCall, step } from "../../nodes/scripted-call.testing.ts";
+import { contextOf, ScriptedCall, step } from "../../nodes/scripted-call.testing.ts";
 import { builtInConnectors } from "../built-in-connectors.ts";
 import { modelEndpoint } from "../model/endpoint.testing.ts";
 import { openModel } from "../model/model.ts";
@@ -68,7 +68,7 @@ describe("MCP", () => {
     const { config, secrets } = await shop();
     const library = [{ id: "m", kind: "mcp-server", name: "Shop", config }];
     const call = new ScriptedCall(
-      sceneOf([step("Use", "use-tool", { item: "m", tool: "web_search" })], { library }),
+      contextOf([step("Use", "use-tool", { item: "m", tool: "web_search" })], { library }),
     );
     expect((await answerLive(call, { secrets })).error).toContain("larger than the limit");
   });
@@ -127,7 +127,7 @@ describe("WhatsApp", () => {
 
 describe("the web tools", () => {
   const agentWith = (kind) =>
-    new ScriptedCall(sceneOf([step("Ava", "agent", {}, {}, { tools: [{ id: "t", kind, config: {} }] })]));
+    new ScriptedCall(contextOf([step("Ava", "agent", {}, {}, { tools: [{ id: "t", kind, config: {} }] })]));
   const secrets = fixedSecrets({
     SERPER_API_KEY: { value: "serper-key", hosts: ["google.serper.dev"] },
     FIRECRAWL_API_KEY: { value: "fc-key-1", hosts: ["api.firecrawl.dev"] },

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json } from "../../engine/document/json.ts";
+import { isJsonObject, type Json } from "../../utils/json.ts";
 import { modelView, type ModelMessage } from "../../engine/run/model-view.ts";
 import type { SkillConfig } from "../../nodes/skill/kind.ts";
 import { Fault } from "../connector.ts";

@@ -1,6 +1,6 @@
-import { isJsonObject, valueAt, type Json } from "../../engine/document/json.ts";
+import { isJsonObject, valueAt, type Json } from "../../utils/json.ts";
 import type { RetrieveWebpagePayload } from "../../nodes/retrieve-webpage/service.ts";
-import { asText } from "../../nodes/use-tool/response.ts";
+import { asText } from "../../utils/json-text.ts";
 import type { WebSearchPayload } from "../../nodes/web-search/service.ts";
 import { Fault, type Connector } from "../connector.ts";
 import { SERVICE_KEYS } from "../secrets/service-keys.ts";

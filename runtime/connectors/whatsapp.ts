@@ -1,6 +1,6 @@
 import { isE164 } from "../../engine/checks/address.ts";
-import { valueAt, type Json } from "../../engine/document/json.ts";
-import { asText, jsonOrText } from "../../nodes/use-tool/response.ts";
+import { valueAt, type Json } from "../../utils/json.ts";
+import { asText, jsonOrText } from "../../utils/json-text.ts";
 import { GRAPH_VERSION, WHATSAPP_HOST, type WhatsAppConfig } from "../../nodes/whatsapp/kind.ts";
 import { Fault, statusFault } from "../connector.ts";
 import { guardedFetch } from "./guarded-fetch.ts";

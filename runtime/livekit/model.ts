@@ -1,5 +1,5 @@
 import { llm } from "@livekit/agents";
-import { jsonOrText } from "../../nodes/use-tool/response.ts";
+import { jsonOrText } from "../../utils/json-text.ts";
 import { Fault } from "../connector.ts";
 import { sdkMessages } from "../model/messages.ts";
 import type { Completion, Model, Prompt } from "../model/model.ts";

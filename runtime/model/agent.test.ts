@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { replay } from "../../engine/run/recording.ts";
 import { traceOf } from "../../engine/run/run.ts";
-import { rule, sceneOf, ScriptedCall, SETUP, step, words } from "../../nodes/scripted-call.testing.ts";
+import { rule, contextOf, ScriptedCall, SETUP, step, words } from "../../nodes/scripted-call.testing.ts";
 import { answerRequest } from "../answer-request.ts";
 import { callWith, closing, serve } from "../connectors/library.testing.ts";
 import { sendJson } from "../connectors/loopback.testing.ts";
@@ -13,7 +13,7 @@ import { openModel } from "./model.ts";
 
 const modelAt = ({ url }) => openModel({ baseUrl: `${url}/v1`, model: "m", apiKey: "sk-model-key" });
 const scripted = async (turn) => modelAt(await closing(modelEndpoint(turn)));
-const opening = () => new ScriptedCall(sceneOf([step("Ava", "agent", { prompt: "Help." })]), {}, false);
+const opening = () => new ScriptedCall(contextOf([step("Ava", "agent", { prompt: "Help." })]), {}, false);
 
 /** Lets the model answer until someone else must. */
 async function carryOn(call, options) {
@@ -27,7 +27,7 @@ test("the model speaks, answers llm:, picks an exit and writes the hand-off note
     words("sales"),
     words("bill", "about a bill"),
   ];
-  const scene = sceneOf([
+  const ctx = contextOf([
     step("Ava", "agent", { prompt: "Be Ava." }, { angry: "Bye", sales: "Bye", bill: "Bo" }, { conditions }),
     step("Bo", "agent", { prompt: "Be Bo." }),
     step("Bye", "end"),
@@ -43,7 +43,7 @@ test("the model speaks, answers llm:, picks an exit and writes the hand-off note
     if (system.content.includes("take no part")) return "Wants a refund";
     return system.content.includes("Wants a refund") ? "Bo here" : "<think>hm</think>Hello from Ava";
   });
-  const call = new ScriptedCall(scene, {}, false);
+  const call = new ScriptedCall(ctx, {}, false);
   const pieces = [];
   await carryOn(call, { model, onText: (piece) => pieces.push(piece) });
   expect(pieces).toEqual(["Hello ", "from ", "Ava"]);
@@ -131,10 +131,10 @@ test.each([
     { type: "keys", digits: "12#" },
   ],
   [{ tool: "hang_up", arguments: {} }, { type: "hangup" }],
-])("a model plays the caller, knowing only the persona and what was said: %j", async (turn, happening) => {
+])("a model plays the caller, knowing only the persona and what was said: %j", async (turn, action) => {
   const endpoint = await closing(modelEndpoint(() => turn));
   const played = await playCaller(modelAt(endpoint), "In a hurry", opening().answer({ text: "Hello" }).state);
-  expect(played.value).toMatchObject(happening);
+  expect(played.value).toMatchObject(action);
   expect(endpoint.received[0].body).toMatch(/In a hurry.*Hello/);
   expect(endpoint.received[0].body).not.toContain("Help.");
 });

@@ -1,9 +1,9 @@
 import type { Value } from "../../expression-lang/index.ts";
-import { isJsonObject, own, type Json } from "../../engine/document/json.ts";
+import { isJsonObject, own, type Json } from "../../utils/json.ts";
 import type { ToolSpec } from "../../engine/kinds/kind.ts";
 import type { ModelView } from "../../engine/run/model-view.ts";
-import type { Answer, ChoiceRequest, ExtractRequest } from "../../engine/run/request.ts";
-import { asText, jsonOrText } from "../../nodes/use-tool/response.ts";
+import type { Answer, ChoiceRequest, ExtractRequest } from "../../engine/call/request.ts";
+import { asText, jsonOrText } from "../../utils/json-text.ts";
 import type { ModelRequest } from "../held-back.ts";
 import { transcriptText } from "./messages.ts";
 import type { Completion, Model, Prompt } from "./model.ts";

@@ -1,11 +1,11 @@
-import { valueAt, type Json } from "../../engine/document/json.ts";
+import { valueAt, type Json } from "../../utils/json.ts";
 import type { ToolSpec } from "../../engine/kinds/kind.ts";
 import type { ModelMessage } from "../../engine/run/model-view.ts";
-import type { Happening } from "../../engine/run/request.ts";
+import type { CallAction } from "../../engine/call/request.ts";
 import { traceOf } from "../../engine/run/run.ts";
-import type { CallState } from "../../engine/run/state.ts";
-import { fail, succeed, type Result } from "../../engine/document/result.ts";
-import { asText } from "../../nodes/use-tool/response.ts";
+import type { CallState } from "../../engine/call/state.ts";
+import { fail, succeed, type Result } from "../../utils/result.ts";
+import { asText } from "../../utils/json-text.ts";
 import { answerWithin, MODEL_MILLISECONDS } from "../answer-request.ts";
 import type { Model } from "./model.ts";
 
@@ -44,7 +44,7 @@ export async function playCaller(
   persona: string,
   state: CallState,
   signal?: AbortSignal,
-): Promise<Result<Happening>> {
+): Promise<Result<CallAction>> {
   const { request, setup, leg } = state.context;
   const { party } = leg;
   const messages = heard(state);

@@ -9,7 +9,7 @@ import {
   tool,
   wrapLanguageModel,
 } from "ai";
-import type { Json } from "../../engine/document/json.ts";
+import type { Json } from "../../utils/json.ts";
 import { Fault, statusFault } from "../connector.ts";
 import { guardedFetch } from "../connectors/guarded-fetch.ts";
 import { NO_SECRETS, Vault } from "../secrets/vault.ts";

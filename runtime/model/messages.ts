@@ -1,5 +1,5 @@
 import type { ModelMessage as SdkMessage } from "ai";
-import { isJsonObject } from "../../engine/document/json.ts";
+import { isJsonObject } from "../../utils/json.ts";
 import type { ModelMessage } from "../../engine/run/model-view.ts";
 
 /** A conversation as plain text, for a model that reads it without taking part. */

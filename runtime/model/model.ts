@@ -1,4 +1,4 @@
-import type { Json } from "../../engine/document/json.ts";
+import type { Json } from "../../utils/json.ts";
 import type { ToolSpec } from "../../engine/kinds/kind.ts";
 import type { ModelMessage } from "../../engine/run/model-view.ts";
 

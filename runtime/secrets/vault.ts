@@ -1,5 +1,5 @@
-import { isJsonObject, type Json } from "../../engine/document/json.ts";
-import type { Answer } from "../../engine/run/request.ts";
+import { isJsonObject, type Json } from "../../utils/json.ts";
+import type { Answer } from "../../engine/call/request.ts";
 import { Fault } from "../connector.ts";
 
 export interface Secret {

@@ -1,11 +1,11 @@
 import type { Value, Variables } from "../../expression-lang/index.ts";
-import type { Json } from "../../engine/document/json.ts";
+import type { Json } from "../../utils/json.ts";
 import type { Channel, Direction } from "../../engine/document/project.ts";
-import type { Program } from "../../engine/run/program.ts";
-import type { Party } from "../../engine/run/request.ts";
+import type { Program } from "../../engine/machine/program.ts";
+import type { Party } from "../../engine/call/request.ts";
 import { traceOf } from "../../engine/run/run.ts";
-import type { CallState } from "../../engine/run/state.ts";
-import type { EndReason, Entry } from "../../engine/run/trace.ts";
+import type { CallState } from "../../engine/call/state.ts";
+import type { EndReason, Entry } from "../../engine/call/trace.ts";
 import type { AnswerOptions } from "../answer-request.ts";
 import { runAfterCall } from "../use-item.ts";
 import { recordedPart } from "./unrecorded.ts";
@@ -87,7 +87,7 @@ export async function callLog(
   const skills = await runAfterCall(program, state, options);
   return {
     ...legLog(callId, onLeg(0), withheld),
-    project: program.scene.project.name,
+    project: program.ctx.project.name,
     revision,
     channel,
     direction,

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Json } from "../../engine/document/json.ts";
+import type { Json } from "../../utils/json.ts";
 import type { ProjectDraft, Project } from "../../engine/document/project.ts";
-import { fixed, sceneOf, step, words, type StepDraft } from "../../nodes/scripted-call.testing.ts";
+import { fixed, contextOf, step, words, type StepDraft } from "../../nodes/scripted-call.testing.ts";
 import { fixedSecrets, loadRuntime, orThrow } from "../index.ts";
 import type {
   CallDetails,
@@ -15,7 +15,7 @@ import type {
 import { CHOOSE_TOOL } from "../model/agent.ts";
 
 export const projectOf = (steps: StepDraft[], more: Partial<ProjectDraft> = {}): Project =>
-  sceneOf(steps, more).project;
+  contextOf(steps, more).project;
 
 /** An agent, `desk`, whose one condition leads to the first of `steps`. */
 export function deskThen(

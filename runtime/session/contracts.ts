@@ -1,5 +1,5 @@
-import type { Party } from "../../engine/run/request.ts";
-import type { Entry } from "../../engine/run/trace.ts";
+import type { Party } from "../../engine/call/request.ts";
+import type { Entry } from "../../engine/call/trace.ts";
 import type { ContinueOnPhonePayload } from "../../nodes/continue-on-phone/service.ts";
 import type { SendTextPayload } from "../../nodes/send-text/service.ts";
 import type { DialOutcome, DialPayload } from "../../nodes/transfer/service.ts";

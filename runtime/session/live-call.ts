@@ -1,9 +1,16 @@
-import { own } from "../../engine/document/json.ts";
-import type { Program } from "../../engine/run/program.ts";
-import type { Answer, Happening, OutsideRequest, Party, Request, Source } from "../../engine/run/request.ts";
+import { own } from "../../utils/json.ts";
+import type { Program } from "../../engine/machine/program.ts";
+import type {
+  Answer,
+  CallAction,
+  OutsideRequest,
+  Party,
+  Request,
+  Source,
+} from "../../engine/call/request.ts";
 import { advance, nextDeadline, traceOf } from "../../engine/run/run.ts";
-import type { CallState } from "../../engine/run/state.ts";
-import { appendEntry, logLength } from "../../engine/run/trace.ts";
+import type { CallState } from "../../engine/call/state.ts";
+import { appendEntry, logLength } from "../../engine/call/trace.ts";
 import { answerRequest, type Answerers, type AnswerOptions } from "../answer-request.ts";
 import { callLog, type CallLog } from "./call-log.ts";
 import type { CallHooks } from "./contracts.ts";
@@ -67,7 +74,7 @@ export class LiveCall {
     if (resumed) {
       for (const entry of traceOf(state)) this.#unrecorded?.pass(entry);
       this.#shown = logLength(state.context.log);
-      if (request?.type === "outside" && !isRepeatable(host.program.scene, request)) {
+      if (request?.type === "outside" && !isRepeatable(host.program.ctx, request)) {
         const at = Math.min(this.#clock(), (request.deadline ?? Infinity) - 1);
         const answer = { error: MAY_HAVE_HAPPENED };
         this.#state = advance(host.program, state, {
@@ -133,16 +140,16 @@ export class LiveCall {
     this.#serving?.controller?.abort(ABANDONED);
   }
 
-  #feed(happening: Happening, by: Source = "live", notBefore = 0): void {
-    if (this.#moves.push(() => this.#move(happening, by, notBefore)) > 1) return;
+  #feed(action: CallAction, by: Source = "live", notBefore = 0): void {
+    if (this.#moves.push(() => this.#move(action, by, notBefore)) > 1) return;
     for (const move of this.#moves) if (!this.#stopped) move();
     this.#moves.length = 0;
   }
 
-  #move(happening: Happening, by: Source, notBefore: number): void {
+  #move(action: CallAction, by: Source, notBefore: number): void {
     const { program } = this.#host;
     const at = Math.max(notBefore, this.#clock());
-    const give = (input: Happening, time: number): void => {
+    const give = (input: CallAction, time: number): void => {
       const { request } = this.#state.context;
       const given = this.#serving?.id === request?.id ? this.#serving?.utterance?.given : undefined;
       const written =
@@ -156,7 +163,7 @@ export class LiveCall {
         if (party && this.#speaking.includes(party)) give({ type: "time", speaking: party }, due - 1);
         give({ type: "time" }, due);
       }
-      give(happening, at);
+      give(action, at);
     } catch (error) {
       this.#report(error);
       this.#breakOff();
@@ -269,7 +276,7 @@ export class LiveCall {
       this.#phone.connector(request) ??
       own(answerers.connectors ?? {}, service);
     if (!connector) return { error: `Nothing is connected that can do ${service}.` };
-    if (this.#saver && !isRepeatable(program.scene, request) && !(await this.#saver.stored))
+    if (this.#saver && !isRepeatable(program.ctx, request) && !(await this.#saver.stored))
       return { error: "It was not sent, because the call could not be saved first." };
     const options = { ...this.#options(), connectors: { [service]: connector }, signal };
     const answer = (await answerRequest(program, state, options))?.answer;

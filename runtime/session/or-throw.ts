@@ -1,4 +1,4 @@
-import type { Result } from "../../engine/document/result.ts";
+import type { Result } from "../../utils/result.ts";
 
 /** For a program that cannot go on without the value. */
 export function orThrow<T>(result: Result<T>): T {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Request } from "../../engine/run/request.ts";
-import type { CallContext } from "../../engine/run/state.ts";
+import type { Request } from "../../engine/call/request.ts";
+import type { CallContext } from "../../engine/call/state.ts";
 import { CONTINUE_ON_PHONE, type ContinueOnPhonePayload } from "../../nodes/continue-on-phone/service.ts";
 import { SET_RECORDING, type SetRecordingPayload } from "../../nodes/recording/service.ts";
 import { SEND_TEXT, type SendTextPayload } from "../../nodes/send-text/service.ts";

@@ -1,14 +1,14 @@
 import { readFile, stat } from "node:fs/promises";
 import { checkProject } from "../../engine/checks/check-project.ts";
-import type { Problem } from "../../engine/checks/problem.ts";
-import { excessIn } from "../../engine/checks/excess.ts";
+import type { Problem } from "../../engine/document/problem.ts";
+import { exceededLimit } from "../../engine/checks/exceeded-limit.ts";
 import { replaceKnownKeys } from "../../engine/document/known-keys.ts";
-import { decodeText } from "../../engine/document/decode-text.ts";
+import { decodeText } from "../../utils/decode-text.ts";
 import { FILE_LIMITS } from "../../engine/document/limits.ts";
 import { isFromNewerRelease, loadProject } from "../../engine/document/load.ts";
 import type { Project } from "../../engine/document/project.ts";
 import { readJson } from "../../engine/document/read-json.ts";
-import { fail, type Result } from "../../engine/document/result.ts";
+import { fail, type Result } from "../../utils/result.ts";
 import { catalog } from "../../nodes/index.ts";
 import { untestedTools } from "../held-back.ts";
 
@@ -48,8 +48,8 @@ export function problemsIn(project: Project): Problem[] {
 /** Why a project may not take live calls. */
 export function obstaclesTo(project: Project): string[] {
   if (isFromNewerRelease(project)) return ["It was saved by a newer Callboard. Update Callboard to run it."];
-  const excess = excessIn({ project, catalog });
-  if (excess) return [excess];
+  const exceeded = exceededLimit({ project, catalog });
+  if (exceeded) return [exceeded];
   if (replaceKnownKeys(project, () => "") !== project)
     return [
       "It holds a key, which could reach a model or a log. Run callboard import on it to make that a secret.",

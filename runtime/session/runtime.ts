@@ -6,11 +6,11 @@ import { tidyPhoneNumber } from "../../engine/checks/phone.ts";
 import { allSteps } from "../../engine/document/lookup.ts";
 import { describeShapeFault } from "../../engine/document/load.ts";
 import type { Channel, Direction, Project } from "../../engine/document/project.ts";
-import { fail, succeed, type Result } from "../../engine/document/result.ts";
-import { compile } from "../../engine/run/program.ts";
+import { fail, succeed, type Result } from "../../utils/result.ts";
+import { compile } from "../../engine/machine/program.ts";
 import { setupSchema } from "../../engine/run/recording.ts";
 import { startCall } from "../../engine/run/run.ts";
-import type { CallSetup } from "../../engine/run/state.ts";
+import type { CallSetup } from "../../engine/call/state.ts";
 import { calendarIn } from "../../nodes/callbacks/calendar.ts";
 import { contactListOf } from "../../nodes/contacts/list.ts";
 import type { Contact } from "../../nodes/contacts/rules.ts";
@@ -108,7 +108,7 @@ function defaultDatabase(source: ProjectSource): string {
 }
 
 function setupFor({ program }: Host, details: CallDetails): Result<CallSetup> {
-  const { project } = program.scene;
+  const { project } = program.ctx;
   const { channel = "phone", direction = "inbound", variables, agent } = details;
   const given = {
     channel,

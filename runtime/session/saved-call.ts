@@ -1,21 +1,21 @@
 import { createHash } from "node:crypto";
 import * as z from "zod";
-import { isJsonObject } from "../../engine/document/json.ts";
+import { isJsonObject } from "../../utils/json.ts";
 import { describeShapeFault } from "../../engine/document/load.ts";
 import type { Project } from "../../engine/document/project.ts";
 import { readJson } from "../../engine/document/read-json.ts";
-import { fail, succeed, type Result } from "../../engine/document/result.ts";
+import { fail, succeed, type Result } from "../../utils/result.ts";
 import { saveProject } from "../../engine/document/save.ts";
-import type { Scene } from "../../engine/kinds/kind.ts";
-import type { Program } from "../../engine/run/program.ts";
+import type { ProjectContext } from "../../engine/kinds/kind.ts";
+import type { Program } from "../../engine/machine/program.ts";
 import { setupSchema } from "../../engine/run/recording.ts";
-import type { OutsideRequest } from "../../engine/run/request.ts";
-import type { CallState } from "../../engine/run/state.ts";
+import type { OutsideRequest } from "../../engine/call/request.ts";
+import type { CallState } from "../../engine/call/state.ts";
 import { BOOK_CALLBACK, CHECK_CALLBACKS } from "../../nodes/callbacks/service.ts";
 import { LOOKUP_CONTACT } from "../../nodes/contacts/service.ts";
 import { SET_RECORDING } from "../../nodes/recording/service.ts";
 import { RETRIEVE_WEBPAGE } from "../../nodes/retrieve-webpage/service.ts";
-import { asText } from "../../nodes/use-tool/response.ts";
+import { asText } from "../../utils/json-text.ts";
 import { DETECT_VOICEMAIL } from "../../nodes/voicemail/service.ts";
 import { WEB_SEARCH } from "../../nodes/web-search/service.ts";
 import { itemFor } from "../held-back.ts";
@@ -98,8 +98,8 @@ const REPEATABLE: readonly string[] = [
 ];
 
 /** Whether sending it twice does no more than sending it once. */
-export function isRepeatable(scene: Scene, request: OutsideRequest): boolean {
-  const used = itemFor(scene, request);
+export function isRepeatable(ctx: ProjectContext, request: OutsideRequest): boolean {
+  const used = itemFor(ctx, request);
   return used
     ? !used.operation.changesSomething?.(used.config, asText(request.payload.tool))
     : REPEATABLE.includes(request.service);

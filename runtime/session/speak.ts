@@ -1,6 +1,6 @@
-import type { Program } from "../../engine/run/program.ts";
-import type { Answer, SpeechRequest } from "../../engine/run/request.ts";
-import type { CallContext } from "../../engine/run/state.ts";
+import type { Program } from "../../engine/machine/program.ts";
+import type { Answer, SpeechRequest } from "../../engine/call/request.ts";
+import type { CallContext } from "../../engine/call/state.ts";
 import type { Line, Speaker, Voice } from "./contracts.ts";
 
 export function speakerOf({ plan }: Program, { leg, held }: CallContext): Speaker {

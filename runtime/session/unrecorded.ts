@@ -1,8 +1,8 @@
 import { toText, type Value } from "../../expression-lang/index.ts";
-import type { Json } from "../../engine/document/json.ts";
-import { hideDigits } from "../../engine/run/private-digits.ts";
-import type { CallState } from "../../engine/run/state.ts";
-import { appendEntry, EMPTY_LOG, entriesOf, type Entry } from "../../engine/run/trace.ts";
+import type { Json } from "../../utils/json.ts";
+import { hideDigits } from "../../engine/call/private-digits.ts";
+import type { CallState } from "../../engine/call/state.ts";
+import { appendEntry, EMPTY_LOG, entriesOf, type Entry } from "../../engine/call/trace.ts";
 
 /** Digits as they are keyed, or read out in groups. */
 const NUMBER = /\d(?:[ -]?\d)*/g;

@@ -1,6 +1,6 @@
 import type { Project } from "../../engine/document/project.ts";
 import { markup, type Markup } from "../../engine/review/markup.ts";
-import { spokenDateTime, timeIn } from "../../engine/run/facts.ts";
+import { spokenDateTime, timeIn } from "../../engine/kinds/behaviour/facts.ts";
 import { calendarIn } from "../../nodes/callbacks/calendar.ts";
 import { bookCallback, openStarts, type Calendar } from "../../nodes/callbacks/rules.ts";
 import { BOOKING_PARAMETER, earliestThatMatters } from "./callbacks.ts";

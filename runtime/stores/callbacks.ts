@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { spokenDateTime, timeIn } from "../../engine/run/facts.ts";
-import type { Answer } from "../../engine/run/request.ts";
-import type { CallState } from "../../engine/run/state.ts";
+import { spokenDateTime, timeIn } from "../../engine/kinds/behaviour/facts.ts";
+import type { Answer } from "../../engine/call/request.ts";
+import type { CallState } from "../../engine/call/state.ts";
 import {
   bookCallback,
   listTimes,

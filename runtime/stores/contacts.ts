@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { tidyPhoneNumber } from "../../engine/checks/phone.ts";
 import type { Project } from "../../engine/document/project.ts";
-import { fail, succeed, type Result } from "../../engine/document/result.ts";
-import type { Answer } from "../../engine/run/request.ts";
-import type { CallSetup } from "../../engine/run/state.ts";
+import { fail, succeed, type Result } from "../../utils/result.ts";
+import type { Answer } from "../../engine/call/request.ts";
+import type { CallSetup } from "../../engine/call/state.ts";
 import { callerKeys, readContact } from "../../nodes/contacts/list.ts";
 import { NOTES_LIMIT, notesLength, updateContact, type Contact } from "../../nodes/contacts/rules.ts";
 import {

@@ -2,7 +2,7 @@ import { appendFileSync, existsSync } from "node:fs";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import type { Client, Transaction } from "@libsql/client/sqlite3";
-import { fail, succeed, type Result } from "../../engine/document/result.ts";
+import { fail, succeed, type Result } from "../../utils/result.ts";
 
 const TABLES = `
   PRAGMA journal_mode = WAL;

@@ -3,15 +3,16 @@ import { spotsOf } from "../../../engine/diagram/diagram.ts";
 import { boundsOf, centreOf, grow, type Box } from "../../../engine/diagram/geometry.ts";
 import { Grid } from "../../../engine/diagram/grid.ts";
 import { clearPlace, makeRoom, placeAfter, SPACING } from "../../../engine/diagram/placement.ts";
-import { freeName } from "../../../engine/document/free-name.ts";
+import { freeName } from "../../../utils/unique-names.ts";
 import type { Position, Step } from "../../../engine/document/project.ts";
 import { addCompanions } from "../../../engine/edits/companions.ts";
 import { canEnter, freeExit, insertOnLink, link, type ExitRef } from "../../../engine/edits/links.ts";
-import { addStep, createStep, moveSteps } from "../../../engine/edits/steps.ts";
+import { addStep, createStep } from "../../../engine/edits/steps.ts";
+import { moveSteps } from "../../../engine/diagram/move-steps.ts";
 import { stepName } from "../../../engine/kinds/catalog.ts";
 import { boundaryOf } from "../../../engine/kinds/traits.ts";
 import type { StepChoice } from "../../palette/choices.ts";
-import { currentScene, edit, newId, useDocument } from "../../state/document.ts";
+import { currentContext, edit, newId, useDocument } from "../../state/document.ts";
 import { useView } from "../../state/view.ts";
 import { bringIntoView, fitting, isOverview, moveCamera, useCamera, visibleArea } from "../camera.ts";
 import { canEdit, currentDiagram, selectItems, type Placing } from "../state.ts";
@@ -23,7 +24,7 @@ export function cardAround(point: Position): Position {
 
 export function freeExitOf(stepId: string | undefined): ExitRef | undefined {
   const step = currentDiagram().cards.get(stepId ?? "")?.step;
-  const exit = step && freeExit(currentScene(), step);
+  const exit = step && freeExit(currentContext(), step);
   return step && exit && { step: step.id, exit: exit.id };
 }
 
@@ -33,7 +34,7 @@ function returningExitOf(stepId: string | undefined): ExitRef | undefined {
   const step = cards.get(stepId ?? "")?.step;
   const [only, ...others] = Object.entries(step?.links ?? {});
   const target = only && others.length === 0 ? cards.get(only[1])?.step : undefined;
-  if (!step || !only || !target || boundaryOf(currentScene(), target) !== "return") return undefined;
+  if (!step || !only || !target || boundaryOf(currentContext(), target) !== "return") return undefined;
   return freeExitOf(stepId) ? undefined : { step: step.id, exit: only[0] };
 }
 
@@ -52,7 +53,7 @@ export function defaultPlacing(): Placing {
 /** The new card's place, and the cards that move to make room for it. */
 function findPlace(step: Step, { at, from, insert }: Placing): { place: Box; moves: Map<string, Position> } {
   const diagram = currentDiagram();
-  const { width, height } = cardOf(currentScene(), step);
+  const { width, height } = cardOf(currentContext(), step);
   const [source] = spotsOf(diagram, from ? [from.step] : useView.getState().selectedSteps);
   const [target] = spotsOf(
     diagram,
@@ -79,7 +80,7 @@ function findPlace(step: Step, { at, from, insert }: Placing): { place: Box; mov
 }
 
 function toldApart(step: Step): Step {
-  const name = stepName(currentScene().catalog, step);
+  const name = stepName(currentContext().catalog, step);
   const taken = new Set(
     currentDiagram()
       .cards.values()
@@ -92,9 +93,9 @@ function toldApart(step: Step): Step {
 /** Adds a step with its link and its companions as one edit, and selects it. Returns its id. */
 export function addChoice(choice: StepChoice, placing: Placing): string | undefined {
   if (!canEdit()) return undefined;
-  const { catalog } = currentScene();
+  const { catalog } = currentContext();
   const step = toldApart(createStep(newId(), choice.kind.kind, choice.config));
-  const from = canEnter(currentScene(), step) ? placing.from : undefined;
+  const from = canEnter(currentContext(), step) ? placing.from : undefined;
   const { place, moves } = findPlace(step, placing);
   const before = currentDiagram();
   edit(`Add ${choice.label}`, (current) => {

@@ -10,7 +10,7 @@ import { readJson } from "../../../engine/document/read-json.ts";
 import { copy } from "../../../engine/edits/clipboard.ts";
 import { paste } from "../../../engine/edits/paste.ts";
 import { isTyping } from "../../commands/shortcuts.ts";
-import { currentScene, edit, newId, useDocument } from "../../state/document.ts";
+import { currentContext, edit, newId, useDocument } from "../../state/document.ts";
 import { toast } from "../../ui/toast.ts";
 import { bringIntoView, visibleArea } from "../camera.ts";
 import { focusCanvas } from "../focus.ts";
@@ -22,7 +22,7 @@ let lastCopied: { text: string; clipping: Project; opened: number } | undefined;
 
 function clipSelection(): Project {
   const { steps, notes } = selection();
-  return copy(currentScene(), steps, notes);
+  return copy(currentContext(), steps, notes);
 }
 
 function selectionAsText(): string {
@@ -34,7 +34,7 @@ function selectionAsText(): string {
 /** Near where it was copied from if that is in view, else in the middle of the view; always clear of other cards. */
 function placeFor(clipping: Project, fromHere: boolean): Position {
   const flow = mainFlow(clipping);
-  const { spots } = drawFlow({ ...currentScene(), project: clipping }, flow).plan;
+  const { spots } = drawFlow({ ...currentContext(), project: clipping }, flow).plan;
   const box = boundsOf([...spots.all, ...clipping.layout.notes.filter((note) => note.flow === flow.id)]);
   const visible = visibleArea();
   const middle = centreOf(visible);
@@ -55,7 +55,7 @@ function pasteClipping(label: string, clipping: Project, fromHere: boolean, at?:
     newId,
     fromHere,
   };
-  const { project, steps, notes, renamed } = paste(currentScene(), clipping, options);
+  const { project, steps, notes, renamed } = paste(currentContext(), clipping, options);
   if (steps.length + notes.length === 0) return toast("A flow has one start, so there was nothing to add.");
   edit(label, () => project);
   selectItems(steps, notes);

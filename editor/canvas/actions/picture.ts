@@ -1,5 +1,5 @@
 import { flowToSvg } from "../../../engine/diagram/svg.ts";
-import { currentScene } from "../../state/document.ts";
+import { currentContext } from "../../state/document.ts";
 import { useView } from "../../state/view.ts";
 import { download, fileStem } from "../../ui/download.ts";
 import { toast } from "../../ui/toast.ts";
@@ -26,14 +26,14 @@ async function toPng(svg: string): Promise<Blob | null> {
 
 /** Downloads the whole flow, whatever part of it is in view. */
 export async function savePicture(format: "png" | "svg"): Promise<void> {
-  const scene = currentScene();
+  const ctx = currentContext();
   const { flow } = currentDiagram();
   const stem = fileStem(
-    flow === scene.project.flows[0] ? scene.project.name : `${scene.project.name} ${flow.name}`,
+    flow === ctx.project.flows[0] ? ctx.project.name : `${ctx.project.name} ${flow.name}`,
   );
   useCanvas.setState({ busy: "Drawing the picture" });
   try {
-    const svg = flowToSvg(scene, flow, useView.getState().paint ?? undefined);
+    const svg = flowToSvg(ctx, flow, useView.getState().paint ?? undefined);
     const png = format === "png" ? await toPng(svg).catch(() => null) : null;
     if (png) return download(`${stem}.png`, png);
     download(`${stem}.svg`, svg, "image/svg+xml");

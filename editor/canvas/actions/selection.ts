@@ -1,10 +1,11 @@
 import { centreOf } from "../../../engine/diagram/geometry.ts";
 import type { Position } from "../../../engine/document/project.ts";
 import { unlink } from "../../../engine/edits/links.ts";
-import { addNotes, deleteNotes, NOTE_SIZE, notesOf } from "../../../engine/edits/notes.ts";
+import { addNotes, deleteNotes, NOTE_SIZE } from "../../../engine/edits/notes.ts";
+import { notesOf } from "../../../engine/document/lookup.ts";
 import { clearPlace } from "../../../engine/diagram/placement.ts";
 import { deleteSteps } from "../../../engine/edits/steps.ts";
-import { currentScene, edit, newId, useDocument } from "../../state/document.ts";
+import { currentContext, edit, newId, useDocument } from "../../state/document.ts";
 import { selectLink, useView } from "../../state/view.ts";
 import { toast } from "../../ui/toast.ts";
 import { bringIntoView, visibleArea } from "../camera.ts";
@@ -62,7 +63,7 @@ export function addNote(at?: Position): void {
 
 export async function selectionToSubflow(): Promise<void> {
   const { makeSubflow } = await import("../../../engine/edits/make-subflow.ts");
-  const made = makeSubflow(currentScene(), selection().steps, "New subflow", newId);
+  const made = makeSubflow(currentContext(), selection().steps, "New subflow", newId);
   if (!made.ok) return toast(made.message, { tone: "warning" });
   edit("Turn into a subflow", () => made.value.project);
   selectItems([made.value.step]);

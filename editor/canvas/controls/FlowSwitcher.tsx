@@ -4,7 +4,7 @@ import { findFlow, mainFlow } from "../../../engine/document/lookup.ts";
 import type { Flow } from "../../../engine/document/project.ts";
 import { addSubflow, deleteSubflow, renameFlow } from "../../../engine/edits/subflows.ts";
 import { useCommands } from "../../commands/registry.ts";
-import { currentScene, edit, newId, undo, useDocument } from "../../state/document.ts";
+import { currentContext, edit, newId, undo, useDocument } from "../../state/document.ts";
 import { showFlow, useView } from "../../state/view.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
@@ -16,7 +16,7 @@ const MAIN_NAME = "Main flow";
 
 function create(name: string): void {
   const id = newId();
-  edit("Add subflow", () => addSubflow(currentScene(), id, name, newId));
+  edit("Add subflow", () => addSubflow(currentContext(), id, name, newId));
   showFlow(id);
 }
 
@@ -32,7 +32,7 @@ function NameDialog({ flow, onClose }: { flow: Flow | undefined; onClose: () => 
   const submit = (event: FormEvent): void => {
     event.preventDefault();
     const chosen = name.trim() || "New subflow";
-    if (flow) edit("Rename subflow", () => renameFlow(currentScene(), flow.id, chosen));
+    if (flow) edit("Rename subflow", () => renameFlow(currentContext(), flow.id, chosen));
     else create(chosen);
     onClose();
   };
@@ -64,7 +64,7 @@ function NameDialog({ flow, onClose }: { flow: Flow | undefined; onClose: () => 
 export function FlowSwitcher(): ReactElement {
   // Editing a step makes a new flow, which changes nothing here.
   useDocument((state) => JSON.stringify(state.project.flows.map(({ id, name }) => [id, name])));
-  const { project } = currentScene();
+  const { project } = currentContext();
   const flowId = useView((view) => view.flowId);
   const editable = useCanEdit();
   const [naming, setNaming] = useState<"new" | "this" | null>(null);

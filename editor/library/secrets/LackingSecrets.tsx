@@ -1,14 +1,14 @@
 import type { ReactElement } from "react";
 import type { LibraryItem } from "../../../engine/document/project.ts";
 import { secretsNeeded } from "../../../runtime/secrets/needed.ts";
-import { useScene } from "../../state/document.ts";
+import { useProjectContext } from "../../state/document.ts";
 import { localServer } from "../../storage/local-server.ts";
 import { SecretRow } from "./SecretRow.tsx";
 import { lackOf, useKeptSecrets } from "./store.ts";
 
 /** The secrets that must be entered or approved before an item can send anything. */
 export function LackingSecrets({ item }: { item: LibraryItem }): ReactElement[] {
-  const needed = secretsNeeded(useScene(), [item]);
+  const needed = secretsNeeded(useProjectContext(), [item]);
   const { secrets } = useKeptSecrets();
   return [...needed].flatMap(([name, hosts]) => {
     const status = secrets.find((secret) => secret.name === name);

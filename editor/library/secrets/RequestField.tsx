@@ -1,7 +1,7 @@
 import { KeyRound } from "lucide-react";
 import { useState, type ReactElement } from "react";
 import { parseTemplate } from "../../../expression-lang/index.ts";
-import { valueAt, type JsonObject } from "../../../engine/document/json.ts";
+import { valueAt, type JsonObject } from "../../../utils/json.ts";
 import { hasKnownKey } from "../../../engine/document/known-keys.ts";
 import { findLibraryItem } from "../../../engine/document/lookup.ts";
 import { hostOf } from "../../../nodes/api-tool/address.ts";
@@ -11,7 +11,7 @@ import { useDraft } from "../../fields/draft.ts";
 import { Field } from "../../fields/Field.tsx";
 import { useOwner } from "../../fields/owner.ts";
 import { TemplateInput } from "../../fields/TemplateInput.tsx";
-import { useScene } from "../../state/document.ts";
+import { useProjectContext } from "../../state/document.ts";
 import { localServer } from "../../storage/local-server.ts";
 import { Button } from "../../ui/Button.tsx";
 import { toast } from "../../ui/toast.ts";
@@ -35,8 +35,8 @@ export function RequestField({
 }: FieldProps<"template"> & { beside: JsonObject }): ReactElement {
   const [typed, keep, drop] = useDraft(value);
   const [harmless, setHarmless] = useState(false);
-  const scene = useScene();
-  const item = findLibraryItem(scene.project, useOwner().id);
+  const ctx = useProjectContext();
+  const item = findLibraryItem(ctx.project, useOwner().id);
   const shown = typed ?? value;
   // A key is told by its shape, and by the name that it stands under.
   const name = field.credential ? "token" : path.at(-1) === "value" ? (beside.name ?? "") : "";
@@ -48,7 +48,7 @@ export function RequestField({
     (!harmless || hasKnownKey(text)) &&
     hasLiteral(text.replace(/\{\{[^{}]*\}\}/g, "")) &&
     holdsKey(placed(text.replace(/\{[{\w.]*\}?$/, "")));
-  const hosts = path.at(-1) === "url" ? hostOf(shown.replace(/\/\/[^/]*@/, "//")) : hostsOf(scene, item);
+  const hosts = path.at(-1) === "url" ? hostOf(shown.replace(/\/\/[^/]*@/, "//")) : hostsOf(ctx, item);
 
   function type(text: string, options?: ChangeOptions): void {
     if (isKey(text)) return keep(text, value);

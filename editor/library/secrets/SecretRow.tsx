@@ -1,6 +1,6 @@
 import { KeyRound, Trash2, X } from "lucide-react";
 import { useState, type ReactElement } from "react";
-import type { Result } from "../../../engine/document/result.ts";
+import type { Result } from "../../../utils/result.ts";
 import type { SecretStatus } from "../../../runtime/secrets/secret-file.ts";
 import { SERVICE_KEYS } from "../../../runtime/secrets/service-keys.ts";
 import { Verdict } from "../../live/Labelled.tsx";

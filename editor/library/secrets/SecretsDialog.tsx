@@ -3,7 +3,7 @@ import { declareSecret } from "../../../engine/edits/variables.ts";
 import { projectSecrets } from "../../../runtime/secrets/needed.ts";
 import { isSecretName, SERVICE_KEYS } from "../../../runtime/secrets/service-keys.ts";
 import { NEEDS_SERVER } from "../../live/server.ts";
-import { edit, useScene } from "../../state/document.ts";
+import { edit, useProjectContext } from "../../state/document.ts";
 import { localServer } from "../../storage/local-server.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
@@ -37,7 +37,7 @@ function NewSecret(): ReactElement {
 }
 
 export function SecretsDialog({ onClose }: { onClose: () => void }): ReactElement {
-  const needed = projectSecrets(useScene());
+  const needed = projectSecrets(useProjectContext());
   const { path, secrets } = useKeptSecrets();
   const others = secrets.filter(({ name }) => !needed.has(name) && !Object.hasOwn(SERVICE_KEYS, name));
   const row = ([name, hosts]: readonly [string, readonly string[]]): ReactElement => (

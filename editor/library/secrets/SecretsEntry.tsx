@@ -1,7 +1,7 @@
 import { KeyRound, TriangleAlert } from "lucide-react";
 import { useState, type ReactElement } from "react";
 import { projectSecrets } from "../../../runtime/secrets/needed.ts";
-import { useScene } from "../../state/document.ts";
+import { useProjectContext } from "../../state/document.ts";
 import { localServer } from "../../storage/local-server.ts";
 import { SecretsDialog } from "./SecretsDialog.tsx";
 import { lackOf, useKeptSecrets } from "./store.ts";
@@ -10,7 +10,7 @@ import "../library.css";
 /** The foot of the Library's list. */
 export function SecretsEntry(): ReactElement {
   const [open, setOpen] = useState(false);
-  const needed = [...projectSecrets(useScene())];
+  const needed = [...projectSecrets(useProjectContext())];
   const { secrets } = useKeptSecrets();
   const lacking = localServer
     ? needed.filter(([name, hosts]) =>

@@ -1,11 +1,11 @@
-import { freeName } from "../../../engine/document/free-name.ts";
+import { freeName } from "../../../utils/unique-names.ts";
 import { parseTemplate, toVariableName } from "../../../expression-lang/index.ts";
-import type { Json } from "../../../engine/document/json.ts";
+import type { Json } from "../../../utils/json.ts";
 import type { Project } from "../../../engine/document/project.ts";
-import { succeed, type Result } from "../../../engine/document/result.ts";
+import { succeed, type Result } from "../../../utils/result.ts";
 import { declareSecret } from "../../../engine/edits/variables.ts";
 import { hideSecrets } from "../../../formats/secrets.ts";
-import { currentScene } from "../../state/document.ts";
+import { currentContext } from "../../state/document.ts";
 import { localServer } from "../../storage/local-server.ts";
 import { changeSecret, readSecrets } from "./store.ts";
 
@@ -39,7 +39,7 @@ export async function moveKeys<T extends Json>(
 ): Promise<Result<Moved<T>>> {
   const kept = localServer ? await readSecrets() : succeed({ secrets: [] });
   if (!kept.ok) return kept;
-  const taken = new Set([...kept.value.secrets, ...currentScene().project.secrets].map(({ name }) => name));
+  const taken = new Set([...kept.value.secrets, ...currentContext().project.secrets].map(({ name }) => name));
   const { file, byKey } = hideSecrets(settings);
   const stem = `${toVariableName(owner.trim().toLowerCase().slice(0, 60) || "api")}_key`;
   const renamed = new Map<string, string>();

@@ -1,6 +1,6 @@
 import { useEffect } from "react";
 import { create } from "zustand";
-import { fail, type Result } from "../../../engine/document/result.ts";
+import { fail, type Result } from "../../../utils/result.ts";
 import type { SecretStatus } from "../../../runtime/secrets/secret-file.ts";
 import { NEEDS_SERVER } from "../../live/server.ts";
 import { localServer } from "../../storage/local-server.ts";

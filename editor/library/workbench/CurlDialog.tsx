@@ -1,12 +1,12 @@
 import { useState, type ReactElement } from "react";
 import { templateVariables } from "../../../expression-lang/index.ts";
-import { projectVariables } from "../../../engine/checks/variable-scope.ts";
-import type { JsonObject } from "../../../engine/document/json.ts";
+import { projectVariables } from "../../../engine/kinds/variable-scope.ts";
+import type { JsonObject } from "../../../utils/json.ts";
 import type { LibraryItem } from "../../../engine/document/project.ts";
 import { hostOf } from "../../../nodes/api-tool/address.ts";
-import { asText } from "../../../nodes/use-tool/response.ts";
+import { asText } from "../../../utils/json-text.ts";
 import { Labelled, Verdict } from "../../live/Labelled.tsx";
-import { currentScene } from "../../state/document.ts";
+import { currentContext } from "../../state/document.ts";
 import { localServer } from "../../storage/local-server.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
@@ -18,7 +18,7 @@ import { changeItem } from "./change-item.ts";
 /** The item's arguments, and one for each placeholder of the request that names nothing yet. */
 function argumentsFor(request: JsonObject, config: JsonObject): JsonObject[] {
   const rows = Array.isArray(config.arguments) ? (config.arguments as JsonObject[]) : [];
-  const known = projectVariables(currentScene());
+  const known = projectVariables(currentContext());
   const names = new Set(templateVariables(JSON.stringify(request)).map(({ name }) => name));
   return [
     ...rows,

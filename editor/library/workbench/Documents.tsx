@@ -1,9 +1,9 @@
 import { FileText, Upload, X } from "lucide-react";
 import { useRef, useState, type ReactElement } from "react";
-import { valueAt } from "../../../engine/document/json.ts";
-import { fail, succeed, type Result } from "../../../engine/document/result.ts";
+import { valueAt } from "../../../utils/json.ts";
+import { fail, succeed, type Result } from "../../../utils/result.ts";
 import { readConfig } from "../../../engine/kinds/config.ts";
-import { counted } from "../../../engine/kinds/counted.ts";
+import { counted } from "../../../utils/text.ts";
 import type { Usable } from "../../../engine/kinds/operation.ts";
 import {
   charactersIn,
@@ -13,7 +13,7 @@ import {
 } from "../../../nodes/knowledge-base/kind.ts";
 import type { Passage } from "../../../runtime/knowledge/passages.ts";
 import { Verdict } from "../../live/Labelled.tsx";
-import { currentScene } from "../../state/document.ts";
+import { currentContext } from "../../state/document.ts";
 import { Button } from "../../ui/Button.tsx";
 import { FileInput } from "../../ui/FileInput.tsx";
 import { IconButton } from "../../ui/IconButton.tsx";
@@ -53,7 +53,11 @@ async function search({ item, config, operation }: Usable, query: string): Promi
       ).searchByKeywords(documents, query, topK),
     );
   const tool = operation.tools(config, item)[0]?.name ?? "";
-  const { data, error } = await runTrial(currentScene(), item, { tool, arguments: { query }, variables: {} });
+  const { data, error } = await runTrial(currentContext(), item, {
+    tool,
+    arguments: { query },
+    variables: {},
+  });
   return error === undefined ? succeed(valueAt(data, ["passages"]) as Passage[]) : fail(error);
 }
 

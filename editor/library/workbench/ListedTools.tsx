@@ -1,14 +1,14 @@
 import { Play, RefreshCw } from "lucide-react";
 import { useState, type ReactElement } from "react";
-import type { JsonObject } from "../../../engine/document/json.ts";
-import { fail, type Result } from "../../../engine/document/result.ts";
+import type { JsonObject } from "../../../utils/json.ts";
+import { fail, type Result } from "../../../utils/result.ts";
 import { reservedToolNames } from "../../../engine/kinds/catalog.ts";
 import type { Usable } from "../../../engine/kinds/operation.ts";
-import { excerpt } from "../../../engine/run/excerpt.ts";
+import { excerpt } from "../../../utils/text.ts";
 import type { McpServerConfig, McpToolRow } from "../../../nodes/mcp-server/kind.ts";
 import { Verdict } from "../../live/Labelled.tsx";
 import { NEEDS_SERVER } from "../../live/server.ts";
-import { useScene } from "../../state/document.ts";
+import { useProjectContext } from "../../state/document.ts";
 import { localServer } from "../../storage/local-server.ts";
 import { Button } from "../../ui/Button.tsx";
 import { IconButton } from "../../ui/IconButton.tsx";
@@ -18,13 +18,13 @@ import { changeItem } from "./change-item.ts";
 import { TrialDialog } from "./TrialDialog.tsx";
 
 export function ListedTools({ used }: { used: Usable }): ReactElement {
-  const scene = useScene();
+  const ctx = useProjectContext();
   const [found, setFound] = useState<Result<McpToolRow[]> | "asking">();
   const [tried, setTried] = useState<number>();
   const { item } = used;
   const { tools: rows } = used.config as McpServerConfig;
   const tools = used.operation.tools(used.config, item);
-  const reserved = reservedToolNames(scene.catalog);
+  const reserved = reservedToolNames(ctx.catalog);
   const withRow = (index: number, changes: Partial<McpToolRow>): JsonObject => ({
     tools: rows.with(index, { ...(rows[index] as McpToolRow), ...changes }),
   });

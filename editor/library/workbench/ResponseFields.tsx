@@ -1,11 +1,11 @@
 import { Check, Plus } from "lucide-react";
 import type { ReactElement } from "react";
-import { freeName } from "../../../engine/document/free-name.ts";
+import { freeName } from "../../../utils/unique-names.ts";
 import { toVariableName, typeOfValue, type Value } from "../../../expression-lang/index.ts";
-import { projectVariables } from "../../../engine/checks/variable-scope.ts";
-import { isJsonObject, type Json } from "../../../engine/document/json.ts";
+import { projectVariables } from "../../../engine/kinds/variable-scope.ts";
+import { isJsonObject, type Json } from "../../../utils/json.ts";
 import type { Usable } from "../../../engine/kinds/operation.ts";
-import { currentScene } from "../../state/document.ts";
+import { currentContext } from "../../state/document.ts";
 import { Button } from "../../ui/Button.tsx";
 import { changeItem } from "./change-item.ts";
 
@@ -28,7 +28,7 @@ export function ResponseFields({ used, response }: { used: Usable; response: Jso
 
   function add(path: string, value: Value): void {
     const stem = toVariableName(path.replaceAll("[0]", "").split(".").slice(-2).join("_"));
-    const known = projectVariables(currentScene());
+    const known = projectVariables(currentContext());
     const isTaken = (name: string): boolean =>
       known.has(name) || (fields ?? []).some((field) => field.variable === name);
     const variable = freeName(stem, isTaken, "_");

@@ -1,16 +1,16 @@
 import { useState, type ReactElement } from "react";
 import { cast, type Value } from "../../../expression-lang/index.ts";
-import { projectVariables } from "../../../engine/checks/variable-scope.ts";
-import type { Json, JsonObject } from "../../../engine/document/json.ts";
+import { projectVariables } from "../../../engine/kinds/variable-scope.ts";
+import type { Json, JsonObject } from "../../../utils/json.ts";
 import type { LibraryTool, Usable } from "../../../engine/kinds/operation.ts";
-import { parametersOf } from "../../../engine/run/arguments.ts";
-import type { Answer } from "../../../engine/run/request.ts";
+import { parametersOf } from "../../../engine/kinds/tool-arguments.ts";
+import type { Answer } from "../../../engine/call/request.ts";
 import { asArgument } from "../../../nodes/use-tool/arguments.ts";
 import { variablesNeeded } from "../../../nodes/use-tool/invocation.ts";
-import { asText } from "../../../nodes/use-tool/response.ts";
+import { asText } from "../../../utils/json-text.ts";
 import { Labelled, Verdict } from "../../live/Labelled.tsx";
 import { NEEDS_SERVER } from "../../live/server.ts";
-import { useScene } from "../../state/document.ts";
+import { useProjectContext } from "../../state/document.ts";
 import { localServer } from "../../storage/local-server.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Dialog } from "../../ui/Dialog.tsx";
@@ -38,13 +38,13 @@ export function TrialDialog({
   sampleIn = (_config, sample) => ({ sample }),
   onClose,
 }: Props): ReactElement {
-  const scene = useScene();
+  const ctx = useProjectContext();
   const [typed, setTyped] = useState<ReadonlyMap<string, string>>(new Map());
   const [result, setResult] = useState<(Answer & { sample?: string }) | "running">();
   const { item, config, operation } = used;
   const tests = operation.workbench.includes("test");
   const parameters = parametersOf(tool);
-  const variables = variablesNeeded(scene, used);
+  const variables = variablesNeeded(ctx, used);
   const box = (key: string): { value: string; onChange: (text: string) => void } => ({
     value: typed.get(key) ?? "",
     onChange: (text) => setTyped(new Map(typed).set(key, text)),
@@ -54,7 +54,7 @@ export function TrialDialog({
 
   function variableValue(name: string): [string, Value][] {
     const text = typed.get(`variable ${name}`);
-    const { type = "any" } = projectVariables(scene).get(name) ?? {};
+    const { type = "any" } = projectVariables(ctx).get(name) ?? {};
     const value = cast(text ?? "", type === "any" ? "text" : type);
     return text ? [[name, value.ok ? value.value : text]] : [];
   }
@@ -71,7 +71,7 @@ export function TrialDialog({
       variables: Object.fromEntries(variables.flatMap(variableValue)),
       said: typed.get("said"),
     };
-    const answer = await runTrial(scene, item, trial);
+    const answer = await runTrial(ctx, item, trial);
     const sample = answer.outcome === "done" ? withoutKeys(answer.data ?? null) : undefined;
     setResult({ ...answer, sample });
     // The fingerprint is of the request that was sent, so an edit made meanwhile is not taken for tested.

@@ -1,4 +1,4 @@
-import { withValueAt, type JsonObject } from "../../../engine/document/json.ts";
+import { withValueAt, type JsonObject } from "../../../utils/json.ts";
 import type { Project } from "../../../engine/document/project.ts";
 import { edit } from "../../state/document.ts";
 

@@ -1,6 +1,6 @@
 import { wrap } from "comlink";
-import { decodeText } from "../../../engine/document/decode-text.ts";
-import { fail, succeed, type Result } from "../../../engine/document/result.ts";
+import { decodeText } from "../../../utils/decode-text.ts";
+import { fail, succeed, type Result } from "../../../utils/result.ts";
 import { KNOWLEDGE_LIMITS } from "../../../nodes/knowledge-base/kind.ts";
 
 async function readPdf(bytes: ArrayBuffer): Promise<Result<string>> {

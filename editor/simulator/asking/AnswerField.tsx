@@ -1,5 +1,5 @@
 import { useId, useState, type ReactElement } from "react";
-import type { Wanted } from "../../../engine/run/request.ts";
+import type { ExtractionField } from "../../../engine/call/request.ts";
 import type { Typed } from "./typed-values.ts";
 
 interface Props {
@@ -66,14 +66,14 @@ export function AnswerField({
   );
 }
 
-interface WantedProps {
-  wanted: readonly Wanted[];
+interface ExtractionProps {
+  wanted: readonly ExtractionField[];
   placeholder: (name: string) => string;
   typed: Typed;
   onChange: (typed: Typed) => void;
 }
 
-export function WantedFields({ wanted, placeholder, typed, onChange }: WantedProps): ReactElement[] {
+export function ExtractionFields({ wanted, placeholder, typed, onChange }: ExtractionProps): ReactElement[] {
   return wanted.map(({ name, type, description, choices }) => (
     <AnswerField
       key={name}

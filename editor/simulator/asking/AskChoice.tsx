@@ -1,8 +1,8 @@
 import { Sparkles } from "lucide-react";
 import type { ReactElement } from "react";
-import type { Program } from "../../../engine/run/program.ts";
-import type { ChoiceRequest } from "../../../engine/run/request.ts";
-import type { CallState } from "../../../engine/run/state.ts";
+import type { Program } from "../../../engine/machine/program.ts";
+import type { ChoiceRequest } from "../../../engine/call/request.ts";
+import type { CallState } from "../../../engine/call/state.ts";
 import { answer } from "../../state/run.ts";
 import { AskHeading, Choices, Option } from "./parts.tsx";
 import { ToolPicker } from "./ToolPicker.tsx";

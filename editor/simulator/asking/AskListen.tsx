@@ -1,9 +1,9 @@
 import { AudioLines, Grid3x3, MessageCircle, MicOff, User } from "lucide-react";
 import { useMemo, useState, type ReactElement } from "react";
-import { counted } from "../../../engine/kinds/counted.ts";
-import type { Program } from "../../../engine/run/program.ts";
-import type { Answer, ListenRequest, Request } from "../../../engine/run/request.ts";
-import type { CallContext, CallState } from "../../../engine/run/state.ts";
+import { counted } from "../../../utils/text.ts";
+import type { Program } from "../../../engine/machine/program.ts";
+import type { Answer, ListenRequest, Request } from "../../../engine/call/request.ts";
+import type { CallContext, CallState } from "../../../engine/call/state.ts";
 import { give, rewindTo, shownBranch, useRun, type RunState } from "../../state/run.ts";
 import { Button } from "../../ui/Button.tsx";
 import { fittingWords } from "../fitting-words.ts";

@@ -1,14 +1,14 @@
 import { Globe, TimerOff } from "lucide-react";
 import { useState, type ReactElement } from "react";
-import type { Json } from "../../../engine/document/json.ts";
+import type { Json } from "../../../utils/json.ts";
 import { readJson } from "../../../engine/document/read-json.ts";
-import type { Answer, OutsideRequest, Request } from "../../../engine/run/request.ts";
-import type { CallState } from "../../../engine/run/state.ts";
+import type { Answer, OutsideRequest, Request } from "../../../engine/call/request.ts";
+import type { CallState } from "../../../engine/call/state.ts";
 import { answer, give } from "../../state/run.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Fold } from "../../ui/Fold.tsx";
 import { seconds } from "../wording.ts";
-import { WantedFields } from "./AnswerField.tsx";
+import { ExtractionFields } from "./AnswerField.tsx";
 import { AskHeading } from "./parts.tsx";
 import { valuesFrom, type Typed } from "./typed-values.ts";
 
@@ -77,7 +77,7 @@ export function AskOutside({
       <AskHeading icon={<Globe />} playing="the other end">
         {question}
       </AskHeading>
-      <WantedFields
+      <ExtractionFields
         wanted={wanted}
         placeholder={() => "From the sample, if any"}
         typed={typed}

@@ -1,12 +1,12 @@
 import { Sparkles } from "lucide-react";
 import { useState, type ReactElement } from "react";
-import { own } from "../../../engine/document/json.ts";
-import type { ExtractRequest } from "../../../engine/run/request.ts";
-import type { CallState } from "../../../engine/run/state.ts";
+import { own } from "../../../utils/json.ts";
+import type { ExtractRequest } from "../../../engine/call/request.ts";
+import type { CallState } from "../../../engine/call/state.ts";
 import { answer } from "../../state/run.ts";
 import { Button } from "../../ui/Button.tsx";
 import { showValue } from "../wording.ts";
-import { WantedFields } from "./AnswerField.tsx";
+import { ExtractionFields } from "./AnswerField.tsx";
 import { AskHeading } from "./parts.tsx";
 import { valuesFrom, type Typed } from "./typed-values.ts";
 
@@ -45,7 +45,7 @@ export function AskValues({
         </div>
       ) : (
         <>
-          <WantedFields
+          <ExtractionFields
             wanted={question ? [{ ...question, description: "" }] : wanted}
             placeholder={placeholder}
             typed={typed}

@@ -1,8 +1,8 @@
 import { AudioLines, PenLine } from "lucide-react";
 import { useState, type ReactElement } from "react";
-import type { Program } from "../../../engine/run/program.ts";
-import type { SpeechRequest, WriteRequest } from "../../../engine/run/request.ts";
-import type { CallState } from "../../../engine/run/state.ts";
+import type { Program } from "../../../engine/machine/program.ts";
+import type { SpeechRequest, WriteRequest } from "../../../engine/call/request.ts";
+import type { CallState } from "../../../engine/call/state.ts";
 import { answer } from "../../state/run.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Composer } from "./Composer.tsx";

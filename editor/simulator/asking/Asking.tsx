@@ -1,8 +1,8 @@
 import { Hourglass, PhoneOff } from "lucide-react";
 import { useEffect, useRef, type ReactElement } from "react";
-import type { Program } from "../../../engine/run/program.ts";
-import type { Request } from "../../../engine/run/request.ts";
-import type { CallState } from "../../../engine/run/state.ts";
+import type { Program } from "../../../engine/machine/program.ts";
+import type { Request } from "../../../engine/call/request.ts";
+import type { CallState } from "../../../engine/call/state.ts";
 import { LiveStatus } from "../../live/LiveProgress.tsx";
 import { give } from "../../state/run.ts";
 import { Button } from "../../ui/Button.tsx";

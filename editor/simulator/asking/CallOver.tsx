@@ -1,8 +1,8 @@
 import { Flag, RotateCcw, Undo2 } from "lucide-react";
 import { useMemo, type ReactElement } from "react";
 import { traceOf } from "../../../engine/run/run.ts";
-import type { CallState } from "../../../engine/run/state.ts";
-import { callClock } from "../../../engine/run/describe.ts";
+import type { CallState } from "../../../engine/call/state.ts";
+import { callClock } from "../../../engine/call/describe.ts";
 import { playAgain, shownMoment, stepBack, useRun } from "../../state/run.ts";
 import { Button } from "../../ui/Button.tsx";
 import { showValue } from "../wording.ts";

@@ -3,7 +3,7 @@ import { useState, type ReactElement } from "react";
 import { Button } from "../../ui/Button.tsx";
 import { Popover } from "../../ui/Popover.tsx";
 import { Composer } from "./Composer.tsx";
-import type { CallState } from "../../../engine/run/state.ts";
+import type { CallState } from "../../../engine/call/state.ts";
 
 /** Lets the reviewer see that what a caller says or presses on hold never reaches the briefing. */
 export function HeldCaller({ state }: { state: CallState }): ReactElement {

@@ -1,6 +1,6 @@
 import { ArrowRight } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
-import type { Choice } from "../../../engine/run/request.ts";
+import type { Choice } from "../../../engine/call/request.ts";
 
 interface HeadingProps {
   icon: ReactNode;

@@ -1,13 +1,13 @@
 import { cast, type Variables } from "../../../expression-lang/index.ts";
-import type { Json, JsonObject } from "../../../engine/document/json.ts";
+import type { Json, JsonObject } from "../../../utils/json.ts";
 import { readJson } from "../../../engine/document/read-json.ts";
-import type { Wanted } from "../../../engine/run/request.ts";
+import type { ExtractionField } from "../../../engine/call/request.ts";
 
 /** What is typed in each field, by name. A Map, because `__proto__` is an ordinary variable name. */
 export type Typed = ReadonlyMap<string, string>;
 
 /** An empty field is left out. One that does not fit its type goes as typed, as a model's mistake would. */
-export function valuesFrom(wanted: readonly Wanted[], typed: Typed): Variables {
+export function valuesFrom(wanted: readonly ExtractionField[], typed: Typed): Variables {
   return Object.fromEntries(
     wanted.flatMap(({ name, type }) => {
       const text = typed.get(name)?.trim() ?? "";

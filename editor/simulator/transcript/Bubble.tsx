@@ -1,6 +1,6 @@
 import { Grid3x3, Pencil } from "lucide-react";
 import { useState, type ReactElement } from "react";
-import { callClock } from "../../../engine/run/describe.ts";
+import { callClock } from "../../../engine/call/describe.ts";
 import { reword } from "../../state/run.ts";
 import { ChosenBy } from "./ChosenBy.tsx";
 import type { Row } from "./rows.ts";

@@ -16,11 +16,11 @@ import {
 import { memo, type ReactElement, type ReactNode } from "react";
 import { findStep } from "../../../engine/document/lookup.ts";
 import { kindOf } from "../../../engine/kinds/catalog.ts";
-import { describeEntry } from "../../../engine/run/describe.ts";
-import { excerpt } from "../../../engine/run/excerpt.ts";
-import { toolWords, withInputs } from "../../../engine/run/tool-words.ts";
-import { END_REASONS, type Entry } from "../../../engine/run/trace.ts";
-import { currentScene } from "../../state/document.ts";
+import { describeEntry } from "../../../engine/call/describe.ts";
+import { excerpt } from "../../../utils/text.ts";
+import { toolWords, withInputs } from "../../../engine/call/tool-words.ts";
+import { END_REASONS, type Entry } from "../../../engine/call/trace.ts";
+import { currentContext } from "../../state/document.ts";
 import { rewindTo } from "../../state/run.ts";
 import { reveal } from "../../state/view.ts";
 import { KindIcon } from "../../ui/KindIcon.tsx";
@@ -59,7 +59,7 @@ function Line({ icon, tone, children }: LineProps): ReactElement {
 }
 
 function StepMark({ entry }: { entry: Entry & { type: "step" } }): ReactElement {
-  const { project, catalog } = currentScene();
+  const { project, catalog } = currentContext();
   const step = findStep(project, entry.step ?? "");
   return (
     <div className="step-mark">

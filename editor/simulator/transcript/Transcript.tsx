@@ -1,6 +1,6 @@
 import { Headset, MessageCircle, Pause } from "lucide-react";
 import { useEffect, useLayoutEffect, useRef, useState, type ReactElement } from "react";
-import type { CallState } from "../../../engine/run/state.ts";
+import type { CallState } from "../../../engine/call/state.ts";
 import { StreamedLine } from "../../live/LiveProgress.tsx";
 import type { Branch } from "../../state/run.ts";
 import { Button } from "../../ui/Button.tsx";
@@ -85,7 +85,7 @@ export function Transcript({
         <div className="chat-title">
           <MessageCircle />
           <strong className="truncate">
-            {program.plan.agent(context.leg.agent ?? "")?.name ?? program.scene.project.name}
+            {program.plan.agent(context.leg.agent ?? "")?.name ?? program.ctx.project.name}
           </strong>
           <span>Website chat</span>
         </div>

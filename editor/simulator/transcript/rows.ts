@@ -1,4 +1,4 @@
-import type { Entry } from "../../../engine/run/trace.ts";
+import type { Entry } from "../../../engine/call/trace.ts";
 import type { Moment } from "../moments.ts";
 import { seconds, showValue } from "../wording.ts";
 

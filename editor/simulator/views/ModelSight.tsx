@@ -1,9 +1,9 @@
 import { useMemo, useState, type ReactElement } from "react";
-import { parametersOf } from "../../../engine/run/arguments.ts";
+import { parametersOf } from "../../../engine/kinds/tool-arguments.ts";
 import { modelView, type ModelMessage } from "../../../engine/run/model-view.ts";
-import type { Program } from "../../../engine/run/program.ts";
-import type { CallState } from "../../../engine/run/state.ts";
-import type { OfferedTool } from "../../../engine/run/tools.ts";
+import type { Program } from "../../../engine/machine/program.ts";
+import type { CallState } from "../../../engine/call/state.ts";
+import type { OfferedTool } from "../../../engine/kinds/offered-tools.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Fold } from "../../ui/Fold.tsx";
 import { parameterWords } from "../wording.ts";

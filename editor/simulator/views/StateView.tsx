@@ -1,8 +1,8 @@
 import type { ReactElement } from "react";
 import type { StateValue } from "xstate";
-import { counted } from "../../../engine/kinds/counted.ts";
-import type { CallState } from "../../../engine/run/state.ts";
-import { logLength } from "../../../engine/run/trace.ts";
+import { counted } from "../../../utils/text.ts";
+import type { CallState } from "../../../engine/call/state.ts";
+import { logLength } from "../../../engine/call/trace.ts";
 
 function statePath(value: StateValue | undefined): string[] {
   if (typeof value !== "object") return value === undefined ? [] : [value];

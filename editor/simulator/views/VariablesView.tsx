@@ -1,9 +1,9 @@
 import { Variable } from "lucide-react";
 import type { ReactElement } from "react";
-import { own } from "../../../engine/document/json.ts";
-import { Call } from "../../../engine/run/call.ts";
-import type { Plan } from "../../../engine/run/plan.ts";
-import type { CallContext, Leg } from "../../../engine/run/state.ts";
+import { own } from "../../../utils/json.ts";
+import { Call } from "../../../engine/kinds/behaviour/call.ts";
+import type { CallPlan } from "../../../engine/kinds/behaviour/plan.ts";
+import type { CallContext, Leg } from "../../../engine/call/state.ts";
 import type { Branch } from "../../state/run.ts";
 import { EmptyState } from "../../ui/EmptyState.tsx";
 import { endOfTurn, type Moment } from "../moments.ts";
@@ -11,7 +11,7 @@ import { showValue } from "../wording.ts";
 
 interface LegProps {
   title: string;
-  plan: Plan;
+  plan: CallPlan;
   context: CallContext;
   leg: Leg;
   /** The call before the reviewer's last answer. */
@@ -21,7 +21,7 @@ interface LegProps {
 function LegVariables({ title, plan, context, leg, earlier }: LegProps): ReactElement {
   const before = ([earlier.leg, earlier.held].find((other) => other?.id === leg.id) ?? earlier.leg).variables;
   const call = new Call(plan, { ...context, leg });
-  const declared = plan.scene.project.variables.map(({ name }) => name);
+  const declared = plan.ctx.project.variables.map(({ name }) => name);
   const names = [
     ...new Set([...Object.keys(leg.variables).toReversed(), ...Object.keys(leg.deferred), ...declared]),
   ];
@@ -61,7 +61,7 @@ export function VariablesView({
   const { plan } = program;
   const earlier = (moments[endOfTurn(moments, turn - 1)] as Moment).state.context;
   if (
-    plan.scene.project.variables.length === 0 &&
+    plan.ctx.project.variables.length === 0 &&
     Object.keys(context.leg.deferred).length === 0 &&
     Object.keys(context.leg.variables).length === 0
   ) {

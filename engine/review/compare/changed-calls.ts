@@ -1,12 +1,12 @@
-import { isJsonObject, type Json } from "../../document/json.ts";
+import { isJsonObject, type Json } from "../../../utils/json.ts";
 import { allSteps, findStep } from "../../document/lookup.ts";
 import type { Condition, Step } from "../../document/project.ts";
 import { editedSteps } from "../../document/replaced.ts";
-import type { Scene } from "../../kinds/kind.ts";
+import type { ProjectContext } from "../../kinds/kind.ts";
 import { usagesOf, variablesReadBy } from "../../kinds/usages.ts";
-import { compile, type Program } from "../../run/program.ts";
+import { compile, type Program } from "../../machine/program.ts";
 import { traceOf } from "../../run/run.ts";
-import { END_REASONS, type Entry } from "../../run/trace.ts";
+import { END_REASONS, type Entry } from "../../call/trace.ts";
 import { nameOfCall } from "../create-test.ts";
 import { exitKey, pathTo, runOf, type Moment } from "../explore/call-tree.ts";
 import { finisher } from "../explore/covering-calls.ts";
@@ -62,7 +62,7 @@ function behaviourOf(entry: Entry): unknown[] | undefined {
   }
 }
 
-function happening(entry: Entry | undefined, other: Entry | undefined): string {
+function action(entry: Entry | undefined, other: Entry | undefined): string {
   if (!entry) return "waits for a reply";
   if (entry.type === "step") return `goes to “${entry.name}”`;
   if (entry.type === "said")
@@ -113,7 +113,7 @@ function difference(
   const message =
     was?.key === is?.key
       ? `${where} ${otherRequest(was?.payload, is?.payload)}`
-      : `${where} now ${happening(is?.entry, was?.entry)}; before, it ${happening(was?.entry, is?.entry).replace(/^\w+/, (verb) => PAST[verb] ?? verb)}`;
+      : `${where} now ${action(is?.entry, was?.entry)}; before, it ${action(was?.entry, is?.entry).replace(/^\w+/, (verb) => PAST[verb] ?? verb)}`;
   const side = ({ setup, inputs, state }: Played, last: Entry | undefined): CallSide => {
     const entries = traceOf(state).filter(isWorthReading);
     return {
@@ -143,7 +143,7 @@ const PAST: Record<string, string> = {
 };
 
 /** A version with two more rules before each changed one, true just where the old and the new disagree. */
-function withProbes(scene: Scene, other: Scene): Scene {
+function withProbes(ctx: ProjectContext, other: ProjectContext): ProjectContext {
   const formulas = new Formulas();
   const probed = (step: Step): Step => {
     const earlier = findStep(other.project, step.id);
@@ -165,13 +165,13 @@ function withProbes(scene: Scene, other: Scene): Scene {
     });
     return conditions?.length === step.conditions?.length ? step : { ...step, conditions, links };
   };
-  const flows = scene.project.flows.map((flow) => ({ ...flow, steps: flow.steps.map(probed) }));
-  const isSame = editedSteps(flows, scene.project.flows)?.length === 0;
-  return isSame ? scene : { ...scene, project: { ...scene.project, flows } };
+  const flows = ctx.project.flows.map((flow) => ({ ...flow, steps: flow.steps.map(probed) }));
+  const isSame = editedSteps(flows, ctx.project.flows)?.length === 0;
+  return isSame ? ctx : { ...ctx, project: { ...ctx.project, flows } };
 }
 
 /** The steps that changed, or that use something that did. */
-function touchedSteps({ project, catalog }: Scene, changes: readonly Change[]): Step[] {
+function touchedSteps({ project, catalog }: ProjectContext, changes: readonly Change[]): Step[] {
   const steps = new Set(changes.map(({ step }) => step));
   const subjects = new Set(changes.map(({ subject }) => subject));
   const uses = (step: Step): boolean =>
@@ -184,11 +184,14 @@ function touchedSteps({ project, catalog }: Scene, changes: readonly Change[]): 
 }
 
 /** Whole calls through each exit of the steps that a change touches, and the program that remembers them. */
-function callsThrough(scene: Scene, changes: readonly Change[]): { scripts: Script[]; program: Program } {
-  const steps = touchedSteps(scene, changes);
-  if (steps.length === 0) return { scripts: [], program: compile(scene) };
+function callsThrough(
+  ctx: ProjectContext,
+  changes: readonly Change[],
+): { scripts: Script[]; program: Program } {
+  const steps = touchedSteps(ctx, changes);
+  if (steps.length === 0) return { scripts: [], program: compile(ctx) };
   // As a test would make them, so that playing their scripts need not run them again.
-  const explorer = new Explorer(scene, { by: "test" });
+  const explorer = new Explorer(ctx, { by: "test" });
   explorer.run(steps);
   const { covered, reached, tree } = explorer;
   const moments = steps.flatMap(({ id }): Moment[] => {
@@ -210,10 +213,14 @@ function callsThrough(scene: Scene, changes: readonly Change[]): { scripts: Scri
 }
 
 /** The calls that go differently in two versions: every saved one, and one more for each other way that they differ. */
-export function changedCalls(before: Scene, after: Scene, changes: readonly Change[]): ChangedCall[] {
+export function changedCalls(
+  before: ProjectContext,
+  after: ProjectContext,
+  changes: readonly Change[],
+): ChangedCall[] {
   if (changes.length === 0) return [];
   const [old, now] = [callsThrough(before, changes), callsThrough(withProbes(after, before), changes)];
-  const programs = [old.program, now.program.scene === after ? now.program : compile(after)] as const;
+  const programs = [old.program, now.program.ctx === after ? now.program : compile(after)] as const;
   const saved = new Map([...before.project.tests, ...after.project.tests].map((test) => [test.id, test]));
   const calls: ChangedCall[] = [];
   for (const test of saved.values()) {

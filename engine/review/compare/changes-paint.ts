@@ -1,9 +1,9 @@
 import type { Paint, Tone } from "../../diagram/paint.ts";
-import { own } from "../../document/json.ts";
+import { own } from "../../../utils/json.ts";
 import { findStep } from "../../document/lookup.ts";
 import type { Project } from "../../document/project.ts";
 import { stepName } from "../../kinds/catalog.ts";
-import type { Scene } from "../../kinds/kind.ts";
+import type { ProjectContext } from "../../kinds/kind.ts";
 import type { Change } from "./changes.ts";
 
 export interface RemovedStep {
@@ -15,7 +15,7 @@ export interface RemovedStep {
 }
 
 /** The steps that had a place in the earlier version and are gone. */
-export function removedSteps({ project, catalog }: Scene, now: Project): RemovedStep[] {
+export function removedSteps({ project, catalog }: ProjectContext, now: Project): RemovedStep[] {
   return project.flows.flatMap((flow) =>
     flow.steps.flatMap((step) => {
       const position = own(project.layout.positions, step.id);

@@ -1,4 +1,4 @@
-import { canonicalJson, isJsonObject, own, valueAt, type Json } from "../../document/json.ts";
+import { canonicalJson, isJsonObject, own, valueAt, type Json } from "../../../utils/json.ts";
 import {
   allSteps,
   findDestination,
@@ -12,7 +12,7 @@ import { kindOf, stepName } from "../../kinds/catalog.ts";
 import { readConfig } from "../../kinds/config.ts";
 import { conditionLabel, exitsOf } from "../../kinds/exits.ts";
 import type { Field, Form, Line } from "../../kinds/field.ts";
-import type { Scene } from "../../kinds/kind.ts";
+import type { ProjectContext } from "../../kinds/kind.ts";
 import { contrast, quoted, sentence } from "./contrast.ts";
 
 export interface Change {
@@ -74,7 +74,7 @@ function compareRecords(
   }
 }
 
-function shown({ project, catalog }: Scene, field: Field, value: unknown): unknown {
+function shown({ project, catalog }: ProjectContext, field: Field, value: unknown): unknown {
   const named = (id: string): string => {
     const step = findStep(project, id);
     const part = findDestination(project, id) ?? findLibraryItem(project, id) ?? findFlow(project, id);
@@ -88,21 +88,27 @@ function shown({ project, catalog }: Scene, field: Field, value: unknown): unkno
   return mode === "prompt" && text !== "" ? `In its own words: ${text}` : text;
 }
 
-function compareForms(say: Say, scenes: Pair<Scene>, prefix: string, form: Form, stored: Pair<object>): void {
+function compareForms(
+  say: Say,
+  contexts: Pair<ProjectContext>,
+  prefix: string,
+  form: Form,
+  stored: Pair<object>,
+): void {
   const configs = stored.map((config) => readConfig(form, config) as Record<string, unknown>);
   for (const [key, field] of Object.entries(form)) {
     const values = [configs[0]?.[key], configs[1]?.[key]] as const;
     if (same(...values)) continue;
     const label = prefix + field.label;
-    if (field.type === "group") compareForms(say, scenes, `${label}: `, field.form, values as Pair<object>);
-    else if (field.type === "list") compareRows(say, scenes, prefix, field, values as Pair<object[]>);
-    else sayChanged(say, label, [shown(scenes[0], field, values[0]), shown(scenes[1], field, values[1])]);
+    if (field.type === "group") compareForms(say, contexts, `${label}: `, field.form, values as Pair<object>);
+    else if (field.type === "list") compareRows(say, contexts, prefix, field, values as Pair<object[]>);
+    else sayChanged(say, label, [shown(contexts[0], field, values[0]), shown(contexts[1], field, values[1])]);
   }
 }
 
 function compareRows(
   say: Say,
-  scenes: Pair<Scene>,
+  contexts: Pair<ProjectContext>,
   prefix: string,
   field: Extract<Field, { type: "list" }>,
   lists: Pair<object[]>,
@@ -121,7 +127,7 @@ function compareRows(
   for (const row of added) say(`${prefix}added the ${field.item} ${summary(row)}`);
   for (const row of removed) say(`${prefix}removed the ${field.item} ${summary(row)}`);
   for (const rows of kept)
-    compareForms(say, scenes, `${prefix}${field.item} ${keyOf(rows[1])}: `, field.form, rows);
+    compareForms(say, contexts, `${prefix}${field.item} ${keyOf(rows[1])}: `, field.form, rows);
   if (reordered) say(`${prefix}${field.label} are in another order`);
 }
 
@@ -149,35 +155,38 @@ function compareConditions(
   if (reordered) say(`the ${noun}s are in another order`);
 }
 
-function compareTools(say: Say, scenes: Pair<Scene>, steps: Pair<Step>): void {
+function compareTools(say: Say, contexts: Pair<ProjectContext>, steps: Pair<Step>): void {
   const on = (step: Step): Attachment[] => (step.tools ?? []).filter(({ off }) => !off);
   const { added, removed, kept } = matched([on(steps[0]), on(steps[1])], ({ id, kind }) => `${kind} ${id}`);
   const kindFor = ({ kind }: Attachment): ReturnType<typeof kindOf> | undefined =>
-    scenes[1].catalog.kinds.get(kind);
+    contexts[1].catalog.kinds.get(kind);
   const name = (tool: Attachment): string => kindFor(tool)?.tool?.label ?? kindFor(tool)?.label ?? tool.kind;
   for (const tool of added) say(`switched on the tool ${name(tool)}`);
   for (const tool of removed) say(`switched off the tool ${name(tool)}`);
   for (const [before, after] of kept) {
-    compareForms(say, scenes, `${name(after)}: `, kindFor(after)?.form ?? {}, [before.config, after.config]);
+    compareForms(say, contexts, `${name(after)}: `, kindFor(after)?.form ?? {}, [
+      before.config,
+      after.config,
+    ]);
     compareRecords(say, `${name(after)}: `, [before, after], "config", "off");
   }
 }
 
-function compareSteps(say: Say, scenes: Pair<Scene>, steps: Pair<Step>): void {
+function compareSteps(say: Say, contexts: Pair<ProjectContext>, steps: Pair<Step>): void {
   const [before, after] = steps;
-  const { catalog } = scenes[1];
+  const { catalog } = contexts[1];
   const target = (side: 0 | 1, exit: string): string | undefined => {
-    const step = findStep(scenes[side].project, own(steps[side].links, exit) ?? "");
+    const step = findStep(contexts[side].project, own(steps[side].links, exit) ?? "");
     return step && quoted(stepName(catalog, step));
   };
   if (before.name !== after.name) say(`renamed from ${quoted(stepName(catalog, before))}`);
   const kind = kindOf(catalog, after);
   if (before.kind !== after.kind) sayChanged(say, "its kind", [kindOf(catalog, before).label, kind.label]);
   else if (kind === catalog.unknown) compareRecords(say, "", [before.config, after.config]);
-  else compareForms(say, scenes, "", kind.form, [before.config, after.config]);
+  else compareForms(say, contexts, "", kind.form, [before.config, after.config]);
   const leadsTo = (id: string): string => (target(1, id) ? `, which leads to ${target(1, id)}` : "");
   compareConditions(say, "condition", [before.conditions ?? [], after.conditions ?? []], leadsTo);
-  compareTools(say, scenes, steps);
+  compareTools(say, contexts, steps);
   if (before.anywhere && after.anywhere)
     compareRecords(say, "from anywhere: ", [before.anywhere, after.anywhere], "goBack");
   else if (after.anywhere) say(`can now be reached from anywhere, when ${quoted(after.anywhere.text)}`);
@@ -186,7 +195,7 @@ function compareSteps(say: Say, scenes: Pair<Scene>, steps: Pair<Step>): void {
   compareRecords(say, "silence: ", [before.silence, after.silence]);
 
   const had = new Set((before.conditions ?? []).map(({ id }) => id));
-  for (const { id, label, type } of same(before.links, after.links) ? [] : exitsOf(scenes[1], after)) {
+  for (const { id, label, type } of same(before.links, after.links) ? [] : exitsOf(contexts[1], after)) {
     const isNew = (type === "rule" || type === "words") && !had.has(id);
     if (isNew || own(before.links, id) === own(after.links, id)) continue;
     const [from, to] = [target(0, id), target(1, id)];
@@ -197,9 +206,12 @@ function compareSteps(say: Say, scenes: Pair<Scene>, steps: Pair<Step>): void {
 }
 
 /** What differs between two versions of a project, in words. Layout, notes, comments and test calls do not count. */
-export function changesBetween(...scenes: Pair<Scene>): Change[] {
+export function changesBetween(...contexts: Pair<ProjectContext>): Change[] {
   const changes: Change[] = [];
-  const both = <T>(of: (project: Project) => T): Pair<T> => [of(scenes[0].project), of(scenes[1].project)];
+  const both = <T>(of: (project: Project) => T): Pair<T> => [
+    of(contexts[0].project),
+    of(contexts[1].project),
+  ];
   const about =
     (name: string, place: Pick<Change, "step" | "subject">): Say =>
     (message, exit) =>
@@ -226,13 +238,13 @@ export function changesBetween(...scenes: Pair<Scene>): Change[] {
       compare(about(`${noun === "step" ? "" : `The ${noun} `}${describe(pair[1])[1]}`, place(pair[1])), pair);
   };
 
-  const { catalog } = scenes[1];
+  const { catalog } = contexts[1];
   listed(
     "step",
     both(allSteps),
     (step) => [step.id, stepName(catalog, step)],
     (say, pair) => {
-      if (pair[0] !== pair[1]) compareSteps(say, scenes, pair);
+      if (pair[0] !== pair[1]) compareSteps(say, contexts, pair);
       const [from, to] = both((project) => flowOfStep(project, pair[1].id));
       if (from?.id !== to?.id) say(`moved to ${to?.name || "another flow"}`);
     },
@@ -261,7 +273,7 @@ export function changesBetween(...scenes: Pair<Scene>): Change[] {
     ({ id, name }) => [id, name],
     (say, pair) => {
       compareRecords(say, "", pair, "config");
-      compareForms(say, scenes, "", catalog.libraryKinds.get(pair[1].kind)?.form ?? {}, [
+      compareForms(say, contexts, "", catalog.libraryKinds.get(pair[1].kind)?.form ?? {}, [
         pair[0].config,
         pair[1].config,
       ]);

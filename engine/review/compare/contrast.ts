@@ -1,5 +1,5 @@
-import type { Json } from "../../document/json.ts";
-import { excerpt } from "../../run/excerpt.ts";
+import type { Json } from "../../../utils/json.ts";
+import { excerpt } from "../../../utils/text.ts";
 
 const LONGEST = 120;
 const LEAD_IN = 30;

@@ -1,18 +1,18 @@
 import type { Variables } from "../../../expression-lang/index.ts";
-import type { Scene } from "../../kinds/kind.ts";
-import type { Call } from "../../run/call.ts";
+import type { ProjectContext } from "../../kinds/kind.ts";
+import type { Call } from "../../kinds/behaviour/call.ts";
 import { automaticInput, timed } from "../../run/offline.ts";
-import { compile, type Program } from "../../run/program.ts";
+import { compile, type Program } from "../../machine/program.ts";
 import { replay } from "../../run/recording.ts";
-import type { Happening, Input, Request, Source } from "../../run/request.ts";
+import type { CallAction, Input, Request, Source } from "../../call/request.ts";
 import { advance, startCall, traceOf } from "../../run/run.ts";
-import type { CallSetup, CallState } from "../../run/state.ts";
-import { logLength, type Entry } from "../../run/trace.ts";
-import type { Sighting } from "../../run/watch.ts";
+import type { CallSetup, CallState } from "../../call/state.ts";
+import { logLength, type Entry } from "../../call/trace.ts";
+import type { WatchEvent } from "../../kinds/behaviour/watch.ts";
 import type { VariableUses } from "../variable-uses.ts";
 import type { Run } from "../write-script.ts";
 
-export type Seen = Sighting & {
+export type Seen = WatchEvent & {
   step: string;
   leg: number;
   /** As they stood just before, with the call's facts. */
@@ -34,7 +34,7 @@ export interface Moment {
   index: number;
   depth: number;
   /** What was decided at the parent. */
-  move: Happening | undefined;
+  move: CallAction | undefined;
   /** The move, and what followed by itself. */
   inputs: Input[];
   /** The states that it went through by itself, on the way to this one. */
@@ -105,25 +105,25 @@ export class CallTree {
   /** Hears of each new moment. */
   onMoment: (moment: Moment) => void = () => {};
   /** By `questionAt`: the moves that were worked out for some rule, which other calls may need to pass it too. */
-  readonly learnt = new Map<string, Map<string, Happening>>();
+  readonly learnt = new Map<string, Map<string, CallAction>>();
   readonly #facts: string[];
   readonly #by: Source;
   /** Nothing between moves, when others may be playing calls on the same program. */
   #seen: Seen[] | undefined;
 
-  constructor(scene: Scene, uses: VariableUses, by: Source) {
+  constructor(ctx: ProjectContext, uses: VariableUses, by: Source) {
     this.#by = by;
     this.#facts = [...uses.readers.keys()].filter((name) => uses.known.get(name)?.declared?.fact);
-    this.program = compile(scene, (sighting, call) => this.#watch(sighting, call));
+    this.program = compile(ctx, (event, call) => this.#watch(event, call));
   }
 
-  #watch(sighting: Sighting, call: Call): void {
+  #watch(event: WatchEvent, call: Call): void {
     if (!this.#seen) return;
     const { step, id: leg } = call.leg;
     let { variables } = call.leg;
-    if (sighting.type === "formula")
+    if (event.type === "formula")
       for (const name of this.#facts) variables = { ...variables, [name]: call.variable(name) };
-    this.#seen.push({ ...sighting, step: step ?? "", leg, variables });
+    this.#seen.push({ ...event, step: step ?? "", leg, variables });
   }
 
   begin(opening: Opening, setup = opening.setup): Moment {
@@ -134,13 +134,13 @@ export class CallTree {
     return this.#add(startCall(this.program, setup), opening, []);
   }
 
-  learn(asking: Moment, move: Happening): void {
-    const moves = this.learnt.get(questionAt(asking)) ?? new Map<string, Happening>();
+  learn(asking: Moment, move: CallAction): void {
+    const moves = this.learnt.get(questionAt(asking)) ?? new Map<string, CallAction>();
     this.learnt.set(questionAt(asking), moves.set(JSON.stringify(move), move));
   }
 
   /** The moment after a move. An answer is taken to be for whatever is being asked. */
-  after(parent: Moment, move: Happening): Moment {
+  after(parent: Moment, move: CallAction): Moment {
     const key = JSON.stringify(move);
     const known = parent.children.get(key);
     if (known) return known;
@@ -160,15 +160,15 @@ export class CallTree {
     return moment;
   }
 
-  #run(parent: Moment, move: Happening): Moment {
+  #run(parent: Moment, move: CallAction): Moment {
     const { state } = parent;
-    const happening = move.type === "answer" ? { ...move, request: state.context.request?.id ?? 0 } : move;
-    const input = timed(this.program, state, happening, this.#by);
+    const action = move.type === "answer" ? { ...move, request: state.context.request?.id ?? 0 } : move;
+    const input = timed(this.program, state, action, this.#by);
     this.#seen = [];
     return this.#add(advance(this.program, state, input), parent.opening, [input], parent, move);
   }
 
-  #add(from: CallState, opening: Opening, inputs: Input[], parent?: Moment, move?: Happening): Moment {
+  #add(from: CallState, opening: Opening, inputs: Input[], parent?: Moment, move?: CallAction): Moment {
     let state = from;
     const passed: CallState[] = [];
     while (state.context.request && needsNobody(state.context.request)) {

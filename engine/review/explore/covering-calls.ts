@@ -32,20 +32,20 @@ function exitsOnTheWay(moment: Moment): Set<string> {
 }
 
 /** Makes a function that carries a call on to a natural ending, or has the caller hang up if none is near. */
-export function finisher({ scene, tree, search }: Explorer): (moment: Moment) => Moment {
+export function finisher({ ctx, tree, search }: Explorer): (moment: Moment) => Moment {
   const vertices = [...tree.program.plan.graph.vertices.values()];
   const hangsUpByTool = ({ step }: Vertex): boolean =>
-    attachedTools(scene, step).some(({ tool }) => tool.endsCall);
+    attachedTools(ctx, step).some(({ tool }) => tool.endsCall);
   const steps = vertices
     .filter(
       (vertex) =>
-        boundaryOf(scene, vertex.step) === "hang-up" ||
+        boundaryOf(ctx, vertex.step) === "hang-up" ||
         hangsUpByTool(vertex) ||
         vertex.exits.some(({ afterLeaving }) => afterLeaving),
     )
     .map(({ step }) => step.id);
   // An agent's own tools go with it to steps that have no link back.
-  const followsLinks = !vertices.some((vertex) => agentOf(scene, vertex.step) && hangsUpByTool(vertex));
+  const followsLinks = !vertices.some((vertex) => agentOf(ctx, vertex.step) && hangsUpByTool(vertex));
   const isMet = (moment: Moment): boolean =>
     isOver(moment) && NATURAL_ENDINGS.has(moment.state.context.ending?.reason ?? "");
   return (from) => {

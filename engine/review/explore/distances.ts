@@ -1,8 +1,8 @@
 import { flowOfStep } from "../../document/lookup.ts";
 import { graphOf, type Vertex } from "../../kinds/graph.ts";
-import type { Scene } from "../../kinds/kind.ts";
+import type { ProjectContext } from "../../kinds/kind.ts";
 import { boundaryOf, conversationOf } from "../../kinds/traits.ts";
-import type { CallContext } from "../../run/state.ts";
+import type { CallContext } from "../../call/state.ts";
 
 /** How many links lie between each step and some goal. */
 export type Distances = ReadonlyMap<string, number>;
@@ -16,14 +16,14 @@ const DETOUR = 4;
 export class StepMap {
   /** The distance of a step with no link towards the goal. Going back after a failure may still get there. */
   readonly far: number;
-  readonly #scene: Scene;
+  readonly #ctx: ProjectContext;
   readonly #before = new Map<string, string[]>();
   readonly #vertices: ReadonlyMap<string, Vertex>;
   readonly #toLeave: Distances;
 
-  constructor(scene: Scene) {
-    this.#scene = scene;
-    this.#vertices = graphOf(scene).vertices;
+  constructor(ctx: ProjectContext) {
+    this.#ctx = ctx;
+    this.#vertices = graphOf(ctx).vertices;
     this.far = this.#vertices.size + 50;
     const link = (from: string, to: string): void => {
       const before = this.#before.get(to) ?? [];
@@ -33,13 +33,13 @@ export class StepMap {
     const leaving: string[] = [];
     for (const { step, links } of this.#vertices.values()) {
       for (const { to } of links) link(step.id, to.id);
-      const boundary = boundaryOf(scene, step);
+      const boundary = boundaryOf(ctx, step);
       if (boundary === "return" || boundary === "briefing-end") leaving.push(step.id);
     }
     this.#toLeave = this.to(leaving);
     for (const { step, links, callee, briefing } of this.#vertices.values()) {
       for (const inner of [callee, briefing]) if (inner) link(step.id, inner.id);
-      if (conversationOf(scene, step)) link(step.id, TALKING);
+      if (conversationOf(ctx, step)) link(step.id, TALKING);
       if (step.anywhere) link(TALKING, step.id);
       for (const { exit, to } of links) if (exit.type === "tool") link(TALKING, to.id);
     }
@@ -64,7 +64,7 @@ export class StepMap {
 
   /** The distances to a goal by way of any of these steps. */
   via(steps: readonly string[], goal: Distances): Distances {
-    const { project } = this.#scene;
+    const { project } = this.#ctx;
     const callers = [...this.#vertices.values()].filter(({ callee }) => callee);
     return this.to(steps, (id) => {
       const own = callers.filter(

@@ -1,9 +1,9 @@
 import { valueOf } from "../../../expression-lang/index.ts";
 import type { Step } from "../../document/project.ts";
 import { graphOf, type Vertex } from "../../kinds/graph.ts";
-import type { Exit, Scene } from "../../kinds/kind.ts";
+import type { Exit, ProjectContext } from "../../kinds/kind.ts";
 import { conversationOf, waits } from "../../kinds/traits.ts";
-import type { Source } from "../../run/request.ts";
+import type { Source } from "../../call/request.ts";
 import { assignsOf, rulesOf } from "../formulas.ts";
 import { proveImpossible, type Proofs } from "../proof/impossible.ts";
 import { VariableUses } from "../variable-uses.ts";
@@ -39,7 +39,7 @@ const SIDE_MOVES = 400;
 
 /** Steers the engine towards the exits that no call has taken yet. */
 export class Explorer {
-  readonly scene: Scene;
+  readonly ctx: ProjectContext;
   readonly uses: VariableUses;
   readonly tree: CallTree;
   readonly search: Search;
@@ -62,17 +62,17 @@ export class Explorer {
   #looked = 0;
   readonly #unswept = new Map<Opening, { moments: Moment[]; next: number }>();
 
-  constructor(scene: Scene, { onProgress, by = "explorer" }: ExplorerOptions = {}) {
-    this.scene = scene;
+  constructor(ctx: ProjectContext, { onProgress, by = "explorer" }: ExplorerOptions = {}) {
+    this.ctx = ctx;
     this.#onProgress = onProgress;
-    this.uses = new VariableUses(scene);
-    this.proofs = proveImpossible(scene, this.uses);
-    this.tree = new CallTree(scene, this.uses, by);
-    this.map = new StepMap(scene);
+    this.uses = new VariableUses(ctx);
+    this.proofs = proveImpossible(ctx, this.uses);
+    this.tree = new CallTree(ctx, this.uses, by);
+    this.map = new StepMap(ctx);
     this.values = new ValuesForRules(this.tree, this.uses);
     this.search = new Search(this.tree, this.map, this.uses, () => this.lookAtRules());
-    this.#openings = openingsOf(scene, this.uses);
-    this.#vertices = [...graphOf(scene).vertices.values()];
+    this.#openings = openingsOf(ctx, this.uses);
+    this.#vertices = [...graphOf(ctx).vertices.values()];
     this.#total = this.#vertices.reduce((sum, { exits }) => sum + exits.length, 0);
     for (const vertex of this.#vertices) {
       const { step, exits } = vertex;
@@ -114,13 +114,13 @@ export class Explorer {
     // All the exits that need no rule to hold have the same wish.
     const wishes = new Map<string, { formulas: Wish["formulas"]; exits: Exit[] }>();
     for (const exit of exits) {
-      const formulas = formulasFor(this.scene, step, exit);
+      const formulas = formulasFor(this.ctx, step, exit);
       const key = JSON.stringify(formulas);
       wishes.set(key, { formulas, exits: [...(wishes.get(key)?.exits ?? []), exit] });
     }
     for (const { formulas, exits: wanted } of wishes.values())
       this.values.add({ step: step.id, formulas, isOpen: () => this.#isOpen(step, ...wanted) });
-    for (const { value } of assignsOf(this.scene, step) ?? []) {
+    for (const { value } of assignsOf(this.ctx, step) ?? []) {
       const wish = (wants: "works" | "breaks", wanted: Exit[]): void =>
         this.values.add({
           step: step.id,
@@ -170,14 +170,14 @@ export class Explorer {
   #tryOtherSetups({ step, exits }: Vertex): void {
     const moment = this.reached.get(step.id);
     const own = exits.filter(
-      ({ type }) => type === "outcome" || (type === "otherwise" && waits(this.scene, step)),
+      ({ type }) => type === "outcome" || (type === "otherwise" && waits(this.ctx, step)),
     );
-    if (!moment || conversationOf(this.scene, step)) return;
+    if (!moment || conversationOf(this.ctx, step)) return;
     const { setup } = moment.state.context;
-    const changes = [...setupsFor(this.scene, step, setup), ...otherLines(setup)];
+    const changes = [...setupsFor(this.ctx, step, setup), ...otherLines(setup)];
     const tries = [
       ...changes.map((change) => ({ change, values: {} })),
-      ...valuesFor(this.scene, step).map((values) => {
+      ...valuesFor(this.ctx, step).map((values) => {
         const inputs = Object.entries(values).filter(([name]) => this.uses.isInput(name));
         return { change: { variables: { ...setup.variables, ...Object.fromEntries(inputs) } }, values };
       }),
@@ -200,7 +200,7 @@ export class Explorer {
       const { step, links } = this.tree.program.plan.vertex(id);
       return links.flatMap(({ exit, to }): Turn[] => {
         const key = exitKey(id, exit.id);
-        const formulas = formulasFor(this.scene, step, exit);
+        const formulas = formulasFor(this.ctx, step, exit);
         if (formulas.length === 0 || moment.exits.includes(key) || this.proofs.exits.get(id)?.has(exit.id))
           return [];
         return [
@@ -227,7 +227,7 @@ export class Explorer {
       (name) => this.uses.givenBy.has(name) && this.uses.known.get(name)?.type === "number",
     );
     const counts = countsIn(
-      rulesOf(this.scene, step).filter((rule) => this.#isOpen(step, rule)),
+      rulesOf(this.ctx, step).filter((rule) => this.#isOpen(step, rule)),
       spares,
       this.uses.formulas,
     );

@@ -2,7 +2,7 @@ import { valueOf } from "../../../expression-lang/index.ts";
 import { stepName } from "../../kinds/catalog.ts";
 import { conditionLabel } from "../../kinds/exits.ts";
 import { usagesOf, variablesReadBy } from "../../kinds/usages.ts";
-import { excerpt } from "../../run/excerpt.ts";
+import { excerpt } from "../../../utils/text.ts";
 import { FINDING_TITLES } from "../finding-titles.ts";
 import { rulesOf } from "../formulas.ts";
 import { exitKey, type Moment } from "./call-tree.ts";
@@ -32,7 +32,7 @@ class Findings {
 
   constructor(explorer: Explorer) {
     this.#explorer = explorer;
-    this.#served = servedChannels(explorer.scene);
+    this.#served = servedChannels(explorer.ctx);
   }
 
   add(found: Found, moment: Moment | undefined): void {
@@ -61,10 +61,10 @@ class Findings {
   }
 
   breakFormulas(): void {
-    const { scene, values, proofs, tree } = this.#explorer;
+    const { ctx, values, proofs, tree } = this.#explorer;
     for (const [step, moment] of this.#workedAt) {
-      const rules = rulesOf(scene, tree.program.plan.step(step)).map(({ text }) => text);
-      for (const { type, applies, text: source } of usagesOf(scene.catalog, tree.program.plan.step(step))) {
+      const rules = rulesOf(ctx, tree.program.plan.step(step)).map(({ text }) => text);
+      for (const { type, applies, text: source } of usagesOf(ctx.catalog, tree.program.plan.step(step))) {
         const isRule = rules.includes(source);
         if (type !== "expression" || !applies || (isRule && !proofs.canFail(step, source))) continue;
         if (this.found.has(keyOf({ code: "formula-fails", step, about: source }))) continue;
@@ -81,10 +81,10 @@ class Findings {
   }
 
   seekUnsetVariables(): void {
-    const { scene, uses, tree, search, reached } = this.#explorer;
+    const { ctx, uses, tree, search, reached } = this.#explorer;
     const limit = search.effort + UNSET_MOVES.all;
     for (const step of reached.keys()) {
-      const read = usagesOf(scene.catalog, tree.program.plan.step(step)).filter(({ applies }) => applies);
+      const read = usagesOf(ctx.catalog, tree.program.plan.step(step)).filter(({ applies }) => applies);
       const spoken = read.filter(({ type }) => type === "template").flatMap(variablesReadBy);
       const tested = read
         .filter(({ type, text }) => type === "expression" && !/null|""/.test(text))
@@ -112,9 +112,9 @@ class Findings {
 
   /** The example has values that make the beaten rule true, where some can be found. */
   addBeatenRules(): void {
-    const { scene, proofs, values, covered, tree } = this.#explorer;
+    const { ctx, proofs, values, covered, tree } = this.#explorer;
     for (const [step, moment] of this.#workedAt) {
-      const rules = rulesOf(scene, tree.program.plan.step(step));
+      const rules = rulesOf(ctx, tree.program.plan.step(step));
       for (const rule of rules) {
         const winners = proofs.exits.get(step)?.get(rule.id)?.beatenBy;
         if (!winners || !rules[0]) continue;
@@ -128,7 +128,7 @@ class Findings {
           ? shown
           : wins.map((key) => covered.get(key)).find(Boolean);
         const label = (condition: typeof rule): string => `“${excerpt(conditionLabel(condition), 60)}”`;
-        const name = stepName(scene.catalog, tree.program.plan.step(step));
+        const name = stepName(ctx.catalog, tree.program.plan.step(step));
         const message = `At ${name}, the rule ${label(rule)} is never taken, because ${winners.map(label).join(" or ")} comes first and is true whenever it is. Move it up, or remove it.`;
         this.add({ code: "rule-beaten", step, about: rule.id, message }, example ?? moment);
       }

@@ -1,16 +1,16 @@
 import type { Value, ValueType } from "../../../expression-lang/index.ts";
-import { isJsonObject, type JsonObject } from "../../document/json.ts";
-import { parametersOf, sampleArguments } from "../../run/arguments.ts";
-import { Call } from "../../run/call.ts";
-import { ANYWHERE } from "../../run/decide.ts";
-import type { Program } from "../../run/program.ts";
-import type { Answer, Happening, Request, Wanted } from "../../run/request.ts";
-import { toolsInCall, type OfferedTool } from "../../run/tools.ts";
+import { isJsonObject, type JsonObject } from "../../../utils/json.ts";
+import { parametersOf, sampleArguments } from "../../kinds/tool-arguments.ts";
+import { Call } from "../../kinds/behaviour/call.ts";
+import { ANYWHERE } from "../../kinds/behaviour/decide.ts";
+import type { Program } from "../../machine/program.ts";
+import type { Answer, CallAction, Request, ExtractionField } from "../../call/request.ts";
+import { toolsInCall, type OfferedTool } from "../../kinds/offered-tools.ts";
 import type { Moment } from "./call-tree.ts";
 
 /** Something that could happen next. */
 export interface Option {
-  move: Happening;
+  move: CallAction;
   /** The step that it leads to, where that is plain. */
   leadsTo?: string;
   /** Names a move that does the same at many steps, and so need not be tried at each. */
@@ -23,15 +23,18 @@ const SAMPLES: Record<ValueType, Value> = { text: "example", number: 1, boolean:
 const MOST_SINGLE_VALUES = 24;
 const REPLY = "[The caller replies]";
 
-export function sampleOf({ type, choices }: Pick<Wanted, "type" | "choices">): Value {
+export function sampleOf({ type, choices }: Pick<ExtractionField, "type" | "choices">): Value {
   return choices?.[0] ?? SAMPLES[type];
 }
 
-function answer(given: Answer): Happening {
+function answer(given: Answer): CallAction {
   return { type: "answer", request: 0, answer: given };
 }
 
-function filled(wanted: readonly Wanted[], value: (one: Wanted) => Value = sampleOf): Record<string, Value> {
+function filled(
+  wanted: readonly ExtractionField[],
+  value: (one: ExtractionField) => Value = sampleOf,
+): Record<string, Value> {
   return Object.fromEntries(wanted.map((one) => [one.name, value(one)]));
 }
 
@@ -54,10 +57,10 @@ function toolOptions({ plan }: Program, { state }: Moment): Option[] {
 }
 
 function listenOptions({ party, keypad }: Extract<Request, { type: "listen" }>): Option[] {
-  const usual: Happening[] = keypad
+  const usual: CallAction[] = keypad
     ? keypad.examples.map((digits) => ({ type: "keys", party, digits }))
     : [{ type: "say", party, text: party === "caller" ? REPLY : "[The destination replies]" }];
-  const hangUps = [...new Set([party, "caller" as const])].map((who): Happening => ({
+  const hangUps = [...new Set([party, "caller" as const])].map((who): CallAction => ({
     type: "hangup",
     party: who,
   }));
@@ -95,7 +98,7 @@ function outsideOptions(
   const [found, nothing] = [filled(wanted), filled(wanted, () => null)].map((values) =>
     answer({ outcome, values }),
   );
-  const [usual, other] = (findsValues ? [found, nothing] : [nothing, found]) as [Happening, Happening];
+  const [usual, other] = (findsValues ? [found, nothing] : [nothing, found]) as [CallAction, CallAction];
   return [
     { move: usual },
     ...plain.map((option) => ({ ...option, unusual: true })),

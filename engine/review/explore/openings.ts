@@ -2,11 +2,11 @@ import type { Variables } from "../../../expression-lang/index.ts";
 import { allSteps, findDestination } from "../../document/lookup.ts";
 import type { Channel, Step } from "../../document/project.ts";
 import { configOf, kindOf } from "../../kinds/catalog.ts";
-import type { Scene } from "../../kinds/kind.ts";
+import type { ProjectContext } from "../../kinds/kind.ts";
 import { agentOf, attachedTools } from "../../kinds/traits.ts";
 import { destinationUsages, usagesOf, variablesReadBy } from "../../kinds/usages.ts";
-import { timeIn } from "../../run/facts.ts";
-import type { CallSetup } from "../../run/state.ts";
+import { timeIn } from "../../kinds/behaviour/facts.ts";
+import type { CallSetup } from "../../call/state.ts";
 import type { VariableUses } from "../variable-uses.ts";
 import type { Opening } from "./call-tree.ts";
 import { sampleOf } from "./moves.ts";
@@ -16,23 +16,23 @@ const USUAL_DAY = Date.UTC(2026, 2, 3, 12);
 const CALLER = "+14155550132";
 
 /** The channels that some agent takes calls on. */
-export function servedChannels(scene: Scene): Channel[] {
-  const agents = allSteps(scene.project).flatMap((step) => agentOf(scene, step) ?? []);
+export function servedChannels(ctx: ProjectContext): Channel[] {
+  const agents = allSteps(ctx.project).flatMap((step) => agentOf(ctx, step) ?? []);
   const served = (["phone", "chat"] as const).filter((channel) =>
     agents.some(({ channels, isTransferAgent }) => !isTransferAgent && channels.includes(channel)),
   );
   return served.length > 0 ? served : ["phone"];
 }
 
-function usualSetup(scene: Scene, uses: VariableUses): CallSetup {
-  const { settings, variables } = scene.project;
+function usualSetup(ctx: ProjectContext, uses: VariableUses): CallSetup {
+  const { settings, variables } = ctx.project;
   const morning = timeIn(USUAL_DAY, settings.timezone).set({ day: 3, hour: 10, minute: 0 });
   const inputs = variables
     .filter(({ name, input, initial }) => input && (initial ?? null) === null && uses.isInput(name))
     .map(({ name, type }) => [name, sampleOf({ type: type === "any" ? "text" : type })] as const);
   return {
     mode: "test",
-    channel: servedChannels(scene)[0] ?? "phone",
+    channel: servedChannels(ctx)[0] ?? "phone",
     direction: "inbound",
     startedAt: new Date(morning.toMillis()).toISOString(),
     callerNumber: CALLER,
@@ -41,15 +41,15 @@ function usualSetup(scene: Scene, uses: VariableUses): CallSetup {
 }
 
 /** The setups that a step and its tools suggest. */
-export function setupsFor(scene: Scene, step: Step, usual: CallSetup): Partial<CallSetup>[] {
-  const kind = kindOf(scene.catalog, step);
-  return [{ kind, config: configOf(kind, step) }, ...attachedTools(scene, step)].flatMap(
-    ({ kind: suggesting, config }) => suggesting.trySetups?.(config, scene, usual) ?? [],
+export function setupsFor(ctx: ProjectContext, step: Step, usual: CallSetup): Partial<CallSetup>[] {
+  const kind = kindOf(ctx.catalog, step);
+  return [{ kind, config: configOf(kind, step) }, ...attachedTools(ctx, step)].flatMap(
+    ({ kind: suggesting, config }) => suggesting.trySetups?.(config, ctx, usual) ?? [],
   );
 }
 
 /** Other values for the variables that a step fills into its settings, such as a number to dial or keys to press. */
-export function valuesFor({ project, catalog }: Scene, step: Step): Variables[] {
+export function valuesFor({ project, catalog }: ProjectContext, step: Step): Variables[] {
   const usages = usagesOf(catalog, step).flatMap((usage) => {
     const destination = usage.type === "reference" ? findDestination(project, usage.text) : undefined;
     return destination ? destinationUsages(destination) : [usage];
@@ -75,9 +75,9 @@ export function otherLines({ channel, direction }: CallSetup): Partial<CallSetup
 }
 
 /** The usual way for a call to begin, then the others. */
-export function openingsOf(scene: Scene, uses: VariableUses): Opening[] {
-  const usual = usualSetup(scene, uses);
-  const suggested = allSteps(scene.project).flatMap((step) => setupsFor(scene, step, usual).slice(0, 3));
+export function openingsOf(ctx: ProjectContext, uses: VariableUses): Opening[] {
+  const usual = usualSetup(ctx, uses);
+  const suggested = allSteps(ctx.project).flatMap((step) => setupsFor(ctx, step, usual).slice(0, 3));
   // Direction changes a call only through a step that suggests it, or a variable that holds it.
   const readsDirection = [...uses.readers.keys()].some(
     (name) => uses.known.get(name)?.declared?.fact === "direction",

@@ -6,9 +6,9 @@ import {
   type Value,
   type ValueType,
 } from "../../../expression-lang/index.ts";
-import { isJsonObject } from "../../document/json.ts";
+import { isJsonObject } from "../../../utils/json.ts";
 import type { CallFact } from "../../document/project.ts";
-import { wantedValue, type ListenRequest, type Wanted } from "../../run/request.ts";
+import { extractedValue, type ListenRequest, type ExtractionField } from "../../call/request.ts";
 import { asksModel, constantsIn, namesIn, partsOf, substitute } from "../formulas.ts";
 import type { VariableUses } from "../variable-uses.ts";
 import { pathTo, type Moment, type Seen } from "./call-tree.ts";
@@ -161,7 +161,7 @@ export class PathFormulas {
   }
 
   /** A value that the model or a tool found, or else the one from before. */
-  #found(moment: Moment, { name, type, choices }: Wanted, store: Store): Term {
+  #found(moment: Moment, { name, type, choices }: ExtractionField, store: Store): Term {
     const set = moment.seen.find((seen) => seen.type === "set" && seen.name === name);
     const value = set?.type === "set" ? set.value : null;
     const found = termFor(
@@ -251,7 +251,10 @@ export class PathFormulas {
     let answer: Free | undefined;
     if (given?.tool !== undefined) path.toolCall = moment;
     if (given && request?.type === "extract" && request.expression) {
-      const [type, value] = [request.wanted[0]?.type ?? "any", wantedValue(given, "answer") ?? null] as const;
+      const [type, value] = [
+        request.wanted[0]?.type ?? "any",
+        extractedValue(given, "answer") ?? null,
+      ] as const;
       answer = this.#free({
         moment,
         value,

@@ -1,8 +1,8 @@
 import { toText, valueOf, type Value, type Variables } from "../../../expression-lang/index.ts";
-import type { JsonObject } from "../../document/json.ts";
-import { timeIn } from "../../run/facts.ts";
-import type { Happening } from "../../run/request.ts";
-import type { CallSetup } from "../../run/state.ts";
+import type { JsonObject } from "../../../utils/json.ts";
+import { timeIn } from "../../kinds/behaviour/facts.ts";
+import type { CallAction } from "../../call/request.ts";
+import type { CallSetup } from "../../call/state.ts";
 import { pathTo, type CallTree, type Moment, type Opening } from "./call-tree.ts";
 import type { Free } from "./path-formulas.ts";
 
@@ -33,7 +33,7 @@ function changedSetup(setup: CallSetup, { from }: Free, value: Value, zone: stri
   return { ...setup, [keys[from.fact] ?? from.fact]: value ?? undefined };
 }
 
-function changedMove(move: Happening, { from }: Free, value: Value): Happening {
+function changedMove(move: CallAction, { from }: Free, value: Value): CallAction {
   if (move.type === "keys" && from.type === "keys") {
     const digits = toText(value);
     return {
@@ -56,7 +56,7 @@ function follow(
   tree: CallTree,
   from: Moment,
   path: readonly Moment[],
-  moveAt: (moment: Moment) => Happening,
+  moveAt: (moment: Moment) => CallAction,
 ): Moment {
   let at = from;
   for (const moment of path) {
@@ -77,7 +77,7 @@ export function replayWith(tree: CallTree, last: Moment, changes: ReadonlyMap<Fr
   const [root = last, ...path] = pathTo(last);
   const changed = [...changes];
   const inSetup = changed.filter(([free]) => free.moment === root && free.from.type !== "answer");
-  const { variables, settings } = tree.program.scene.project;
+  const { variables, settings } = tree.program.ctx.project;
   const zone = variables.find(({ fact }) => fact === "hour")?.timezone ?? settings.timezone;
   const setup = inSetup.reduce(
     (next, [free, value]) => changedSetup(next, free, value, zone),
@@ -87,7 +87,7 @@ export function replayWith(tree: CallTree, last: Moment, changes: ReadonlyMap<Fr
     const own = changed.filter(([free]) => free.moment === moment);
     const move = own.reduce(
       (next, [free, value]) => changedMove(next, free, value),
-      moment.move as Happening,
+      moment.move as CallAction,
     );
     if (own.length > 0 && moment.parent) tree.learn(moment.parent, move);
     return move;
@@ -114,7 +114,7 @@ export function replayFrom(tree: CallTree, last: Moment, opening: Opening, given
       !Object.hasOwn(given, typed.name) ||
       request?.type !== "listen"
     )
-      return move as Happening;
+      return move as CallAction;
     const { maxDigits = 0, finishKey = "" } = request.keypad ?? {};
     return {
       ...move,

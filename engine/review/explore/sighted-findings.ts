@@ -3,7 +3,7 @@ import { CALL_LIMITS } from "../../document/limits.ts";
 import { stepName } from "../../kinds/catalog.ts";
 import { conditionLabel } from "../../kinds/exits.ts";
 import { boundaryOf, transfers } from "../../kinds/traits.ts";
-import { excerpt } from "../../run/excerpt.ts";
+import { excerpt } from "../../../utils/text.ts";
 import type { FindingCode } from "../finding-titles.ts";
 import { constantsIn, namesIn } from "../formulas.ts";
 import { entriesAt, type Moment, type Seen } from "./call-tree.ts";
@@ -20,8 +20,8 @@ export interface Found {
   message: string;
 }
 
-function nameOf({ scene, tree }: Explorer, step: string): string {
-  return stepName(scene.catalog, tree.program.plan.step(step));
+function nameOf({ ctx, tree }: Explorer, step: string): string {
+  return stepName(ctx.catalog, tree.program.plan.step(step));
 }
 
 /** Whether a step that sets the variable has asked for anything on the way here. */
@@ -89,7 +89,7 @@ function failedTransfer(
 ): Found[] {
   const vertex = explorer.tree.program.plan.vertex(step);
   const exit = vertex.exits.find((other) => other.id === id);
-  if (!exit?.fallback || !transfers(explorer.scene, vertex.step)) return [];
+  if (!exit?.fallback || !transfers(explorer.ctx, vertex.step)) return [];
   if (vertex.links.some((link) => link.exit.id === id || link.exit.id === exit.fallback)) return [];
   const { ending, leg } = moment.state.context;
   const opening = `When ${nameOf(explorer, step)} fails (${exit.label.toLowerCase()}), no link says where to go`;
@@ -112,7 +112,7 @@ function silentWait(explorer: Explorer, moment: Moment): Found[] {
   // An agent that was told to listen, and a call that waits for the caller to open it, are silent on purpose.
   if (!entries.some(({ type }) => type === "step") || entries.some(({ type }) => type === "result"))
     return [];
-  if (boundaryOf(explorer.scene, explorer.tree.program.plan.step(step)) === "start") return [];
+  if (boundaryOf(explorer.ctx, explorer.tree.program.plan.step(step)) === "start") return [];
   const message = `${nameOf(explorer, step)} waits for a reply although nothing has been said. Give it something to say.`;
   return [{ code: "left-in-silence", step, message }];
 }

@@ -9,7 +9,7 @@ const MOST_NAMED = 4;
 
 /** Where a call can go from a step, silence aside; or undefined if it can end, or leave its subflow, there. */
 function waysOn(
-  { scene, tree, proofs, reached }: Explorer,
+  { ctx, tree, proofs, reached }: Explorer,
   { step, exits, links, callee }: Vertex,
 ): string[] | undefined {
   const { graph } = tree.program.plan;
@@ -24,15 +24,15 @@ function waysOn(
   const leaves = exits.some(
     ({ id, afterLeaving, type }) => (afterLeaving || type === "back") && !proofs.exits.get(step.id)?.has(id),
   );
-  const boundary = boundaryOf(scene, step);
+  const boundary = boundaryOf(ctx, step);
   if (leaves || proofs.pastHandOffs.has(step.id) || (boundary && boundary !== "start")) return undefined;
   // A step that leads nowhere is a finding of its own.
-  if (!conversationOf(scene, step))
+  if (!conversationOf(ctx, step))
     return onwards.length > 0 ? (callee ? onwards.slice(0, -1) : onwards) : undefined;
 
   const agent = graph.vertices.get(reached.get(step.id)?.state.context.leg.agent ?? "");
   const holders = agent ? [step, agent.step] : [step];
-  if (holders.some((holder) => attachedTools(scene, holder).some(({ tool }) => tool.endsCall)))
+  if (holders.some((holder) => attachedTools(ctx, holder).some(({ tool }) => tool.endsCall)))
     return undefined;
   if (graph.anywhere.some(({ anywhere }) => anywhere?.goBackWhenDone) && onwards.length === 0)
     return undefined;
@@ -46,13 +46,13 @@ function waysOn(
 
 /** The steps and loops that a phone call reaches and can never leave. */
 export function trapsIn(explorer: Explorer): Found[] {
-  const { scene, tree, reached } = explorer;
+  const { ctx, tree, reached } = explorer;
   const { plan } = tree.program;
-  const briefing = briefingSteps(scene);
+  const briefing = briefingSteps(ctx);
   const ways = new Map([...plan.graph.vertices].map(([id, vertex]) => [id, waysOn(explorer, vertex)]));
   const next = (id: string): string[] => ways.get(id) ?? [];
   const ids = [...ways.keys()].filter((id) => ways.get(id));
-  const waitsThere = (id: string): boolean => conversationOf(scene, plan.step(id)) !== undefined;
+  const waitsThere = (id: string): boolean => conversationOf(ctx, plan.step(id)) !== undefined;
   const groups = [
     ...loopsAmong(ids, next),
     ...ids.filter((id) => next(id).length === 0 && waitsThere(id)).map((id) => [id]),
@@ -67,7 +67,7 @@ export function trapsIn(explorer: Explorer): Found[] {
       )
       .sort((a, b) => (reached.get(a)?.index ?? 0) - (reached.get(b)?.index ?? 0));
     if (step === undefined) return [];
-    const names = group.slice(0, MOST_NAMED).map((id) => stepName(scene.catalog, plan.step(id)));
+    const names = group.slice(0, MOST_NAMED).map((id) => stepName(ctx.catalog, plan.step(id)));
     const where =
       group.length === 1
         ? `at ${names[0]}`

@@ -1,5 +1,5 @@
 import type { Step } from "../../document/project.ts";
-import type { Exit, Scene } from "../../kinds/kind.ts";
+import type { Exit, ProjectContext } from "../../kinds/kind.ts";
 import { rulesOf } from "../formulas.ts";
 import type { VariableUses } from "../variable-uses.ts";
 import type { CallTree, Moment } from "./call-tree.ts";
@@ -22,10 +22,10 @@ const LAPS = 4;
 const MOST_EARLIER = 60;
 
 /** How a step's rules must come out for a call to take this exit. */
-export function formulasFor(scene: Scene, step: Step, exit: Exit): Wish["formulas"] {
+export function formulasFor(ctx: ProjectContext, step: Step, exit: Exit): Wish["formulas"] {
   if (!["rule", "words", "otherwise", "tool", "back"].includes(exit.type)) return [];
   const backs = (step.anywhere?.goBack ?? []).filter(({ type }) => type === "rule");
-  const rules = [...rulesOf(scene, step), ...backs];
+  const rules = [...rulesOf(ctx, step), ...backs];
   const own = rules.findIndex(({ id }) => id === exit.id);
   return rules
     .slice(0, own < 0 ? undefined : own + 1)

@@ -1,8 +1,8 @@
-import { assignmentsOf } from "../../checks/variable-scope.ts";
+import { assignmentsOf } from "../../kinds/variable-scope.ts";
 import { CALL_LIMITS } from "../../document/limits.ts";
 import { allSteps } from "../../document/lookup.ts";
 import type { Channel, Step } from "../../document/project.ts";
-import type { Scene, Situation } from "../../kinds/kind.ts";
+import type { ProjectContext, Situation } from "../../kinds/kind.ts";
 import { agentOf } from "../../kinds/traits.ts";
 import { keptDigitsOf, type Truth } from "../formulas.ts";
 import type { VariableUses } from "../variable-uses.ts";
@@ -25,7 +25,7 @@ const AT_HAND_OFF_LIMIT = 1n << BigInt(CALL_LIMITS.handOffs);
  */
 export class CallSets {
   readonly atStart: Box;
-  readonly #scene: Scene;
+  readonly #ctx: ProjectContext;
   readonly #sets: ValueSets;
   readonly #uses: VariableUses;
   readonly #earlier: EarlierRules;
@@ -34,12 +34,12 @@ export class CallSets {
   readonly #given = new Map<Step, [number, Mask][]>();
   readonly #slot: Record<"agent" | "handOffs" | "channel" | "rules" | Since, number>;
 
-  constructor(scene: Scene, sets: ValueSets, uses: VariableUses) {
+  constructor(ctx: ProjectContext, sets: ValueSets, uses: VariableUses) {
     this.#uses = uses;
-    this.#earlier = new EarlierRules(scene, sets, uses.formulas);
-    this.#scene = scene;
+    this.#earlier = new EarlierRules(ctx, sets, uses.formulas);
+    this.#ctx = ctx;
     this.#sets = sets;
-    this.#agents = allSteps(scene.project).filter((step) => agentOf(scene, step));
+    this.#agents = allSteps(ctx.project).filter((step) => agentOf(ctx, step));
     this.#fleeting = [...sets.names.keys()].filter((slot) => sets.isFleeting(slot));
     const agent = sets.names.length;
     this.#slot = {
@@ -92,7 +92,7 @@ export class CallSets {
 
   /** The box in which a step that keeps digits leaves by an exit. Undefined for any other step. */
   withDigits(step: Step, exit: string, box: Box): Box | undefined {
-    const kept = keptDigitsOf(this.#scene, step);
+    const kept = keptDigitsOf(this.#ctx, step);
     const slot = kept && this.#sets.slotOf(kept.variable);
     if (!kept || slot === undefined) return undefined;
     return exit === kept.exit ? this.changed(box, slot, this.#sets.domains[slot]?.digits(kept) ?? 0n) : box;
@@ -115,7 +115,7 @@ export class CallSets {
   withGiven(step: Step, box: Box): Box {
     let given = this.#given.get(step);
     if (!given) {
-      given = assignmentsOf(this.#scene, step).flatMap((assignment): [number, Mask][] => {
+      given = assignmentsOf(this.#ctx, step).flatMap((assignment): [number, Mask][] => {
         const slot = this.#sets.slotOf(assignment.name);
         return slot === undefined ? [] : [[slot, this.#sets.given(assignment, slot)]];
       });

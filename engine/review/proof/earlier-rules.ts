@@ -1,6 +1,6 @@
 import type { Expression } from "../../../expression-lang/index.ts";
 import { allSteps } from "../../document/lookup.ts";
-import type { Scene } from "../../kinds/kind.ts";
+import type { ProjectContext } from "../../kinds/kind.ts";
 import { asksModel, atomsOf, namesIn, rulesOf, TRUTHS, type Formulas, type Truth } from "../formulas.ts";
 import { standInsSettle, type Mask } from "./domain.ts";
 import type { Case, ValueSets } from "./values.ts";
@@ -25,9 +25,9 @@ export class EarlierRules {
   readonly #bySource = new Map<string, Remembered>();
   readonly #bySlot = new Map<number, { rules: Remembered[]; bits: Mask }>();
 
-  constructor(scene: Scene, sets: ValueSets, formulas: Formulas) {
+  constructor(ctx: ProjectContext, sets: ValueSets, formulas: Formulas) {
     this.#sets = sets;
-    const rules = allSteps(scene.project).flatMap((step) => rulesOf(scene, step));
+    const rules = allSteps(ctx.project).flatMap((step) => rulesOf(ctx, step));
     for (const source of new Set(rules.map(({ text }) => text))) {
       const tree = formulas.tree(source);
       const slots = namesIn(tree).flatMap((name) => sets.slotOf(name) ?? []);

@@ -4,8 +4,8 @@ import type { Condition } from "../../document/project.ts";
 import { stepName } from "../../kinds/catalog.ts";
 import { conditionLabel, exitTarget } from "../../kinds/exits.ts";
 import { graphOf, reachableSteps, type Vertex } from "../../kinds/graph.ts";
-import type { Exit, Scene } from "../../kinds/kind.ts";
-import { excerpt } from "../../run/excerpt.ts";
+import type { Exit, ProjectContext } from "../../kinds/kind.ts";
+import { excerpt } from "../../../utils/text.ts";
 import { assignsOf, namesIn, rulesOf } from "../formulas.ts";
 import type { VariableUses } from "../variable-uses.ts";
 import { Reach, silenceOutlastsCall } from "./reach.ts";
@@ -85,7 +85,7 @@ function whyNeverTrue(
 }
 
 function whyNotTaken(
-  scene: Scene,
+  ctx: ProjectContext,
   reach: Reach,
   uses: VariableUses,
   { step, exits }: Vertex,
@@ -97,13 +97,13 @@ function whyNotTaken(
   const ruledOut = sameAs.map(({ id }) => reach.reasons.get(step.id)?.get(id)).find(Boolean);
   if (ruledOut) return { reason: `${ruledOut}.` };
   if (exit.onlyAsFallback) return { reason: "Each outcome that it could take has a link of its own." };
-  if (exit.type === "silence" && silenceOutlastsCall(scene, step))
+  if (exit.type === "silence" && silenceOutlastsCall(ctx, step))
     return { reason: "The call reaches its longest duration before the silence runs out." };
-  const rules = rulesOf(scene, step);
+  const rules = rulesOf(ctx, step);
   const rule = rules.find(({ id }) => id === exit.id);
   const box = reach.atRules.get(step.id);
   if (rule && box) return whyNeverTrue(reach, uses, rules, rule, box, reach.calls.casesAt(step, box));
-  if (assignsOf(scene, step))
+  if (assignsOf(ctx, step))
     return { reason: exit.unlinked ? "None of its updates can fail." : "One of its updates always fails." };
   if (exit.type === "words" && reach.exits.get(step.id)?.has("otherwise"))
     return { reason: "No agent has the call yet, so nobody judges conditions in words." };
@@ -114,9 +114,9 @@ function whyNotTaken(
 }
 
 /** What is plain from the exit itself. */
-function onItsFace(scene: Scene, { step }: Vertex, exit: Exit): string | undefined {
+function onItsFace(ctx: ProjectContext, { step }: Vertex, exit: Exit): string | undefined {
   if (exit.never) return `${exit.never}.`;
-  if (!exit.unlinked && !exitTarget(scene, step, exit)) return "It is not linked.";
+  if (!exit.unlinked && !exitTarget(ctx, step, exit)) return "It is not linked.";
   const condition = [...(step.conditions ?? []), ...(step.anywhere?.goBack ?? [])].find(
     ({ id }) => id === exit.id,
   );
@@ -124,9 +124,9 @@ function onItsFace(scene: Scene, { step }: Vertex, exit: Exit): string | undefin
 }
 
 /** The exits and steps that no call from Start can come to, each exit with its reason. */
-export function proveImpossible(scene: Scene, uses: VariableUses): Proofs {
-  const reach = new Reach(scene, uses);
-  const linked = reachableSteps(scene);
+export function proveImpossible(ctx: ProjectContext, uses: VariableUses): Proofs {
+  const reach = new Reach(ctx, uses);
+  const linked = reachableSteps(ctx);
   const canFail = (step: string, rule: string): boolean => {
     const box = reach.atRules.get(step);
     return (
@@ -134,18 +134,18 @@ export function proveImpossible(scene: Scene, uses: VariableUses): Proofs {
     );
   };
   const proofs: Proofs = { exits: new Map(), steps: new Set(), pastHandOffs: new Set(), canFail };
-  for (const vertex of graphOf(scene).vertices.values()) {
+  for (const vertex of graphOf(ctx).vertices.values()) {
     const { step, exits } = vertex;
     const possible = reach.exits.get(step.id);
     if (reach.finished && !possible) proofs.steps.add(step.id);
     if (reach.finished && possible && !reach.begun.has(step.id)) proofs.pastHandOffs.add(step.id);
     const proven = new Map<string, Impossibility>();
     for (const exit of exits) {
-      const plain = onItsFace(scene, vertex, exit);
-      const name = stepName(scene.catalog, step);
+      const plain = onItsFace(ctx, vertex, exit);
+      const name = stepName(ctx.catalog, step);
       if (plain) proven.set(exit.id, { reason: plain });
       else if (!reach.finished || possible?.has(exit.id)) continue;
-      else if (possible) proven.set(exit.id, whyNotTaken(scene, reach, uses, vertex, exit));
+      else if (possible) proven.set(exit.id, whyNotTaken(ctx, reach, uses, vertex, exit));
       else if (linked.has(step.id)) proven.set(exit.id, { reason: `Every way to ${name} is impossible.` });
       else proven.set(exit.id, { reason: `No link leads to ${name} from Start.` });
     }

@@ -1,7 +1,7 @@
 import { cast, type Expression, type Value } from "../../../expression-lang/index.ts";
-import { assignmentsOf } from "../../checks/variable-scope.ts";
+import { assignmentsOf } from "../../kinds/variable-scope.ts";
 import { allSteps } from "../../document/lookup.ts";
-import type { Scene } from "../../kinds/kind.ts";
+import type { ProjectContext } from "../../kinds/kind.ts";
 import { constantOf, keptDigitsOf, partsOf } from "../formulas.ts";
 import type { VariableUses } from "../variable-uses.ts";
 
@@ -22,16 +22,16 @@ export function isSmallStep(part: Expression): boolean {
 }
 
 /** The variables that start small and change by small steps, so that no call can make them too large. */
-export function modestVariables(scene: Scene, uses: VariableUses): Set<string> {
+export function modestVariables(ctx: ProjectContext, uses: VariableUses): Set<string> {
   const modest = new Set(
     [...uses.readers.keys()].filter((name) => {
       const { fact, initial = null } = uses.known.get(name)?.declared ?? {};
       return !fact && !uses.isInput(name) && isSmall(initial);
     }),
   );
-  for (const step of allSteps(scene.project)) {
-    const digits = keptDigitsOf(scene, step);
-    for (const { name, type, source } of assignmentsOf(scene, step)) {
+  for (const step of allSteps(ctx.project)) {
+    const digits = keptDigitsOf(ctx, step);
+    for (const { name, type, source } of assignmentsOf(ctx, step)) {
       const isByFormula = source !== undefined && type === "any";
       if (!isByFormula && !(digits?.variable === name && digits.longest <= MOST_DIGITS)) modest.delete(name);
     }

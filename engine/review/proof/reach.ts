@@ -3,9 +3,9 @@ import { flowOfStep, linkedStep, mainFlow } from "../../document/lookup.ts";
 import type { Step } from "../../document/project.ts";
 import { configOf, kindOf } from "../../kinds/catalog.ts";
 import { graphOf, type Graph, type Vertex } from "../../kinds/graph.ts";
-import type { Exit, Scene } from "../../kinds/kind.ts";
+import type { Exit, ProjectContext } from "../../kinds/kind.ts";
 import { boundaryOf, channelOf, conversationOf, routes, subflowOf, waits } from "../../kinds/traits.ts";
-import { silenceRule } from "../../run/converse.ts";
+import { silenceRule } from "../../kinds/behaviour/converse.ts";
 import { assignsOf, rulesOf } from "../formulas.ts";
 import type { VariableUses } from "../variable-uses.ts";
 import { CallSets, type Since } from "./call-sets.ts";
@@ -30,7 +30,7 @@ const VISITS_PER_STEP = 400;
 /** Each lap that a counter is followed for is a visit to every step of its loop. Past these, counters may be anything higher. */
 const EXACT_VISITS = { least: 15_000, perStep: 10 };
 
-export function silenceOutlastsCall({ project: { settings } }: Scene, step: Step): boolean {
+export function silenceOutlastsCall({ project: { settings } }: ProjectContext, step: Step): boolean {
   const { remindAfterSeconds, reminders, giveUpAfterSeconds } = silenceRule(settings, step);
   return Math.max(0, reminders) * remindAfterSeconds + giveUpAfterSeconds >= settings.longestCallSeconds;
 }
@@ -51,7 +51,7 @@ export class Reach {
   /** The steps that a call may get past the start of: all that it may enter, but for agents past the last hand-off. */
   readonly begun = new Set<string>();
   readonly finished: boolean;
-  readonly #scene: Scene;
+  readonly #ctx: ProjectContext;
   readonly #uses: VariableUses;
   readonly #graph: Graph;
   readonly #anywhere: Step[];
@@ -62,14 +62,14 @@ export class Reach {
   /** What calls that are sent back may bring with them. */
   #sentBack: Box;
 
-  constructor(scene: Scene, uses: VariableUses) {
-    this.#scene = scene;
+  constructor(ctx: ProjectContext, uses: VariableUses) {
+    this.#ctx = ctx;
     this.#uses = uses;
-    this.sets = new ValueSets(uses, modestVariables(scene, uses));
-    this.#graph = graphOf(scene);
+    this.sets = new ValueSets(uses, modestVariables(ctx, uses));
+    this.#graph = graphOf(ctx);
     const vertices = [...this.#graph.vertices.values()];
     const steps = vertices.map(({ step }) => step);
-    this.calls = new CallSets(scene, this.sets, uses);
+    this.calls = new CallSets(ctx, this.sets, uses);
     this.#anywhere = steps.filter(({ anywhere }) => anywhere?.text.trim());
     const linkedTo = new Set(vertices.flatMap(({ links }) => links.map(({ to }) => to)));
     this.#interruptsAfresh = this.#anywhere.every(
@@ -116,8 +116,8 @@ export class Reach {
 
   /** Arrives by a jump, which leaves the subflows that do not hold the step. */
   #jump(step: Step, subflows: readonly string[], box: Box): void {
-    const flow = flowOfStep(this.#scene.project, step.id);
-    const holder = subflows.findLastIndex((id) => subflowOf(this.#scene, this.#step(id)) === flow);
+    const flow = flowOfStep(this.#ctx.project, step.id);
+    const holder = subflows.findLastIndex((id) => subflowOf(this.#ctx, this.#step(id)) === flow);
     this.#arrive(step, subflows.slice(0, holder + 1), box);
   }
 
@@ -133,17 +133,17 @@ export class Reach {
   }
 
   #visit(place: Place): void {
-    const scene = this.#scene;
+    const ctx = this.#ctx;
     const { step, exits, callee, briefing } = place.vertex;
     if (!this.exits.has(step.id)) this.exits.set(step.id, new Set());
-    const conversation = conversationOf(scene, step);
+    const conversation = conversationOf(ctx, step);
     const outcomes = exits.filter(({ type, onlyAsFallback }) => type === "outcome" && !onlyAsFallback);
     let { box, mayBeHandOff } = this.calls.takenBy(step, place.box);
     if (mayBeHandOff) this.#sendBack(place.box, "sinceWait");
     if (!box) return;
     this.begun.add(step.id);
     if (conversation) return this.#talk(place, box);
-    if (waits(scene, step)) {
+    if (waits(ctx, step)) {
       place.resumes = true;
       box = joinBoxes(box, this.#sentBack);
     }
@@ -152,13 +152,13 @@ export class Reach {
         this.#arrive(callee, [...place.subflows, step.id], box);
       return;
     }
-    const assigns = assignsOf(scene, step);
+    const assigns = assignsOf(ctx, step);
     if (assigns) return this.#assign(place, assigns, outcomes, box);
 
     const before = box;
     box = this.calls.withGiven(step, box);
     const caller = place.subflows.at(-1);
-    const boundary = boundaryOf(scene, step);
+    const boundary = boundaryOf(ctx, step);
     if (boundary === "return" && caller)
       this.#arrive(this.#step(caller), place.subflows.slice(0, -1), box, true);
     const ruledOut = this.#ruledOut(step, box);
@@ -166,23 +166,23 @@ export class Reach {
       for (const { id, type } of exits) if (type === "briefing") this.exits.get(step.id)?.add(id);
       this.#arrive(briefing, [], this.calls.inBriefing(box));
     }
-    if (kindOf(scene.catalog, step).step?.failsWithoutExit) this.#sendBack(box, "sinceWait");
+    if (kindOf(ctx.catalog, step).step?.failsWithoutExit) this.#sendBack(box, "sinceWait");
     for (const exit of outcomes)
       if (!exit.never && !ruledOut.has(exit.id))
         this.#leave(place, exit, this.calls.withDigits(step, exit.id, before) ?? box);
-    if (routes(scene, step)) {
+    if (routes(ctx, step)) {
       const rest = this.#decide(place, box);
-      if (rest && !linkedStep(scene.project, step, "otherwise")) this.#deadEnd(place, rest);
-    } else if (outcomes.length === 0 && (!boundary || channelOf(scene, step))) this.#deadEnd(place, box);
+      if (rest && !linkedStep(ctx.project, step, "otherwise")) this.#deadEnd(place, rest);
+    } else if (outcomes.length === 0 && (!boundary || channelOf(ctx, step))) this.#deadEnd(place, box);
   }
 
   /** The exits that the step's kind rules out in every situation that the box allows. */
   #ruledOut(step: Step, box: Box): Map<string, string> {
-    const kind = kindOf(this.#scene.catalog, step);
+    const kind = kindOf(this.#ctx.catalog, step);
     const [first = {}, ...others] = this.calls
       .situations(box)
       .map(
-        (situation) => kind.step?.ruledOut?.(configOf(kind, step), { ...this.#scene, step }, situation) ?? {},
+        (situation) => kind.step?.ruledOut?.(configOf(kind, step), { ...this.#ctx, step }, situation) ?? {},
       );
     const reasons = new Map(Object.entries(first).filter(([exit]) => others.every((other) => exit in other)));
     if (reasons.size > 0) this.reasons.set(step.id, reasons);
@@ -210,7 +210,7 @@ export class Reach {
   #follow({ step, links }: Vertex, subflows: readonly string[], exit: Exit, given: Box): boolean {
     const to = links.find((link) => link.exit === exit)?.to;
     // A tool offers only the exits whose steps work on the call's channel.
-    const only = to && exit.type === "tool" ? channelOf(this.#scene, to) : undefined;
+    const only = to && exit.type === "tool" ? channelOf(this.#ctx, to) : undefined;
     const box = only
       ? this.calls.onChannel(given, only)
       : exit.afterLeaving
@@ -233,9 +233,9 @@ export class Reach {
     )
       return;
     if (exit.unlinked && !exit.afterLeaving && !exit.routed) this.#sendBack(box, "sinceWait");
-    if (routes(this.#scene, vertex.step) || exit.afterLeaving) return;
+    if (routes(this.#ctx, vertex.step) || exit.afterLeaving) return;
     // Any other outcome may be a dead end too, as when the step is on the wrong channel.
-    if (!assignsOf(this.#scene, vertex.step) || !exit.unlinked) this.#deadEnd(place, box);
+    if (!assignsOf(this.#ctx, vertex.step) || !exit.unlinked) this.#deadEnd(place, box);
   }
 
   #deadEnd(place: Place, box: Box): void {
@@ -250,7 +250,7 @@ export class Reach {
     const known = this.atRules.get(step.id);
     this.atRules.set(step.id, known ? joinBoxes(known, box) : box);
     let cases = this.calls.casesAt(step, box);
-    for (const { id, text } of rulesOf(this.#scene, step)) {
+    for (const { id, text } of rulesOf(this.#ctx, step)) {
       const split = this.sets.split(this.#uses.formulas.tree(text), cases);
       const [exit, held] = [
         exits.find((other) => other.id === id),
@@ -284,7 +284,7 @@ export class Reach {
     const { step, exits } = vertex;
     place.resumes = true;
     this.#talkedAt.add(step);
-    const conversation = conversationOf(this.#scene, step);
+    const conversation = conversationOf(this.#ctx, step);
     const resumed = joinBoxes(arriving, this.#sentBack);
     const box = this.#afterTools(step, conversation ? this.calls.withGiven(step, resumed) : resumed);
     const waited = this.calls.mark(box, "sinceWait");
@@ -293,11 +293,11 @@ export class Reach {
       const held = this.#graph.vertices.get(holder.id) as Vertex;
       for (const exit of held.exits) if (exit.type === "tool") this.#follow(held, subflows, exit, waited);
     }
-    const canTimeOut = !silenceOutlastsCall(this.#scene, step);
+    const canTimeOut = !silenceOutlastsCall(this.#ctx, step);
     for (const exit of exits)
       if (exit.type === "silence" && canTimeOut) this.#follow(vertex, subflows, exit, waited);
     const next =
-      conversation && conversation.leaves !== "conditions" && linkedStep(this.#scene.project, step, "next");
+      conversation && conversation.leaves !== "conditions" && linkedStep(this.#ctx.project, step, "next");
     if (next) {
       for (const exit of exits) if (exit.id === "next") this.#follow(vertex, subflows, exit, box);
       // Only a tool call, which needs a choice first, would bring it to its conditions.
@@ -308,11 +308,10 @@ export class Reach {
   }
 
   #interrupt({ vertex, subflows }: Place, by: Step, box: Box): void {
-    const { project } = this.#scene;
+    const { project } = this.#ctx;
     const flow = flowOfStep(project, by.id);
     const open = [mainFlow(project), flowOfStep(project, vertex.step.id)];
-    if (!open.includes(flow) && !subflows.some((id) => subflowOf(this.#scene, this.#step(id)) === flow))
-      return;
+    if (!open.includes(flow) && !subflows.some((id) => subflowOf(this.#ctx, this.#step(id)) === flow)) return;
     const { type, text = "" } = by.anywhere ?? {};
     const held =
       type === "rule"

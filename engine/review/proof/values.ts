@@ -1,5 +1,5 @@
 import { typeOfValue, type Expression, type Value, type Variables } from "../../../expression-lang/index.ts";
-import type { Assignment } from "../../checks/variable-scope.ts";
+import type { Assignment } from "../../kinds/variable-scope.ts";
 import { asksModel, constantOf, constantsIn, namesIn, truthOf, TRUTHS, type Truth } from "../formulas.ts";
 import type { VariableUses } from "../variable-uses.ts";
 import { Domain, failsAlike, standInsSettle, type Mask } from "./domain.ts";

@@ -1,11 +1,11 @@
 import { checkProject } from "../../checks/check-project.ts";
-import type { Problem } from "../../checks/problem.ts";
+import type { Problem } from "../../document/problem.ts";
 import { flowToSvg } from "../../diagram/svg.ts";
 import { allSteps } from "../../document/lookup.ts";
-import type { Scene } from "../../kinds/kind.ts";
-import { compile, type Program } from "../../run/program.ts";
+import type { ProjectContext } from "../../kinds/kind.ts";
+import { compile, type Program } from "../../machine/program.ts";
 import { traceOf } from "../../run/run.ts";
-import type { Entry } from "../../run/trace.ts";
+import type { Entry } from "../../call/trace.ts";
 import { coveragePaint, ROUTING_ONLY } from "../coverage-paint.ts";
 import { explore, type ExitVerdict, type Exploration, type ExploreFinding } from "../explore.ts";
 import { endOf } from "../explore/call-tree.ts";
@@ -47,25 +47,24 @@ function group(title: Markup, items: readonly Markup[]): Markup {
   return markup`<details${items.length <= MOST_UNFOLDED && new Markup(" open")}><summary>${title} <span class="soft">(${items.length})</span></summary><ul class="group">${items.map((item) => markup`<li>${item}</li>`)}</ul></details>`;
 }
 
-function diagrams(scene: Scene, exploration: Exploration): Markup {
+function diagrams(ctx: ProjectContext, exploration: Exploration): Markup {
   const paint = coveragePaint(
-    allSteps(scene.project).map(({ id }) => id),
+    allSteps(ctx.project).map(({ id }) => id),
     exploration,
   );
-  const figures = scene.project.flows.map(
+  const figures = ctx.project.flows.map(
     (flow) => markup`<figure>
 <figcaption><b>${flow.name || "Main flow"}</b><label><input type="checkbox"> Actual size</label></figcaption>
-<div class="picture" tabindex="0">${new Markup(flowToSvg(scene, flow, paint))}</div></figure>`,
+<div class="picture" tabindex="0">${new Markup(flowToSvg(ctx, flow, paint))}</div></figure>`,
   );
   return markup`<section id="diagram"><h2>Diagram</h2><p class="soft">Coloured by coverage: green exits were taken by a call, red ones are impossible and amber ones are undecided.</p>${figures}</section>\n`;
 }
 
-function coverage(scene: Scene, { counts, exits }: Exploration): Markup {
+function coverage(ctx: ProjectContext, { counts, exits }: Exploration): Markup {
   const statuses = ["covered", "impossible", "undecided"] as const;
   const lead = markup`<div class="bar">${statuses.map((status) => counts[status] > 0 && markup`<i class="${status}" style="flex:${counts[status]}"></i>`)}</div>
 <p>Exits: ${counts.total} in all; ${counts.covered} taken by a call that ran, ${counts.impossible} impossible, ${counts.undecided} undecided.</p>`;
-  const named = ({ step, label }: ExitVerdict): Markup =>
-    markup`<b>${nameOfStep(scene, step)}</b> → ${label}`;
+  const named = ({ step, label }: ExitVerdict): Markup => markup`<b>${nameOfStep(ctx, step)}</b> → ${label}`;
   const undecided = exits.filter(({ status }) => status === "undecided").map(named);
   const unsure = markup`${tag("undecided", "undecided")}No call was found that takes it, and no proof that none can.`;
   const items = [
@@ -102,34 +101,34 @@ function problemList(problems: readonly Problem[]): Markup {
   return section("problems", "Problems", items, "The checks found none.");
 }
 
-function comments(scene: Scene): Markup {
-  const items = scene.project.comments.map(({ step, text, author, writtenAt, resolved }) => {
+function comments(ctx: ProjectContext): Markup {
+  const items = ctx.project.comments.map(({ step, text, author, writtenAt, resolved }) => {
     const byline = [author, writtenAt?.slice(0, 10)].filter(Boolean).join(", ");
-    return markup`${resolved === true && tag("good", "resolved")}<b>${nameOfStep(scene, step) ?? "A deleted step"}</b> <span class="soft">${byline}</span><p class="comment">${text}</p>`;
+    return markup`${resolved === true && tag("good", "resolved")}<b>${nameOfStep(ctx, step) ?? "A deleted step"}</b> <span class="soft">${byline}</span><p class="comment">${text}</p>`;
   });
   return section("comments", "Comments", items, "Nobody has commented.");
 }
 
-function hasExploredTests({ project }: Scene): boolean {
+function hasExploredTests({ project }: ProjectContext): boolean {
   return project.tests.some((test) => test.explored);
 }
 
 /** Finds only the calls that the page shows. */
-export function exploreForReport(scene: Scene): Exploration {
-  return explore(scene, { showsCalls: !hasExploredTests(scene) });
+export function exploreForReport(ctx: ProjectContext): Exploration {
+  return explore(ctx, { showsCalls: !hasExploredTests(ctx) });
 }
 
 /** One page with all that a reviewer needs, which opens anywhere with nothing installed. */
 export function reviewReport(
-  scene: Scene,
+  ctx: ProjectContext,
   exploration: Exploration,
-  problems: readonly Problem[] = checkProject(scene),
+  problems: readonly Problem[] = checkProject(ctx),
 ): string {
-  const { project } = scene;
-  const program = compile(scene);
+  const { project } = ctx;
+  const program = compile(ctx);
   const results = runTests(program);
   const { counts, shown } = exploration;
-  const explored = hasExploredTests(scene) ? [] : shown.calls;
+  const explored = hasExploredTests(ctx) ? [] : shown.calls;
   const title = project.name || "Untitled flow";
   const figures = [
     ["diagram", allSteps(project).length, "Steps"],
@@ -150,11 +149,11 @@ export function reviewReport(
 <nav class="figures" aria-label="Summary">${figures.map(([id, figure, label]) => markup`<a href="#${id}"><b>${figure}</b>${label}</a>`)}</nav>
 <p class="soft">${ROUTING_ONLY} Words in [brackets] stand for what a model or a caller would say.</p></header>
 <main>${[
-    diagrams(scene, exploration),
+    diagrams(ctx, exploration),
     problemList(problems),
     findings(program, exploration),
-    coverage(scene, exploration),
-    comments(scene),
+    coverage(ctx, exploration),
+    comments(ctx),
     section("tests", "Test calls", results.map(testItem), "The project has none saved."),
     explored.length > 0 &&
       section(

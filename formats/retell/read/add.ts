@@ -1,10 +1,10 @@
-import type { Json } from "../../../engine/document/json.ts";
+import type { Json } from "../../../utils/json.ts";
 import { allSteps } from "../../../engine/document/lookup.ts";
 import type { Flow, Project, Step } from "../../../engine/document/project.ts";
-import { fail, succeed, type Result } from "../../../engine/document/result.ts";
+import { fail, succeed, type Result } from "../../../utils/result.ts";
 import { catalog } from "../../../nodes/index.ts";
 import { missingParts, type Imported, type Missing } from "../../format.ts";
-import { objectOf, textOf } from "../../loose-json.ts";
+import { objectOf, textOf } from "../../../utils/loose-json.ts";
 import { isPlaceholder, markOf, type Mark } from "../marks.ts";
 import { pendingAgentId } from "../names.ts";
 import { findRetellBody, type RetellBody } from "../recognise.ts";

@@ -1,8 +1,8 @@
 import { IANAZone } from "luxon";
-import { isJsonObject, type Json, type JsonObject } from "../../../engine/document/json.ts";
+import { isJsonObject, type Json, type JsonObject } from "../../../utils/json.ts";
 import type { Flow, LibraryItem, Settings, Step } from "../../../engine/document/project.ts";
 import { withKeptOnlyFor } from "../../format.ts";
-import { clamp, listOf, numberOf, objectOf, objectsOf, textOf } from "../../loose-json.ts";
+import { clamp, listOf, numberOf, objectOf, objectsOf, textOf } from "../../../utils/loose-json.ts";
 import type { FileMark } from "../marks.ts";
 import { DEFAULT_SECONDS, DEFAULT_ZONE } from "../names.ts";
 import type { RetellBody } from "../recognise.ts";

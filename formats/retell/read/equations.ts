@@ -6,8 +6,8 @@ import {
   type ComparisonOperator,
   type Expression,
 } from "../../../expression-lang/index.ts";
-import type { Json, JsonObject } from "../../../engine/document/json.ts";
-import { listOf, objectOf, textOf } from "../../loose-json.ts";
+import type { Json, JsonObject } from "../../../utils/json.ts";
+import { listOf, objectOf, textOf } from "../../../utils/loose-json.ts";
 import { BARE_NAME, WRITTEN_OUT } from "../names.ts";
 import type { VariableReader } from "./variables.ts";
 

@@ -1,6 +1,6 @@
-import type { JsonObject } from "../../../engine/document/json.ts";
+import type { JsonObject } from "../../../utils/json.ts";
 import type { Flow, Step } from "../../../engine/document/project.ts";
-import { numberOf, objectOf, objectsOf, textOf } from "../../loose-json.ts";
+import { numberOf, objectOf, objectsOf, textOf } from "../../../utils/loose-json.ts";
 import type { Mark } from "../marks.ts";
 import { readLibrary } from "./library.ts";
 import { claimNodes, readPosition } from "./nodes.ts";

@@ -1,10 +1,10 @@
-import type { Json, JsonObject } from "../../../engine/document/json.ts";
+import type { Json, JsonObject } from "../../../utils/json.ts";
 import type { LibraryItem } from "../../../engine/document/project.ts";
 import { reservedToolNames } from "../../../engine/kinds/catalog.ts";
 import { catalog } from "../../../nodes/index.ts";
 import { argumentRows, type ArgumentRow } from "../../../nodes/use-tool/arguments.ts";
 import { toolName } from "../../../nodes/use-tool/tool-name.ts";
-import { objectOf, objectsOf, textOf } from "../../loose-json.ts";
+import { objectOf, objectsOf, textOf } from "../../../utils/loose-json.ts";
 import type { Mark } from "../marks.ts";
 import { CAL_TOOLS, DEFAULT_SECONDS } from "../names.ts";
 import { secondsOf, type Place, type Reader } from "./reader.ts";

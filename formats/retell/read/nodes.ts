@@ -1,14 +1,14 @@
-import type { Json, JsonObject } from "../../../engine/document/json.ts";
+import type { Json, JsonObject } from "../../../utils/json.ts";
 import type { Condition, Step } from "../../../engine/document/project.ts";
 import type { Missing } from "../../format.ts";
-import { clamp, numberOf, objectOf, objectsOf, textOf } from "../../loose-json.ts";
-import { UniqueNames } from "../../unique-names.ts";
+import { clamp, numberOf, objectOf, objectsOf, textOf } from "../../../utils/loose-json.ts";
+import { UniqueNames } from "../../../utils/unique-names.ts";
 import { markOf, wiringOf, type Mark } from "../marks.ts";
 import { DEFAULT_SECONDS } from "../names.ts";
 import { ruleFromEquations } from "./equations.ts";
 import { findServer, findTool, readCode, responseFieldsOf } from "./library.ts";
 import { secondsOf, type Place, type Reader } from "./reader.ts";
-import { readTools, TEMPLATE_TEXT, wantedRows } from "./tools.ts";
+import { readTools, TEMPLATE_TEXT, extractionRows } from "./tools.ts";
 import { missingAgent, readTransfer, TAKES_THE_CALL } from "./transfers.ts";
 
 export const OWN_EXITS = ["next", "otherwise", "silence", "failed", "done", "sent"];
@@ -65,7 +65,7 @@ function shapeOf(reader: Reader, place: Place, node: JsonObject): Shape {
     case "logic_split":
       return { kind: "branch", config: {} };
     case "extract_dynamic_variables": {
-      const variables = wantedRows(reader, objectsOf(node.variables));
+      const variables = extractionRows(reader, objectsOf(node.variables));
       // With nothing to fill in, all that it does is route.
       return variables.length > 0
         ? { kind: "extract", config: { variables } }

@@ -1,12 +1,12 @@
-import type { JsonObject } from "../../../engine/document/json.ts";
+import type { JsonObject } from "../../../utils/json.ts";
 import type { Condition, Step } from "../../../engine/document/project.ts";
-import { objectOf, objectsOf, textOf } from "../../loose-json.ts";
-import { UniqueNames } from "../../unique-names.ts";
+import { objectOf, objectsOf, textOf } from "../../../utils/loose-json.ts";
+import { UniqueNames } from "../../../utils/unique-names.ts";
 import type { Mark } from "../marks.ts";
 import { readLibrary } from "./library.ts";
 import { OWN_EXITS } from "./nodes.ts";
 import type { Place, Reader } from "./reader.ts";
-import { readTools, wantedRows } from "./tools.ts";
+import { readTools, extractionRows } from "./tools.ts";
 
 function readState(reader: Reader, place: Place, step: Step, state: JsonObject): void {
   const ids = new UniqueNames(OWN_EXITS);
@@ -14,7 +14,7 @@ function readState(reader: Reader, place: Place, step: Step, state: JsonObject):
   const conditions = objectsOf(state.edges).map((edge): Condition => {
     const to = textOf(edge.destination_state_name);
     const properties = Object.entries(objectOf(objectOf(edge.parameters).properties));
-    const rows = wantedRows(
+    const rows = extractionRows(
       reader,
       properties.map(([name, schema]) => ({ ...objectOf(schema), name })),
     );

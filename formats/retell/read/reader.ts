@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from "../../../engine/document/json.ts";
+import type { Json, JsonObject } from "../../../utils/json.ts";
 import { allSteps } from "../../../engine/document/lookup.ts";
 import type {
   Destination,
@@ -11,8 +11,8 @@ import type {
 } from "../../../engine/document/project.ts";
 import type { Line } from "../../../engine/kinds/field.ts";
 import type { Missing } from "../../format.ts";
-import { clamp, numberOf, objectOf } from "../../loose-json.ts";
-import { UniqueNames } from "../../unique-names.ts";
+import { clamp, numberOf, objectOf } from "../../../utils/loose-json.ts";
+import { UniqueNames } from "../../../utils/unique-names.ts";
 import type { Mark } from "../marks.ts";
 import { VariableReader } from "./variables.ts";
 

@@ -1,9 +1,9 @@
 import type { ValueType } from "../../../expression-lang/index.ts";
-import type { Json, JsonObject } from "../../../engine/document/json.ts";
+import type { Json, JsonObject } from "../../../utils/json.ts";
 import type { Attachment, Step } from "../../../engine/document/project.ts";
 import { toolName } from "../../../nodes/use-tool/tool-name.ts";
-import { listOf, objectOf, objectsOf, textOf } from "../../loose-json.ts";
-import { UniqueNames } from "../../unique-names.ts";
+import { listOf, objectOf, objectsOf, textOf } from "../../../utils/loose-json.ts";
+import { UniqueNames } from "../../../utils/unique-names.ts";
 import { DEFAULT_SECONDS } from "../names.ts";
 import { findServer, findTool, readCode, readRequestTool, responseFieldsOf } from "./library.ts";
 import { secondsOf, type Place, type Reader } from "./reader.ts";
@@ -12,7 +12,7 @@ import { addDestination, readTransfer, swapTarget } from "./transfers.ts";
 export const TEMPLATE_TEXT = "Ask the caller to send their details by text.";
 
 /** Rows for Extract or Collect, from Retell's variables or from the properties of a JSON Schema. */
-export function wantedRows(reader: Reader, variables: readonly JsonObject[]): JsonObject[] {
+export function extractionRows(reader: Reader, variables: readonly JsonObject[]): JsonObject[] {
   const rows = variables
     .filter(({ name }) => textOf(name).trim() !== "")
     .map((given) => {
@@ -46,7 +46,7 @@ function readTool(reader: Reader, place: Place, step: Step, tool: JsonObject): R
         delaySeconds: secondsOf(tool.delay_ms, DEFAULT_SECONDS.digitDelay, 0, 5),
       });
     case "extract_dynamic_variable": {
-      const variables = wantedRows(reader, objectsOf(tool.variables));
+      const variables = extractionRows(reader, objectsOf(tool.variables));
       return variables.length > 0 ? named("extract", { variables }) : undefined;
     }
     case "send_sms": {

@@ -1,10 +1,10 @@
 import { isE164, isSipAddress } from "../../../engine/checks/address.ts";
-import type { Json, JsonObject } from "../../../engine/document/json.ts";
+import type { Json, JsonObject } from "../../../utils/json.ts";
 import { DESTINATION_LIMITS } from "../../../engine/document/limits.ts";
 import type { Destination, Flow, Step } from "../../../engine/document/project.ts";
 import type { Line } from "../../../engine/kinds/field.ts";
 import type { Missing } from "../../format.ts";
-import { objectOf, textOf } from "../../loose-json.ts";
+import { objectOf, textOf } from "../../../utils/loose-json.ts";
 import { DEFAULT_SECONDS } from "../names.ts";
 import { NO_LINE, secondsOf, type Place, type Reader } from "./reader.ts";
 

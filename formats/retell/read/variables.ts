@@ -1,9 +1,9 @@
 import { IANAZone } from "luxon";
 import { nameProblem, toVariableName, type ValueType } from "../../../expression-lang/index.ts";
-import type { Json } from "../../../engine/document/json.ts";
+import type { Json } from "../../../utils/json.ts";
 import type { Variable } from "../../../engine/document/project.ts";
-import { objectOf, textOf } from "../../loose-json.ts";
-import { UniqueNames } from "../../unique-names.ts";
+import { objectOf, textOf } from "../../../utils/loose-json.ts";
+import { UniqueNames } from "../../../utils/unique-names.ts";
 import { markOf, type Mark } from "../marks.ts";
 import { PLACEHOLDER, SYSTEM_FACTS, ZONED_NAME } from "../names.ts";
 

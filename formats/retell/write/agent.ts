@@ -1,13 +1,13 @@
-import type { Json, JsonObject } from "../../../engine/document/json.ts";
+import type { Json, JsonObject } from "../../../utils/json.ts";
 import type { Step } from "../../../engine/document/project.ts";
 import { readConfig } from "../../../engine/kinds/config.ts";
 import { agentOf } from "../../../engine/kinds/traits.ts";
 import { usagesOf, variablesReadBy } from "../../../engine/kinds/usages.ts";
-import { silenceRule } from "../../../engine/run/converse.ts";
+import { silenceRule } from "../../../engine/kinds/behaviour/converse.ts";
 import { agentForm, type AgentConfig } from "../../../nodes/agent/form.ts";
 import { start } from "../../../nodes/start/kind.ts";
 import { voicemail } from "../../../nodes/voicemail/kind.ts";
-import { clamp } from "../../loose-json.ts";
+import { clamp } from "../../../utils/loose-json.ts";
 import { isImported, markOf, type FileMark } from "../marks.ts";
 import { flowFields } from "./flow.ts";
 import { analysisData, withPause } from "./instead-of-tools.ts";
@@ -24,7 +24,7 @@ function promptOf(writer: Writer, { agent, steps }: Region, config: AgentConfig)
   if (!agent) return "";
   if (isImported(agent)) return writer.text(withPause(config.prompt, agent));
   for (const step of config.isTransferAgent ? steps : []) {
-    const read = usagesOf(writer.scene.catalog, step).flatMap(variablesReadBy);
+    const read = usagesOf(writer.ctx.catalog, step).flatMap(variablesReadBy);
     for (const name of BRIEFING_VARIABLES.filter((variable) => read.includes(variable)))
       writer.note(
         step,
@@ -33,7 +33,7 @@ function promptOf(writer: Writer, { agent, steps }: Region, config: AgentConfig)
       );
   }
   // The transcript that follows a transfer agent's prompt is Callboard's own variable.
-  const [builtIn = ""] = (agentOf(writer.scene, agent)?.prompt ?? "").split("\n\n");
+  const [builtIn = ""] = (agentOf(writer.ctx, agent)?.prompt ?? "").split("\n\n");
   // Every agent here is told the time, and Retell's only if its prompt asks.
   return writer.text(
     `${withPause(config.prompt.trim() || builtIn, agent)}\n\nIt is now {{current_time}}.`.trim(),

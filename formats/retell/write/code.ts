@@ -7,7 +7,7 @@ import {
   type ExpressionOf,
   type ValueType,
 } from "../../../expression-lang/index.ts";
-import type { JsonObject } from "../../../engine/document/json.ts";
+import type { JsonObject } from "../../../utils/json.ts";
 import { withFunctions } from "./code-library.ts";
 import type { VariableWriter } from "./variables.ts";
 

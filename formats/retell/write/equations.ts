@@ -6,7 +6,7 @@ import {
   type Expression,
   type ExpressionOf,
 } from "../../../expression-lang/index.ts";
-import type { JsonObject } from "../../../engine/document/json.ts";
+import type { JsonObject } from "../../../utils/json.ts";
 import { BARE_NAME } from "../names.ts";
 import type { VariableWriter } from "./variables.ts";
 

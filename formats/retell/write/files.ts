@@ -1,7 +1,7 @@
-import type { Json } from "../../../engine/document/json.ts";
+import type { Json } from "../../../utils/json.ts";
 import { mainFlow } from "../../../engine/document/lookup.ts";
 import type { Flow, Step } from "../../../engine/document/project.ts";
-import { textOf } from "../../loose-json.ts";
+import { textOf } from "../../../utils/loose-json.ts";
 import { isSame } from "../../residue.ts";
 import { isImported, markOf } from "../marks.ts";
 import { agentFile, inList } from "./agent.ts";

@@ -1,8 +1,8 @@
-import type { Json, JsonObject } from "../../../engine/document/json.ts";
+import type { Json, JsonObject } from "../../../utils/json.ts";
 import { flowOfStep, mainFlow } from "../../../engine/document/lookup.ts";
 import type { Flow, LibraryItem, Step } from "../../../engine/document/project.ts";
 import { startOf } from "../../../engine/kinds/traits.ts";
-import { objectsOf } from "../../loose-json.ts";
+import { objectsOf } from "../../../utils/loose-json.ts";
 import { isPlaceholder, markOf, wiringOf } from "../marks.ts";
 import type { Region } from "./regions.ts";
 import { mcpEntry, toolEntry } from "./requests.ts";
@@ -126,14 +126,14 @@ export function componentOf(writer: Writer, flow: Flow, agent: Step | undefined)
   return writer.keep(mark, {
     conversation_flow_component_id: mark?.id ?? flow.id,
     name: flow.name,
-    ...canvas(new Sheet(writer, agent, steps, flow), flow, steps, startOf(writer.scene, flow)),
+    ...canvas(new Sheet(writer, agent, steps, flow), flow, steps, startOf(writer.ctx, flow)),
   });
 }
 
 /** The nodes, tools and components of one agent's conversation flow. */
 export function flowFields(writer: Writer, { agent, isMain, steps, subflows }: Region): JsonObject {
   const flow = (agent && flowOfStep(writer.project, agent.id)) ?? mainFlow(writer.project);
-  const first = isMain ? startOf(writer.scene, flow) : agent;
+  const first = isMain ? startOf(writer.ctx, flow) : agent;
   return {
     ...canvas(new Sheet(writer, agent, steps, agent), flow, steps, first),
     components: unlessEmpty(subflows.map((subflow) => componentOf(writer, subflow, agent))),

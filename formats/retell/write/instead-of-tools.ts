@@ -1,12 +1,12 @@
-import type { JsonObject } from "../../../engine/document/json.ts";
+import type { JsonObject } from "../../../utils/json.ts";
 import { findLibraryItem } from "../../../engine/document/lookup.ts";
 import type { LibraryItem, Step } from "../../../engine/document/project.ts";
 import { readConfig } from "../../../engine/kinds/config.ts";
 import { skill } from "../../../nodes/skill/kind.ts";
 import { toolName } from "../../../nodes/use-tool/tool-name.ts";
-import { textOf } from "../../loose-json.ts";
-import { describeTool } from "../../lowering/losses.ts";
-import { readsVariables } from "../../lowering/request.ts";
+import { textOf } from "../../../utils/loose-json.ts";
+import { describeTool } from "../../toolkit/losses.ts";
+import { readsVariables } from "../../toolkit/request.ts";
 import { unlessEmpty, type Writer } from "./writer.ts";
 
 // Tools that Retell has as a prompt or as a setting.

@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../../engine/document/json.ts";
+import type { JsonObject } from "../../../utils/json.ts";
 import { findLibraryItem } from "../../../engine/document/lookup.ts";
 import type { Attachment, LibraryItem, Step } from "../../../engine/document/project.ts";
 import { readConfig } from "../../../engine/kinds/config.ts";
@@ -6,7 +6,7 @@ import { javascriptCode } from "../../../nodes/javascript-code/kind.ts";
 import { mcpServer } from "../../../nodes/mcp-server/kind.ts";
 import { form as useForm, type Config as UseConfig } from "../../../nodes/use-tool/form.ts";
 import { toolName } from "../../../nodes/use-tool/tool-name.ts";
-import { textOf } from "../../loose-json.ts";
+import { textOf } from "../../../utils/loose-json.ts";
 import { markOf } from "../marks.ts";
 import { runsOnlyAfterCall } from "./instead-of-tools.ts";
 import { itemId, requestOf, responseVariables } from "./requests.ts";
@@ -23,7 +23,7 @@ export interface Toolbox {
 }
 
 export function noteUnknownItem(writer: Writer, step: Step, item: LibraryItem | undefined): void {
-  const label = writer.scene.catalog.libraryKinds.get(item?.kind ?? "")?.label ?? "tool";
+  const label = writer.ctx.catalog.libraryKinds.get(item?.kind ?? "")?.label ?? "tool";
   writer.note(
     step,
     "unsupported",

@@ -1,20 +1,20 @@
 import { mainFlow } from "../../../engine/document/lookup.ts";
 import { startOf } from "../../../engine/kinds/traits.ts";
-import { hasOwnSteps } from "../../../engine/run/tools.ts";
+import { hasOwnSteps } from "../../../engine/kinds/offered-tools.ts";
 import {
   handOffCapNote,
   pastHandOffCap,
   recognizesCallers,
   UNPUBLISHED,
   UNRECOGNIZED,
-} from "../../lowering/losses.ts";
+} from "../../toolkit/losses.ts";
 import { isImported } from "../marks.ts";
 import type { Writer } from "./writer.ts";
 
 /** What a call here does by itself, with no node or tool to write, and Retell does not. */
 export function noteCallRules(writer: Writer): void {
-  const { scene, project, regions } = writer;
-  const start = startOf(scene, mainFlow(project));
+  const { ctx, project, regions } = writer;
+  const start = startOf(ctx, mainFlow(project));
   if (start && recognizesCallers(project)) writer.note(start, "approximated", UNRECOGNIZED);
   const handOffs = regions.all.flatMap(({ agent, steps }) =>
     steps.filter((step) => step.kind === "agent" && step !== agent).map((to) => [agent, to]),

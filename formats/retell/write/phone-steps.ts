@@ -1,8 +1,8 @@
-import type { JsonObject } from "../../../engine/document/json.ts";
+import type { JsonObject } from "../../../utils/json.ts";
 import { linkedStep } from "../../../engine/document/lookup.ts";
 import type { Step } from "../../../engine/document/project.ts";
 import { readConfig } from "../../../engine/kinds/config.ts";
-import { counted } from "../../../engine/kinds/counted.ts";
+import { counted } from "../../../utils/text.ts";
 import { keypadForm, lengthWords } from "../../../nodes/keypad/form.ts";
 import { describeHours, scheduleForm } from "../../../nodes/opening-hours/schedule.ts";
 import { sendText } from "../../../nodes/send-text/kind.ts";

@@ -1,12 +1,12 @@
-import type { JsonObject } from "../../../engine/document/json.ts";
+import type { JsonObject } from "../../../utils/json.ts";
 import { linkedStep } from "../../../engine/document/lookup.ts";
 import type { Step } from "../../../engine/document/project.ts";
 import { readConfig } from "../../../engine/kinds/config.ts";
 import { agentForm } from "../../../nodes/agent/form.ts";
 import { conversation } from "../../../nodes/conversation/kind.ts";
 import { toolName } from "../../../nodes/use-tool/tool-name.ts";
-import { textOf } from "../../loose-json.ts";
-import { UniqueNames } from "../../unique-names.ts";
+import { textOf } from "../../../utils/loose-json.ts";
+import { UniqueNames } from "../../../utils/unique-names.ts";
 import { markOf } from "../marks.ts";
 import { itemsOf } from "./flow.ts";
 import { withPause } from "./instead-of-tools.ts";

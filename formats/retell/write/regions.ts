@@ -1,9 +1,9 @@
 import { allSteps, findFlow, flowOfStep, linkedStep, mainFlow } from "../../../engine/document/lookup.ts";
 import type { Flow, Step } from "../../../engine/document/project.ts";
 import { graphOf } from "../../../engine/kinds/graph.ts";
-import type { Scene } from "../../../engine/kinds/kind.ts";
+import type { ProjectContext } from "../../../engine/kinds/kind.ts";
 import { agentOf, conversationOf, startOf, waits } from "../../../engine/kinds/traits.ts";
-import { textOf } from "../../loose-json.ts";
+import { textOf } from "../../../utils/loose-json.ts";
 import { isPlaceholder, markOf } from "../marks.ts";
 
 // Retell keeps each agent in a file of its own, so one canvas is divided among its agents.
@@ -21,19 +21,19 @@ export class Regions {
   readonly all: Region[];
   /** Steps that a call reaches before any agent has it. */
   readonly beforeAgent: Set<Step>;
-  readonly #scene: Scene;
+  readonly #ctx: ProjectContext;
   /** Steps of the agents after the first. */
   readonly #claimed = new Set<Step>();
   readonly #order = new Map<Step, number>();
   readonly #inside = new Map<Flow, Step[]>();
   #lastWaited: Map<Step, Step[]> | undefined;
 
-  constructor(scene: Scene) {
-    this.#scene = scene;
-    const { project } = scene;
+  constructor(ctx: ProjectContext) {
+    this.#ctx = ctx;
+    const { project } = ctx;
     const steps = allSteps(project);
     for (const [index, step] of steps.entries()) this.#order.set(step, index);
-    const start = startOf(scene, mainFlow(project));
+    const start = startOf(ctx, mainFlow(project));
     this.beforeAgent = this.#walk(start ? [start] : [], undefined);
     const agents = steps.filter((step) => step.kind === "agent" && !isPlaceholder(step));
     const first = [...this.beforeAgent].find((step) => agents.includes(step));
@@ -61,7 +61,7 @@ export class Regions {
     for (const step of found) {
       if (step.kind === "agent" && step !== owner) continue;
       for (const exit of Object.keys(step.links)) {
-        const next = linkedStep(this.#scene.project, step, exit);
+        const next = linkedStep(this.#ctx.project, step, exit);
         if (next && !(step.kind === "transfer" && exit === "briefing")) found.add(next);
       }
     }
@@ -77,18 +77,18 @@ export class Regions {
   }
 
   #region(agent: Step | undefined, isMain: boolean, seeds: readonly Step[]): Region {
-    const scene = this.#scene;
-    const { anywhere, briefings, vertices } = graphOf(scene);
-    const flow = (agent && flowOfStep(scene.project, agent.id)) ?? mainFlow(scene.project);
+    const ctx = this.#ctx;
+    const { anywhere, briefings, vertices } = graphOf(ctx);
+    const flow = (agent && flowOfStep(ctx.project, agent.id)) ?? mainFlow(ctx.project);
     const interrupting =
-      agent && !isMain && agentOf(scene, agent)?.isTransferAgent
+      agent && !isMain && agentOf(ctx, agent)?.isTransferAgent
         ? [...briefings].flatMap(([id, briefing]) =>
             vertices.get(id)?.briefing === agent ? briefing.anywhere : [],
           )
         : anywhere;
     const isOurs = (step: Step): boolean => {
       const mark = markOf(step);
-      return flowOfStep(scene.project, step.id) === flow && (!mark || (mark.home ?? agent?.id) === agent?.id);
+      return flowOfStep(ctx.project, step.id) === flow && (!mark || (mark.home ?? agent?.id) === agent?.id);
     };
     const added =
       markOf(agent)?.file && !isMain ? flow.steps.filter((step) => markOf(step)?.home === agent?.id) : [];
@@ -109,7 +109,7 @@ export class Regions {
   }
 
   #noteSubflow(step: Step, found: Set<Flow>): void {
-    const { project } = this.#scene;
+    const { project } = this.#ctx;
     const flow = step.kind === "subflow" ? findFlow(project, textOf(step.config.flow)) : undefined;
     if (flow && flow !== mainFlow(project)) found.add(flow);
   }
@@ -124,14 +124,14 @@ export class Regions {
   /** Up to two of the steps where the agent may last have listened before this one. */
   lastWaited(step: Step): readonly Step[] {
     if (!this.#lastWaited) {
-      const scene = this.#scene;
+      const ctx = this.#ctx;
       const before = (this.#lastWaited = new Map<Step, Step[]>());
-      const listens = (one: Step): boolean => conversationOf(scene, one) !== undefined && waits(scene, one);
-      const reached = allSteps(scene.project)
+      const listens = (one: Step): boolean => conversationOf(ctx, one) !== undefined && waits(ctx, one);
+      const reached = allSteps(ctx.project)
         .filter(listens)
         .map((one) => [one, one] as const);
       for (const [from, listener] of reached) {
-        for (const { to } of graphOf(scene).vertices.get(from.id)?.links ?? []) {
+        for (const { to } of graphOf(ctx).vertices.get(from.id)?.links ?? []) {
           const known = before.get(to) ?? [];
           if (known.length > 1 || known.includes(listener)) continue;
           before.set(to, [...known, listener]);

@@ -1,5 +1,5 @@
-import { isJsonObject, type Json, type JsonObject } from "../../../engine/document/json.ts";
-import { listOf } from "../../loose-json.ts";
+import { isJsonObject, type Json, type JsonObject } from "../../../utils/json.ts";
+import { listOf } from "../../../utils/loose-json.ts";
 import { isSame } from "../../residue.ts";
 import type { Mark } from "../marks.ts";
 import { BARE_NAME, WRITTEN_OUT } from "../names.ts";

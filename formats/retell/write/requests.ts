@@ -1,5 +1,5 @@
 import { templateVariables } from "../../../expression-lang/index.ts";
-import { isJsonObject, type Json, type JsonObject } from "../../../engine/document/json.ts";
+import { isJsonObject, type Json, type JsonObject } from "../../../utils/json.ts";
 import type { LibraryItem } from "../../../engine/document/project.ts";
 import { readConfig } from "../../../engine/kinds/config.ts";
 import { form, type ApiToolConfig } from "../../../nodes/api-tool/form.ts";
@@ -8,8 +8,8 @@ import { mcpServer } from "../../../nodes/mcp-server/kind.ts";
 import { parametersFrom, type ArgumentRow } from "../../../nodes/use-tool/arguments.ts";
 import { toolName } from "../../../nodes/use-tool/tool-name.ts";
 import type { Fidelity } from "../../format.ts";
-import { objectOf } from "../../loose-json.ts";
-import { lacksAddress, NO_ADDRESS } from "../../lowering/request.ts";
+import { objectOf } from "../../../utils/loose-json.ts";
+import { lacksAddress, NO_ADDRESS } from "../../toolkit/request.ts";
 import { markOf } from "../marks.ts";
 import { CAL_TOOLS } from "../names.ts";
 import { defined, milliseconds, type Writer } from "./writer.ts";

@@ -1,9 +1,9 @@
 import { variablesIn } from "../../../expression-lang/index.ts";
-import type { JsonObject } from "../../../engine/document/json.ts";
+import type { JsonObject } from "../../../utils/json.ts";
 import { linkedStep } from "../../../engine/document/lookup.ts";
 import type { Condition, Step } from "../../../engine/document/project.ts";
 import type { ConfigOf } from "../../../engine/kinds/field.ts";
-import { wantedFrom, type wantedForm } from "../../../nodes/extract/wanted.ts";
+import { extractionFieldsFrom, type extractionFieldForm } from "../../../nodes/extract/fields.ts";
 import { isImported, markOf } from "../marks.ts";
 import { JS_TYPES, rulesCode, type Generated } from "./code.ts";
 import { equationCondition, isTrue } from "./equations.ts";
@@ -13,8 +13,11 @@ import { defined, unlessEmpty, type Writer } from "./writer.ts";
 
 const MOST_CODE = 20_000;
 
-export function extracted({ variables }: Writer, rows: readonly ConfigOf<typeof wantedForm>[]): JsonObject[] {
-  return wantedFrom(rows).map(({ name, type, description, choices }) =>
+export function extracted(
+  { variables }: Writer,
+  rows: readonly ConfigOf<typeof extractionFieldForm>[],
+): JsonObject[] {
+  return extractionFieldsFrom(rows).map(({ name, type, description, choices }) =>
     defined({
       type: choices ? "enum" : JS_TYPES[type],
       name: variables.nameOf(name),

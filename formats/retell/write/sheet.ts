@@ -1,8 +1,8 @@
-import type { JsonObject } from "../../../engine/document/json.ts";
+import type { JsonObject } from "../../../utils/json.ts";
 import { linkedStep, positionOf } from "../../../engine/document/lookup.ts";
 import type { LibraryItem, Step } from "../../../engine/document/project.ts";
 import { conversationOf } from "../../../engine/kinds/traits.ts";
-import { objectOf, textOf } from "../../loose-json.ts";
+import { objectOf, textOf } from "../../../utils/loose-json.ts";
 import { isImported, isPlaceholder, markOf } from "../marks.ts";
 import { defined, type Writer } from "./writer.ts";
 
@@ -122,7 +122,7 @@ export class Sheet {
   }
 
   resume(step: Step): string {
-    if (!hasOpening(step) || !conversationOf(this.writer.scene, step)) return this.nodeId(step);
+    if (!hasOpening(step) || !conversationOf(this.writer.ctx, step)) return this.nodeId(step);
     const id = this.resumed.get(step) ?? this.writer.ids.take(`${step.id}-continued`);
     this.resumed.set(step, id);
     return id;

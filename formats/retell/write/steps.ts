@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../../engine/document/json.ts";
+import type { JsonObject } from "../../../utils/json.ts";
 import {
   findFlow,
   findLibraryItem,
@@ -16,7 +16,7 @@ import { standIn } from "../../../nodes/stand-in/kind.ts";
 import { updateState } from "../../../nodes/update-state/kind.ts";
 import { form as useForm } from "../../../nodes/use-tool/form.ts";
 import { toolName } from "../../../nodes/use-tool/tool-name.ts";
-import { objectOf, textOf } from "../../loose-json.ts";
+import { objectOf, textOf } from "../../../utils/loose-json.ts";
 import { isImported, markOf } from "../marks.ts";
 import { updateCode } from "./code.ts";
 import { isTrue } from "./equations.ts";
@@ -241,7 +241,7 @@ const NODES: ReadonlyMap<string, (sheet: Sheet, step: Step) => JsonObject | unde
 export function nodeFields(sheet: Sheet, step: Step): JsonObject | undefined {
   const write = NODES.get(step.kind);
   if (write) return write(sheet, step);
-  const { label } = kindOf(sheet.writer.scene.catalog, step);
+  const { label } = kindOf(sheet.writer.ctx.catalog, step);
   sheet.writer.note(step, "unsupported", `Retell has nothing like a ${label} step. A draft skips it.`);
   return passingThrough(sheet, step);
 }

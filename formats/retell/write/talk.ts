@@ -1,9 +1,9 @@
-import type { JsonObject } from "../../../engine/document/json.ts";
+import type { JsonObject } from "../../../utils/json.ts";
 import { linkedStep } from "../../../engine/document/lookup.ts";
 import type { Step } from "../../../engine/document/project.ts";
 import { readConfig } from "../../../engine/kinds/config.ts";
 import type { Line } from "../../../engine/kinds/field.ts";
-import { hasOwnSteps } from "../../../engine/run/tools.ts";
+import { hasOwnSteps } from "../../../engine/kinds/offered-tools.ts";
 import { agentForm } from "../../../nodes/agent/form.ts";
 import { conversation } from "../../../nodes/conversation/kind.ts";
 import { isImported, markOf } from "../marks.ts";
@@ -45,7 +45,7 @@ function toolsAt(sheet: Sheet, step: Step): Toolbox {
   const { agent } = sheet;
   const box = toolboxOf(sheet, step, agent && agent !== step ? [agent, step] : [step], true);
   if (step.config.isTransferAgent !== true || hasOwnSteps(step)) return box;
-  for (const [kind, { tool }] of sheet.writer.scene.catalog.kinds) {
+  for (const [kind, { tool }] of sheet.writer.ctx.catalog.kinds) {
     const type = `${kind}_transfer`;
     if (tool?.endsBriefing && !box.inline.some((other) => other.type === type))
       box.inline.push({ type, name: type });

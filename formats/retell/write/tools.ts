@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../../engine/document/json.ts";
+import type { JsonObject } from "../../../utils/json.ts";
 import {
   destinationTarget,
   findDestination,
@@ -18,8 +18,8 @@ import { transferForm } from "../../../nodes/transfer/form.ts";
 import { updateState } from "../../../nodes/update-state/kind.ts";
 import { toolName } from "../../../nodes/use-tool/tool-name.ts";
 import type { Fidelity } from "../../format.ts";
-import { textOf } from "../../loose-json.ts";
-import { UniqueNames } from "../../unique-names.ts";
+import { textOf } from "../../../utils/loose-json.ts";
+import { UniqueNames } from "../../../utils/unique-names.ts";
 import { lackingTool } from "../../notes.ts";
 import { markOf } from "../marks.ts";
 import { updateCode } from "./code.ts";
@@ -175,7 +175,7 @@ function toolsFor(
       return [{ type: "code", name: "update_state", description, ...generated.fields }];
     }
     default: {
-      const known = writer.scene.catalog.kinds.get(kind);
+      const known = writer.ctx.catalog.kinds.get(kind);
       const label = known?.tool?.label ?? known?.label ?? kind;
       writer.note(holder, ...(LEFT_OUT.get(kind) ?? ["unsupported", lackingTool("Retell", label)]));
       return [];
@@ -195,7 +195,7 @@ export function toolboxOf(sheet: Sheet, step: Step, holders: readonly Step[], by
     const { kind, off, description, whenToUse, sayWhileRunning = "" } = attachment;
     const isReplaced =
       holder !== step &&
-      !writer.scene.catalog.kinds.get(kind)?.tool?.repeatable &&
+      !writer.ctx.catalog.kinds.get(kind)?.tool?.repeatable &&
       step.tools?.some((own) => own.kind === kind && !own.off);
     if (off || isReplaced) continue;
     const tools = toolsFor(sheet, step, holder, attachment, box, byId);

@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../../engine/document/json.ts";
+import type { JsonObject } from "../../../utils/json.ts";
 import { destinationTarget, findDestination, findStep, linkedStep } from "../../../engine/document/lookup.ts";
 import type { CarryOver, Destination, Step } from "../../../engine/document/project.ts";
 import { readConfig } from "../../../engine/kinds/config.ts";
@@ -6,7 +6,7 @@ import type { Line } from "../../../engine/kinds/field.ts";
 import { agentForm } from "../../../nodes/agent/form.ts";
 import { transferForm, type TransferConfig } from "../../../nodes/transfer/form.ts";
 import { FAILURE_IDS } from "../../../nodes/transfer/outcomes.ts";
-import { clamp, objectOf, textOf } from "../../loose-json.ts";
+import { clamp, objectOf, textOf } from "../../../utils/loose-json.ts";
 import { isImported, isPlaceholder } from "../marks.ts";
 import { inWords, type Sheet } from "./sheet.ts";
 import { defined, milliseconds, type Writer } from "./writer.ts";

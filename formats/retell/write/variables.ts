@@ -1,14 +1,10 @@
 import { toText, type ValueType } from "../../../expression-lang/index.ts";
-import {
-  assignmentsOf,
-  projectVariables,
-  type KnownVariable,
-} from "../../../engine/checks/variable-scope.ts";
-import type { JsonObject } from "../../../engine/document/json.ts";
+import { assignmentsOf, projectVariables, type KnownVariable } from "../../../engine/kinds/variable-scope.ts";
+import type { JsonObject } from "../../../utils/json.ts";
 import { allSteps } from "../../../engine/document/lookup.ts";
-import type { Scene } from "../../../engine/kinds/kind.ts";
+import type { ProjectContext } from "../../../engine/kinds/kind.ts";
 import { destinationUsages, libraryUsages, usagesOf, variablesReadBy } from "../../../engine/kinds/usages.ts";
-import { UniqueNames } from "../../unique-names.ts";
+import { UniqueNames } from "../../../utils/unique-names.ts";
 import { markOf } from "../marks.ts";
 import { SYSTEM_FACTS } from "../names.ts";
 
@@ -27,9 +23,9 @@ export class VariableWriter {
   readonly #blank = new Set<string>();
   readonly #computed = new Set<string>();
 
-  constructor(scene: Scene) {
-    const { project, catalog } = scene;
-    this.#known = projectVariables(scene);
+  constructor(ctx: ProjectContext) {
+    const { project, catalog } = ctx;
+    this.#known = projectVariables(ctx);
     this.#fresh = new UniqueNames(this.#known.keys(), "_");
     for (const variable of project.variables) {
       const { id, named = id } = markOf(variable) ?? {};
@@ -52,7 +48,7 @@ export class VariableWriter {
       }
     }
     for (const step of allSteps(project))
-      for (const { name, source } of assignmentsOf(scene, step)) if (source) this.#computed.add(name);
+      for (const { name, source } of assignmentsOf(ctx, step)) if (source) this.#computed.add(name);
   }
 
   /** A name for a variable that only the export needs. */

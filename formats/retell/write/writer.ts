@@ -1,12 +1,12 @@
-import type { JsonObject } from "../../../engine/document/json.ts";
+import type { JsonObject } from "../../../utils/json.ts";
 import { allSteps } from "../../../engine/document/lookup.ts";
 import type { Project, Step } from "../../../engine/document/project.ts";
 import { stepName } from "../../../engine/kinds/catalog.ts";
 import type { Line } from "../../../engine/kinds/field.ts";
-import type { Scene } from "../../../engine/kinds/kind.ts";
+import type { ProjectContext } from "../../../engine/kinds/kind.ts";
 import type { Fidelity, ReportLine } from "../../format.ts";
 import { residueOf, withResidue } from "../../residue.ts";
-import { UniqueNames } from "../../unique-names.ts";
+import { UniqueNames } from "../../../utils/unique-names.ts";
 import { markOf, type Mark } from "../marks.ts";
 import { pendingAgentId } from "../names.ts";
 import { Regions } from "./regions.ts";
@@ -27,7 +27,7 @@ export function milliseconds(seconds: number): number {
 
 /** What every part of one export shares. */
 export class Writer {
-  readonly scene: Scene;
+  readonly ctx: ProjectContext;
   readonly project: Project;
   readonly numbers: "live" | "test";
   readonly variables: VariableWriter;
@@ -41,14 +41,14 @@ export class Writer {
   readonly #agentIds = new Map<Step, string>();
 
   /** With `originals`, writing measures the residue of each of those parts instead of applying it. */
-  constructor(scene: Scene, numbers: "live" | "test", originals?: ReadonlyMap<Mark, JsonObject>) {
-    this.scene = scene;
-    this.project = scene.project;
+  constructor(ctx: ProjectContext, numbers: "live" | "test", originals?: ReadonlyMap<Mark, JsonObject>) {
+    this.ctx = ctx;
+    this.project = ctx.project;
     this.numbers = numbers;
-    this.variables = new VariableWriter(scene);
-    this.regions = new Regions(scene);
+    this.variables = new VariableWriter(ctx);
+    this.regions = new Regions(ctx);
     this.ids = new UniqueNames(
-      allSteps(scene.project).flatMap((step) => [step.id, markOf(step)?.id ?? step.id]),
+      allSteps(ctx.project).flatMap((step) => [step.id, markOf(step)?.id ?? step.id]),
     );
     this.#originals = originals;
     const pending = new UniqueNames([], "_");
@@ -76,7 +76,7 @@ export class Writer {
   }
 
   nameOf(step: Step): string {
-    return stepName(this.scene.catalog, step);
+    return stepName(this.ctx.catalog, step);
   }
 
   /** One variable of the export's own for each name, however often it is asked for. */

@@ -1,0 +1,47 @@
+import type { Json } from "../../utils/json.ts";
+import type { Question } from "./request.ts";
+
+// Digits that are keyed while recording is paused reach the flow's variables and tools, but never a model.
+
+const HIDDEN = "[hidden digits]";
+/** A shorter entry is a menu choice, and hiding it would hide every 1 and 2 in a prompt. */
+const SHORTEST = 3;
+
+/** Hides each entry wherever it comes back in a text or in data, even when it is written in groups. */
+export function hideDigits<T extends Json>(value: T, entries: readonly string[]): T {
+  if (entries.length === 0) return value;
+  const numbers = entries.flatMap((entry) => entry.split(/\D/)).filter(({ length }) => length >= SHORTEST);
+  if (numbers.length === 0) return value;
+  const spaced = numbers.sort((a, b) => b.length - a.length).map((digits) => digits.split("").join("[ -]?"));
+  const pattern = new RegExp(`(?<!\\d)(?:${spaced.join("|")})(?!\\d)`, "g");
+  const hide = (_: string, part: unknown): unknown =>
+    typeof part === "string"
+      ? part.replace(pattern, HIDDEN)
+      : typeof part === "number" && numbers.includes(String(part))
+        ? HIDDEN
+        : part;
+  return JSON.parse(JSON.stringify(value), hide) as T;
+}
+
+/** A question with the entries hidden in each part that a model reads. A fixed line is spoken as it is. */
+export function hideInQuestion(question: Question, entries: readonly string[]): Question {
+  if (entries.length === 0) return question;
+  const hide = (text: string): string => hideDigits(text, entries);
+  switch (question.type) {
+    case "speech":
+      return question.prompt === undefined
+        ? question
+        : { ...question, prompt: hide(question.prompt), text: hide(question.text) };
+    case "write":
+      return { ...question, prompt: hide(question.prompt), placeholder: hide(question.placeholder) };
+    case "choice":
+      return { ...question, choices: question.choices.map((way) => ({ ...way, words: hide(way.words) })) };
+    case "extract":
+      return {
+        ...question,
+        wanted: question.wanted.map((value) => ({ ...value, description: hide(value.description) })),
+      };
+    default:
+      return question;
+  }
+}

@@ -1,0 +1,138 @@
+import type { StateValue } from "xstate";
+import type { Variables } from "../../expression-lang/index.ts";
+import type { Json, JsonObject } from "../../utils/json.ts";
+import type { Channel, Direction } from "../document/project.ts";
+import type { Move } from "../kinds/behaviour/move.ts";
+import type { Party, Request, SpeechRequest } from "./request.ts";
+import type { EndReason, Log } from "./trace.ts";
+
+/** Everything about a call that is decided before it begins. */
+export interface CallSetup {
+  channel: Channel;
+  direction: Direction;
+  /** An ISO 8601 instant. */
+  startedAt: string;
+  /** `preview` and `test` answer for the reviewer. Only `live` dials the live destinations. */
+  mode: "simulation" | "preview" | "test" | "live";
+  callId?: string;
+  callerNumber?: string;
+  agentNumber?: string;
+  /** Takes the caller to be recognized whatever their number, to show all that an agent can be offered. */
+  knownCaller?: boolean;
+  variables?: Variables;
+  /** Begin at this step, with the agent who would have the call there. */
+  startAt?: string;
+  /** The id of an Agent step that the call is pointed straight at. */
+  pointedAt?: string;
+  /** By kind: replaces what its `atCallStart` would find. */
+  facts?: JsonObject;
+}
+
+/** Which of a destination's two targets a call uses. */
+export function targetsIn({ mode }: CallSetup): "test" | "live" {
+  return mode === "live" ? "live" : "test";
+}
+
+/** A running operation. A tool's frame lies on that of the conversation that called it. */
+export interface Frame {
+  /** The agent has the step, in place of the step's own kind. */
+  conversing?: boolean;
+  tool?: {
+    kind: string;
+    holder: string;
+    attachment: string;
+    name: string;
+    calledAs: string;
+    arguments: JsonObject;
+  };
+  phase: string;
+  keep?: Json;
+}
+
+/** A step to come back to, with the subflows that were open there. */
+export interface Bookmark {
+  step: string;
+  subflows: readonly string[];
+  /** The agent was talking there, and picks up where it left off. Any other step starts again. */
+  conversing: boolean;
+}
+
+/** Where a failure returns to, with the interruptions that were open there. */
+export interface Wait extends Bookmark, Pick<Leg, "interruptions"> {
+  /** Where to go instead once recording has resumed, if this step would ask again for a private entry. */
+  onceRecorded?: Wait | null;
+}
+
+/** One conversation: the caller's, or a briefing. */
+export interface Leg {
+  id: number;
+  party: Party;
+  /** What the transcript calls the person on it. */
+  partyName: string;
+  step: string | null;
+  previousStep: string | null;
+  /** The id of the Agent step that has the call. */
+  agent: string | null;
+  language: string;
+  voice: string;
+  variables: Variables;
+  /** Values that reach the flow when the call leaves this step. */
+  deferred: Variables;
+  frames: readonly Frame[];
+  /** Lines still to be said, and the move that waits for them. */
+  speech: readonly SpeechRequest[];
+  pending: Move | null;
+  /** The Subflow steps that are waiting for a Return, outermost first. */
+  subflows: readonly string[];
+  interruptions: readonly { by: string; back: Bookmark }[];
+  /** From-anywhere steps that are cooling down, with how many more steps that takes. */
+  cooling: readonly { step: string; left: number }[];
+  lastWaited: Wait | null;
+  /** The person spoke or pressed these keys while the agent was busy. */
+  spokeEarly: boolean;
+  earlyKeys: string;
+  /** A key that means nothing if it comes next and by this time, as a finish key after a full entry. */
+  spareKey?: { key: string; until: number };
+  agentSpokeLast: boolean;
+  /** The agent sees the log from this position on, after any hand-off notes. */
+  sees: { from: number; note?: string };
+  /** What kinds remember until the next hand-off, and until the person next speaks. */
+  agentMemory: JsonObject;
+  turnMemory: JsonObject;
+  /** When a briefing runs out of time. */
+  deadline?: number;
+}
+
+/** The machine's context. Plain JSON. */
+export interface CallContext {
+  setup: CallSetup;
+  facts: JsonObject;
+  /** Milliseconds since the call began. */
+  now: number;
+  /** The leg that is running. */
+  leg: Leg;
+  /** The caller's leg, while a briefing runs. */
+  held: Leg | null;
+  legsOpened: number;
+  /** Null once the call is over. */
+  request: Request | null;
+  requestsMade: number;
+  handOffs: number;
+  recording: boolean;
+  /** Entries that were keyed while recording was paused, which no model may see. */
+  privateDigits: readonly string[];
+  /** What kinds remember for the whole call. */
+  memory: JsonObject;
+  /** Steps entered since anyone was last listened to, and the log's length then. */
+  unwaited: { steps: number; from: number };
+  /** How the caller's leg ended. Silent steps may still run after a transfer. */
+  ending: { reason: EndReason; detail?: string } | null;
+  log: Log;
+}
+
+/** A call at one moment. Plain JSON: a copy of it resumes anywhere. */
+export interface CallState {
+  /** The XState state. */
+  value: StateValue;
+  context: CallContext;
+}

@@ -1,0 +1,137 @@
+import { FILE_LIMITS, PROJECT_LIMITS } from "../document/limits.ts";
+import { allSteps } from "../document/lookup.ts";
+import { measure } from "../document/measure.ts";
+import type { Project, Step } from "../document/project.ts";
+import { editedSteps, replacedIn } from "../document/replaced.ts";
+import { stepName } from "../kinds/catalog.ts";
+import { briefedSteps, vertexOf } from "../kinds/graph.ts";
+import type { ProjectContext } from "../kinds/kind.ts";
+import { agentOf, transfers } from "../kinds/traits.ts";
+import { usagesOf } from "../kinds/usages.ts";
+
+function past(count: number, limit: number, things: string, owner = "The project"): string | undefined {
+  return count > limit
+    ? `${owner} has ${count.toLocaleString("en")} ${things}, past the limit of ${limit.toLocaleString("en")}.`
+    : undefined;
+}
+
+function longestList({ conditions, tools, anywhere, config }: Step): number {
+  let most = Math.max(conditions?.length ?? 0, tools?.length ?? 0, anywhere?.goBack?.length ?? 0);
+  for (const key in config) {
+    const value = config[key];
+    if (Array.isArray(value)) most = Math.max(most, value.length);
+  }
+  return most;
+}
+
+function variablesSetBy(catalog: ProjectContext["catalog"], step: Step): string[] {
+  const names: string[] = [];
+  for (const { type, text } of usagesOf(catalog, step)) if (type === "variable") names.push(text);
+  return names;
+}
+
+function exceededVariableLimit(
+  { project, catalog }: ProjectContext,
+  steps: readonly Step[],
+): string | undefined {
+  const names = new Set(project.variables.map(({ name }) => name));
+  let setters = 0;
+  for (const step of steps) {
+    for (const name of variablesSetBy(catalog, step)) {
+      names.add(name);
+      setters++;
+    }
+  }
+  const count = Math.max(names.size, project.variables.length);
+  const mostSetters = Math.floor(PROJECT_LIMITS.settersTimesVariables / count);
+  return (
+    past(count, PROJECT_LIMITS.variables, "variables") ??
+    // Wording a number loads the locale data, which is a tenth of a short command's time.
+    (setters > mostSetters
+      ? past(
+          setters,
+          mostSetters,
+          "places that set one",
+          `With ${count.toLocaleString("en")} variables, the project`,
+        )
+      : undefined)
+  );
+}
+
+function exceededPartLimit(ctx: ProjectContext): string | undefined {
+  const { project, catalog } = ctx;
+  const steps = allSteps(project);
+  const crowded = steps.find((step) => longestList(step) > PROJECT_LIMITS.entries);
+  return (
+    past(steps.length, FILE_LIMITS.steps, "steps") ??
+    past(project.flows.length - 1, PROJECT_LIMITS.subflows, "subflows") ??
+    past(project.library.length, PROJECT_LIMITS.libraryItems, "library items") ??
+    past(project.destinations.length, PROJECT_LIMITS.destinations, "destinations") ??
+    past(steps.filter((step) => step.anywhere).length, PROJECT_LIMITS.anywhere, "from-anywhere steps") ??
+    (crowded &&
+      past(
+        longestList(crowded),
+        PROJECT_LIMITS.entries,
+        "entries in one list",
+        stepName(catalog, crowded),
+      )) ??
+    exceededVariableLimit(ctx, steps)
+  );
+}
+
+function exceededBriefingLimit(ctx: ProjectContext): string | undefined {
+  return briefedSteps(ctx, PROJECT_LIMITS.briefedSteps) > PROJECT_LIMITS.briefedSteps
+    ? `Counted once for each transfer that uses them, the steps of briefings are past the limit of ${PROJECT_LIMITS.briefedSteps.toLocaleString("en")}. Link to one Transfer instead of repeating it.`
+    : undefined;
+}
+
+/** All that the limits read of a step. */
+function countedIn(ctx: ProjectContext, step: Step): string {
+  const { links, briefing, callee } = vertexOf(ctx, step);
+  return JSON.stringify([
+    [Boolean(step.anywhere), longestList(step), variablesSetBy(ctx.catalog, step)],
+    [
+      transfers(ctx, step),
+      agentOf(ctx, step)?.isTransferAgent,
+      links.map(({ to }) => to.id),
+      briefing?.id,
+      callee?.id,
+    ],
+  ]);
+}
+
+/** Whether an edit, such as a key or a move, has left every count as it was. */
+function countsAlike(ctx: ProjectContext, before: Project): boolean {
+  const { project } = ctx;
+  const old = { ...ctx, project: before };
+  return (
+    project.library.length === before.library.length &&
+    project.destinations.length === before.destinations.length &&
+    replacedIn(project.variables, before.variables)?.every(([is, was]) => is.name === was.name) === true &&
+    (editedSteps(project.flows, before.flows)?.every(
+      ([is, was]) => countedIn(ctx, is) === countedIn(old, was),
+    ) ??
+      false)
+  );
+}
+
+/**
+ * The limit that a project is past, if any. Opening a file and making an edit both ask this, so whatever can be
+ * drawn can be reopened. `before` is the project before that edit, which was within the limits.
+ */
+export function exceededLimit(ctx: ProjectContext, before?: Project): string | undefined {
+  const { bytes, values, nesting } = measure(ctx.project, before);
+  if (bytes >= FILE_LIMITS.characters)
+    return `Saved, the project is larger than the limit of ${FILE_LIMITS.characters / 1e6} MB.`;
+  const isAlike = before !== undefined && countsAlike(ctx, before);
+  // These can change where a step's exits lead.
+  const leadsAlike = (["library", "destinations", "settings"] as const).every(
+    (key) => ctx.project[key] === before?.[key],
+  );
+  return (
+    past(values, FILE_LIMITS.values, "values") ??
+    past(nesting, FILE_LIMITS.nesting, "levels of nested values") ??
+    (isAlike ? undefined : exceededPartLimit(ctx)) ??
+    (isAlike && leadsAlike ? undefined : exceededBriefingLimit(ctx))
+  );
+}

@@ -1,0 +1,30 @@
+import type { Evaluation, Value } from "../../../expression-lang/index.ts";
+import type { Json } from "../../../utils/json.ts";
+import type { Call } from "./call.ts";
+import { wait, type Move } from "./move.ts";
+import { extractedValue, type Answer, type ExtractionField } from "../../call/request.ts";
+
+/** Puts an expression's `llm:` question to the model. */
+export function askModel(
+  expression: string,
+  { question, type }: Extract<Evaluation, { status: "ask" }>,
+  phase: string,
+  keep: Json,
+): Move {
+  const wanted = [{ name: "answer", type, description: question }];
+  return wait({ type: "extract", wanted, expression }, phase, { keep });
+}
+
+/** The model's answer to `askModel`, or undefined if it gave none. */
+export function modelAnswer(answer: Answer): Value | undefined {
+  return extractedValue(answer, "answer") ?? undefined;
+}
+
+/** Asks the model to find these variables in the conversation. Hand its answer to `call.fill`. */
+export function askToFill(call: Call, wanted: readonly ExtractionField[], phase: string): Move {
+  const described = wanted.map((variable) => ({
+    ...variable,
+    description: call.render(variable.description),
+  }));
+  return wait({ type: "extract", wanted: described }, phase);
+}

@@ -1,0 +1,63 @@
+import { compile, variablesIn, type ValueType } from "../../../expression-lang/index.ts";
+import { projectVariables, type KnownVariable } from "../variable-scope.ts";
+import type { Step } from "../../document/project.ts";
+import { graphOf, type Graph, type Vertex } from "../graph.ts";
+import type { AgentProfile, ProjectContext } from "../kind.ts";
+import { agentOf } from "../traits.ts";
+import type { Watcher } from "./watch.ts";
+
+export interface Formula {
+  evaluate: ReturnType<typeof compile>;
+  reads: readonly string[];
+}
+
+/** What every call of one project shares, worked out once. */
+export class CallPlan {
+  readonly ctx: ProjectContext;
+  readonly graph: Graph;
+  readonly variables: ReadonlyMap<string, KnownVariable>;
+  /** The variables that stand for a fact about the call. */
+  readonly factNames: readonly string[];
+  readonly watcher: Watcher | undefined;
+  readonly #formulas = new Map<string, Formula>();
+  readonly #agents = new Map<string, AgentProfile | undefined>();
+
+  constructor(ctx: ProjectContext, watcher?: Watcher) {
+    this.watcher = watcher;
+    this.ctx = ctx;
+    this.graph = graphOf(ctx);
+    this.variables = projectVariables(ctx);
+    this.factNames = [...this.variables.values()].flatMap(({ name, declared }) =>
+      declared?.fact ? [name] : [],
+    );
+  }
+
+  vertex(id: string): Vertex {
+    const vertex = this.graph.vertices.get(id);
+    if (!vertex) throw new Error(`This call belongs to another project: there is no step "${id}".`);
+    return vertex;
+  }
+
+  step(id: string): Step {
+    return this.vertex(id).step;
+  }
+
+  agent(id: string): AgentProfile | undefined {
+    if (!this.#agents.has(id)) {
+      const step = this.graph.vertices.get(id)?.step;
+      this.#agents.set(id, step && agentOf(this.ctx, step));
+    }
+    return this.#agents.get(id);
+  }
+
+  formula(source: string, expected?: ValueType): Formula {
+    const key = `${expected}:${source}`;
+    let formula = this.#formulas.get(key);
+    if (!formula) {
+      const evaluate = compile(source, { expected, typeOf: (name) => this.variables.get(name)?.type });
+      formula = { evaluate, reads: variablesIn(source).map(({ name }) => name) };
+      this.#formulas.set(key, formula);
+    }
+    return formula;
+  }
+}

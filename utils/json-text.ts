@@ -1,0 +1,46 @@
+import { valueAt, type Json } from "./json.ts";
+
+// A JSON string, or a whole number too long to survive as one: many services have such ids.
+const STRING_OR_LONG_NUMBER = /"(?:[^"\\]+|\\.)*"|(?<![\d.eE+-])-?\d{16,}(?![\d.eE])/g;
+
+/** Throws on text that is not JSON. A whole number that would lose digits is kept as text. */
+export function parseExactly(text: string): Json {
+  const value = JSON.parse(text) as Json;
+  if (!/\d{16}/.test(text)) return value;
+  const quoted = (found: string): string =>
+    found.startsWith('"') || Number.isSafeInteger(Number(found)) ? found : `"${found}"`;
+  return JSON.parse(text.replace(STRING_OR_LONG_NUMBER, quoted)) as Json;
+}
+
+export function jsonOrText(text: string): Json {
+  try {
+    return parseExactly(text);
+  } catch {
+    return text;
+  }
+}
+
+export function asText(value: Json | undefined): string {
+  return typeof value === "string"
+    ? value
+    : value === undefined || value === null
+      ? ""
+      : JSON.stringify(value);
+}
+
+/** The value at a path such as `a.b[0].c`, `$.a` or `a["x.y"]`. A list or an object comes as its JSON text. */
+export function fieldAt(response: Json | undefined, path: string): string | number | boolean | null {
+  const steps = path
+    .trim()
+    .replace(/^\$(?=[.[]|$)/, "")
+    .matchAll(/\[(["'])(.*?)\1\]|[^.[\]]+/g);
+  const value = valueAt(
+    response,
+    Array.from(steps, (step) => step[2] ?? step[0]),
+  ) as Json | undefined;
+  return value === undefined || value === null
+    ? null
+    : typeof value === "object"
+      ? JSON.stringify(value)
+      : value;
+}
