@@ -1,19 +1,12 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { BUILT } from "./built.ts";
 
-export const OUT = ["-o", join(BUILT, "out.json")];
-// Extra certificates slow every start of Node, which would flatter each ratio.
+// Node parses extra certificates at every start, which is the machine's cost and not the command's.
 const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, CALLBOARD_CONFIG_DIR: join(BUILT, "config") };
 
-export function written(name: string, text: string): string {
-  writeFileSync(join(BUILT, name), text);
-  return join(BUILT, name);
-}
-
-/** Runs Node until it ends or says that it is serving. Gives the wall time, and what it wrote to standard error. */
+/** Runs Node until it exits or starts serving. Returns the wall time and its standard error. */
 export async function runNode(args: readonly string[]): Promise<{ ms: number; errors: string }> {
   const start = performance.now();
   const child = spawn(process.execPath, args, { env });
@@ -28,7 +21,7 @@ export async function runNode(args: readonly string[]): Promise<{ ms: number; er
     child.kill();
   });
   const [status] = (await once(child, "close")) as [number];
-  // 1 says that the flow has errors, which published flows may.
+  // Status 1 means that the flow has errors, which published flows may.
   if (status > 1) throw new Error(`${args.join(" ")}: ${errors}`);
   return { ms: (serving ?? performance.now()) - start, errors };
 }

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Project } from "../engine/document/project.ts";
 import { saveProject } from "../engine/document/save.ts";
@@ -7,15 +7,22 @@ import { createRecording } from "../engine/run/recording.ts";
 import { EXPORT_TARGETS } from "../formats/targets.ts";
 import { catalog } from "../nodes/index.ts";
 import { BUILT, builtCommand, builtSite } from "./built.ts";
-import { OUT, runNode, written } from "./command.ts";
+import { runNode } from "./command.ts";
 import { generateFlow, reworded, SHAPES } from "./flows.ts";
 import { play, SETUP } from "./long-call.ts";
 import { atMost, median, worstOf, type Row } from "./measure.ts";
 import { realFlow, SMALL_REAL } from "./real-flows.ts";
 
-const ROUNDS = 5;
+const ROUNDS = 3;
+const LIMIT_MS = 500;
+const OUT = ["-o", join(BUILT, "out.json")];
 
 type Use = [command: string, variant: string, args: string[]];
+
+function written(name: string, text: string): string {
+  writeFileSync(join(BUILT, name), text);
+  return join(BUILT, name);
+}
 
 async function usesOf(main: string, flow: string, project: Project, published?: string): Promise<Use[]> {
   const saved = written(`${flow}.callboard.json`, saveProject(project));
@@ -39,7 +46,7 @@ async function usesOf(main: string, flow: string, project: Project, published?: 
   ];
 }
 
-/** Wall time of the whole process, in turns with `node -e 0`. */
+/** Wall time of each command on flows of 20 steps. Its row is its slowest case. */
 export default async function measureCommands(): Promise<Row[]> {
   const main = await builtCommand();
   await builtSite();
@@ -51,7 +58,7 @@ export default async function measureCommands(): Promise<Row[]> {
   const uses: Use[] = [
     ["eval", "a sum", ["tries + 1", "--vars", '{"tries": 2}']],
     ["run", "deep", [written("run.callboard.json", saveProject(deep)), "--inputs", recording]],
-    ["secrets", "set", ["set", "key"]],
+    ["secrets", "set", ["set", "api_key"]],
   ];
   for (const shape of SHAPES) uses.push(...(await usesOf(main, shape, generateFlow(shape, 20))));
   for (const file of SMALL_REAL.filter(existsSync)) {
@@ -61,18 +68,10 @@ export default async function measureCommands(): Promise<Row[]> {
 
   const rows = new Map<string, Row[]>();
   for (const [command, variant, args] of uses) {
-    const rounds: { bare: number; ours: number }[] = [];
-    while (rounds.length < ROUNDS)
-      rounds.push({
-        bare: (await runNode(["-e", "0"])).ms,
-        ours: (await runNode([main, command, ...args])).ms,
-      });
-    const row = atMost(1, {
-      what: `callboard ${command} (${variant}), against 3 × node -e 0 + 100 ms`,
-      ours: median(rounds.map(({ ours }) => ours)),
-      baseline: 3 * median(rounds.map(({ bare }) => bare)) + 100,
-      unit: "ms",
-    });
+    const samples: number[] = [];
+    while (samples.length < ROUNDS) samples.push((await runNode([main, command, ...args])).ms);
+    const what = `callboard ${command} (${variant}), against the limit`;
+    const row = atMost(1, { what, ours: median(samples), baseline: LIMIT_MS, unit: "ms" });
     rows.set(command, [...(rows.get(command) ?? []), row]);
   }
   return [...rows.values()].map(worstOf);

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:
 import { availableParallelism, cpus } from "node:os";
 import { join } from "node:path";
 import { build } from "vite";
-import { NODE_BUILD } from "../vite.library.config.ts";
+import { NODE_BUILD } from "../vite.node.config.ts";
 import { BUILT } from "./built.ts";
 import { REAL_FLOWS } from "./real-flows.ts";
 
@@ -20,11 +20,11 @@ if (unknown !== undefined) {
   process.exit(2);
 }
 
-// The benchmarks are bundled as the product is, because tsx adds a call to every closure that is made.
+// The benchmarks are bundled as the product is, because tsx wraps every closure in a call that names it.
 rmSync(BUILT, { recursive: true, force: true });
 const outDir = join(BUILT, "bench");
 mkdirSync(BUILT, { recursive: true });
-// As in the package. Without it Node parses every file twice, to tell its format.
+// As in the package. Without it Node parses every file twice, to detect ES modules.
 writeFileSync(join(BUILT, "package.json"), '{ "type": "module" }');
 await build({
   ...NODE_BUILD,
@@ -36,7 +36,7 @@ console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus(
 if (!existsSync(REAL_FLOWS)) console.log(`${REAL_FLOWS} is absent, so only generated flows are measured.\n`);
 for (const name of asked.length > 0 ? asked : known) {
   console.log(`## ${name}\n`);
-  // A process each, so that none inherits another's heap or compiled code.
+  // One process each, so that none inherits another's heap or JIT state.
   const command = ["--expose-gc", join(outDir, "run-one.js"), name];
   if (spawnSync(process.execPath, command, { stdio: "inherit" }).status !== 0) process.exitCode = 1;
 }

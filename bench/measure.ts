@@ -4,25 +4,24 @@ export interface Row {
   ours: number;
   baseline: number;
   unit: string;
-  /** The figure that the target speaks of. */
+  /** What the target applies to. */
   ratio: number;
-  target: string;
-  met: boolean;
+  target?: string;
+  met?: boolean;
 }
 
 export type Benchmark = () => Promise<Row[]>;
 type Figures = Pick<Row, "what" | "ours" | "baseline" | "unit">;
 
-/** A row for a rate, where ours must be `times` the baseline or more. */
-export function atLeast(times: number, figures: Figures): Row {
-  const ratio = figures.ours / figures.baseline;
-  return { ...figures, ratio, target: `≥ ${times}`, met: ratio >= times };
+/** A row that is only reported, with no target. */
+export function ratioOf(figures: Figures): Row {
+  return { ...figures, ratio: figures.ours / figures.baseline };
 }
 
 /** A row for a cost, where ours may be `times` the baseline or less. */
 export function atMost(times: number, figures: Figures): Row {
-  const ratio = figures.ours / figures.baseline;
-  return { ...figures, ratio, target: `≤ ${times}`, met: ratio <= times };
+  const row = ratioOf(figures);
+  return { ...row, target: `≤ ${times}`, met: row.ratio <= times };
 }
 
 export function median(samples: readonly number[]): number {
@@ -32,8 +31,8 @@ export function median(samples: readonly number[]): number {
 const WARM_UP_ROUNDS = 5;
 
 /**
- * The median milliseconds of each task. The tasks take turns, so a busy spell on the machine slows them
- * alike. A task should last a millisecond or more.
+ * The median milliseconds of each task. The tasks are interleaved, so that load on the machine slows them
+ * equally. A task should last a millisecond or more.
  */
 export function timeInTurns<Name extends string>(
   tasks: Record<Name, () => unknown>,
@@ -57,7 +56,7 @@ export function timeInTurns<Name extends string>(
   >;
 }
 
-/** Of rows for one cost, the one furthest from its target. */
+/** The row with the highest ratio. */
 export function worstOf(rows: readonly Row[]): Row {
   return rows.reduce((worst, row) => (row.ratio <= worst.ratio ? worst : row));
 }

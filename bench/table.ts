@@ -23,8 +23,8 @@ export function printRows(rows: readonly Row[]): void {
       figure(baseline),
       unit,
       figure(ratio),
-      target,
-      met ? "yes" : "NO",
+      target ?? "",
+      met === undefined ? "" : met ? "yes" : "NO",
     ]),
   );
 }

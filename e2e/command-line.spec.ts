@@ -169,20 +169,15 @@ test("the built command talks to a model and runs Python", async () => {
   expect(stdout).toContain("Order 1057 is being packed");
 });
 
-test("every part of the built command loads, with bytecode only under the Node that built it", () => {
-  const node = (script) =>
-    execFileSync(process.execPath, ["-e", script, "check", DENTAL], { encoding: "utf8" });
-  const parts = readdirSync("dist/cli").filter((name) => /-[\w-]{8}\.js$/.test(name));
-  expect(parts.length).toBeGreaterThan(20);
-  node(parts.map((name) => `require("./dist/cli/${name}")`).join(";"));
+test("every chunk of the build loads, and the library shares its user's xstate", () => {
+  const chunks = readdirSync("dist/chunks").filter((name) => /-[\w-]{8}\.js$/.test(name));
+  expect(chunks.length).toBeGreaterThan(20);
+  const script = chunks.map((name) => `await import("./dist/chunks/${name}");`).join("");
+  execFileSync(process.execPath, ["--input-type=module", "--eval", script]);
 
-  // V8 says false of bytecode that it took, and nothing where it was given none.
-  const check = `const { loaded } = require("./dist/cli/main.js");
-    process.on("exit", () => console.log([...new Set([...loaded.values()].map(({ script }) => script.cachedDataRejected))].join()))`;
-  expect(node(check)).toBe("10 steps: no problems.\nfalse\n");
-  expect(node(`Object.defineProperty(process, "version", { value: "v20.19.0" }); ${check}`)).toBe(
-    "10 steps: no problems.\n\n",
-  );
+  const code = chunks.map((name) => readFileSync(`dist/chunks/${name}`, "utf8")).join("");
+  expect(code.includes('from "xstate"')).toBe(true);
+  expect(code.includes("node_modules/xstate/")).toBe(false);
 });
 
 test("published Retell files check, and lookalikes are refused", () => {

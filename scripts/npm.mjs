@@ -5,17 +5,17 @@ import { fileURLToPath } from "node:url";
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 
 /**
- * Runs npm in view of the user, and ends this process if it fails.
+ * Runs npm with inherited stdio, and exits if it fails.
  * @param {string[]} args
- * @param {{ cwd?: string, advice?: string }} [options]
+ * @param {string} [advice] Printed if it fails.
  * @returns {void}
  */
-export function npm(args, { cwd = ROOT, advice = "The cause is above." } = {}) {
-  // npm names its own script to what it runs. Calling that needs no shell on Windows.
+export function npm(args, advice = "The cause is above.") {
+  // Running npm's own entry script avoids npm.cmd, which needs a shell on Windows.
   const script = process.env.npm_execpath;
   const { status, error } = script
-    ? spawnSync(process.execPath, [script, ...args], { cwd, stdio: "inherit" })
-    : spawnSync("npm", args, { cwd, stdio: "inherit" });
+    ? spawnSync(process.execPath, [script, ...args], { cwd: ROOT, stdio: "inherit" })
+    : spawnSync("npm", args, { cwd: ROOT, stdio: "inherit" });
   if (status === 0) return;
   console.error(`\n“npm ${args.join(" ")}” failed. ${error?.message ?? advice}`);
   process.exit(status ?? 1);

@@ -14,7 +14,7 @@ const isOwnInstall =
   realpathSync(project) === realpathSync(ROOT);
 
 if (!isOwnInstall) {
-  // The build installs its tools here, whatever the install that asked for it is doing.
+  // The build runs its own `npm install` in this folder, which must not inherit these from the outer install.
   for (const setting of ["global", "location", "dry_run"]) delete process.env[`npm_config_${setting}`];
   npm(["run", "build"]);
 }

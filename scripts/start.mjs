@@ -1,9 +1,8 @@
 // `npm start`: installs and builds if need be, then serves the editor.
 import { spawn } from "node:child_process";
-import { readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { npm, ROOT } from "./npm.mjs";
-import { installForBuild } from "./packages.mjs";
 
 const COMMAND = join(ROOT, "dist/cli/main.js");
 const EDITOR = join(ROOT, "dist/editor/index.html");
@@ -28,14 +27,14 @@ if (major < 20 || (major === 20 && minor < 19)) {
   process.exit(2);
 }
 
-installForBuild();
 const built = Math.min(lastChange(COMMAND), lastChange(EDITOR));
-if (readdirSync(ROOT).some((name) => SOURCES.test(name) && lastChange(join(ROOT, name)) > built)) {
-  console.log("Building Callboard…");
-  npm(["run", "--silent", "build:app"]);
+const stale = readdirSync(ROOT).some((name) => SOURCES.test(name) && lastChange(join(ROOT, name)) > built);
+if (stale || !existsSync(join(ROOT, "node_modules/.package-lock.json"))) {
+  console.log("Installing packages and building Callboard…");
+  npm(["run", "build"]);
 }
 
-// npm moves to the package's folder, but a file's name is meant from where the user stands.
+// npm runs scripts in the package's folder, but a path argument is relative to where the user ran npm.
 const cwd = process.env.INIT_CWD ?? ROOT;
 const server = spawn(process.execPath, [COMMAND, "open", ...process.argv.slice(2)], {
   cwd,

@@ -2,7 +2,6 @@ import { parse } from "node:path";
 import { counted } from "../../utils/text.ts";
 import { compare } from "../../engine/review/compare.ts";
 import { readFlow } from "../files.ts";
-import { skipOptimiserIfSmall } from "../optimiser.ts";
 import { paint, printable, type Outcome } from "../outcome.ts";
 
 const MARKS = { added: ["green", "+"], removed: ["red", "-"], changed: ["yellow", "~"] } as const;
@@ -10,7 +9,6 @@ const MARKS = { added: ["green", "+"], removed: ["red", "-"], changed: ["yellow"
 export async function diffCommand(oldFile: string, newFile: string): Promise<Outcome> {
   // A file with no name inside is named after itself, which is no change to the flow.
   const [old, now] = [await readFlow(oldFile), await readFlow(newFile)];
-  skipOptimiserIfSmall(now.project);
   const isNamedAfterFile = (path: string, { format, project }: typeof old): boolean =>
     format !== "callboard" && project.name === parse(path).name;
   const name =

@@ -9,7 +9,6 @@ import { groupBy, groupFindings, groupImpossible } from "../../engine/review/gro
 import { nameOfStep } from "../../engine/review/run-test.ts";
 import { createRecording } from "../../engine/run/recording.ts";
 import { readFlow, writeProject } from "../files.ts";
-import { skipOptimiserIfSmall } from "../optimiser.ts";
 import { paint, printable, showProgress, Unusable, type Outcome } from "../outcome.ts";
 
 const MOST_LISTED = 8;
@@ -51,7 +50,6 @@ export async function exploreCommand(
   const { ctx } = await readFlow(file);
   if (save !== undefined && isFromNewerRelease(ctx.project))
     throw new Unusable(`${file} was saved by a newer Callboard. Update Callboard to rewrite it.`);
-  skipOptimiserIfSmall(ctx.project);
   const { counts, exits, unreachedSteps, findings, tests } = explore(ctx, {
     makesTests: save !== undefined,
     onProgress: ({ settled, total }) =>

@@ -28,7 +28,7 @@ function refuse(message: string): number {
 export async function openCommand(file: string | undefined, options: { port?: number }): Promise<number> {
   const served = file === undefined ? undefined : await inspect(file);
   if (served && !served.ok) return refuse(served.message);
-  // This file and its build, in dist/cli, are equally deep in the package.
+  // The same relative path works from this file and from its chunk in dist/chunks.
   const editor = fileURLToPath(new URL(/* @vite-ignore */ "../../dist/editor", import.meta.url));
   if (!existsSync(join(editor, "index.html")))
     return refuse("The editor is not built. Run npm run build, then try again.");

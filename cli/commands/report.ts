@@ -5,12 +5,10 @@ import { exploreForReport, reviewReport } from "../../engine/review/report/repor
 import { runTests } from "../../engine/review/run-test.ts";
 import { compile } from "../../engine/machine/program.ts";
 import { readFlow, writeText } from "../files.ts";
-import { skipOptimiserIfSmall } from "../optimiser.ts";
 import { printable, type Outcome } from "../outcome.ts";
 
 export async function reportCommand(file: string, { output }: { output: string }): Promise<Outcome> {
   const { ctx } = await readFlow(file);
-  skipOptimiserIfSmall(ctx.project);
   const problems = checkProject(ctx);
   const exploration = exploreForReport(ctx);
   writeText(output, reviewReport(ctx, exploration, problems));
