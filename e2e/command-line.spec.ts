@@ -173,7 +173,8 @@ test("every chunk of the build loads, and the library shares its user's xstate",
   const chunks = readdirSync("dist/chunks").filter((name) => /-[\w-]{8}\.js$/.test(name));
   expect(chunks.length).toBeGreaterThan(20);
   const script = chunks.map((name) => `await import("./dist/chunks/${name}");`).join("");
-  execFileSync(process.execPath, ["--input-type=module", "--eval", script]);
+  // Some chunks import the entry, which runs a command.
+  execFileSync(process.execPath, ["--input-type=module", "--eval", script, "check", DENTAL]);
 
   const code = chunks.map((name) => readFileSync(`dist/chunks/${name}`, "utf8")).join("");
   expect(code.includes('from "xstate"')).toBe(true);
