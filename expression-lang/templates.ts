@@ -1,45 +1,17 @@
-import { NAME_PATTERN, nameProblem, type Scope, unknownVariable } from "./names.ts";
+import { nameProblem, type Scope, unknownVariable } from "./names.ts";
+import { placeholdersIn, qualifiedName, replacePlaceholders, unclosedPlaceholders } from "./placeholders.ts";
 import { LIMITS, type ExpressionProblem, replaceSpans, replaceWith, shorten } from "./problems.ts";
 import type { Span } from "./tree.ts";
 import { toText, valueOf, type Variables } from "./values.ts";
 import type { VariableUse } from "./variables.ts";
 
-/** A span takes in the braces. A "variable" has whatever name was typed, legal or not. */
-export type TemplatePart =
-  | { type: "text"; text: string }
-  | (Span & { type: "variable"; name: string })
-  | (Span & { type: "secret"; name: string });
-
-// The innermost pair of braces, so that `{"id":{{id}}}` keeps its own.
-const PLACEHOLDER = /\{\{([^{}]*)\}\}/g;
-const HALF_CLOSED = new RegExp(`\\{\\{\\s*(${NAME_PATTERN})(?:\\s*\\})?`, "gu");
-const SECRET_PREFIX = "vars.";
-
-export function parseTemplate(text: string): TemplatePart[] {
-  const parts: TemplatePart[] = [];
-  let to = 0;
-  for (const { 0: written, 1: inside = "", index: from } of text.matchAll(PLACEHOLDER)) {
-    if (from > to) parts.push({ type: "text", text: text.slice(to, from) });
-    to = from + written.length;
-    const name = inside.trim();
-    const isSecret = name.startsWith(SECRET_PREFIX) && name !== SECRET_PREFIX;
-    parts.push(
-      isSecret
-        ? { type: "secret", name: name.slice(SECRET_PREFIX.length), from, to }
-        : { type: "variable", name, from, to },
-    );
-  }
-  if (to < text.length) parts.push({ type: "text", text: text.slice(to) });
-  return parts;
-}
-
 /** Fills each placeholder once. One with no value gives empty text and is listed in `unset`, as is any secret. */
 export function renderTemplate(template: string, variables: Variables): { text: string; unset: string[] } {
   const unset = new Set<string>();
   let room = LIMITS.filledText;
-  const text = template.replace(PLACEHOLDER, (_written, inside: string) => {
-    // A secret's name, with its dot, is no legal one.
-    const name = inside.trim();
+  const text = replacePlaceholders(template, (placeholder) => {
+    // The dot in a secret's prefix makes it an illegal variable name, so it never has a value.
+    const name = qualifiedName(placeholder);
     const value = nameProblem(name) ? null : valueOf(variables, name);
     if (value === null) unset.add(name);
     const filled = toText(value).slice(0, room);
@@ -49,10 +21,8 @@ export function renderTemplate(template: string, variables: Variables): { text: 
   return { text, unset: [...unset] };
 }
 
-function placeholders(text: string): VariableUse[] {
-  return parseTemplate(text).flatMap((part) =>
-    part.type === "variable" ? [{ name: part.name, from: part.from, to: part.to }] : [],
-  );
+function variablePlaceholders(text: string): VariableUse[] {
+  return placeholdersIn(text).flatMap(({ type, ...use }) => (type === "variable" ? use : []));
 }
 
 function nameSpan(text: string, use: VariableUse): Span {
@@ -62,12 +32,12 @@ function nameSpan(text: string, use: VariableUse): Span {
 
 /** Every placeholder with a legal name, in order. */
 export function templateVariables(text: string): VariableUse[] {
-  return placeholders(text).filter(({ name }) => !nameProblem(name));
+  return variablePlaceholders(text).filter(({ name }) => !nameProblem(name));
 }
 
-/** Keeps the spaces inside the braces. `from` need not be legal, so an importer can mend another product's names. */
+/** Keeps the spaces inside the braces. `from` need not be legal, so an importer can fix another product's names. */
 export function renameInTemplate(text: string, from: string, to: string): string {
-  const uses = placeholders(text).filter(({ name }) => name === from && name !== "");
+  const uses = variablePlaceholders(text).filter(({ name }) => name === from && name !== "");
   return replaceSpans(
     text,
     uses.map((use) => nameSpan(text, use)),
@@ -77,7 +47,7 @@ export function renameInTemplate(text: string, from: string, to: string): string
 
 export function checkTemplate(text: string, scope: Scope): ExpressionProblem[] {
   const problems: ExpressionProblem[] = [];
-  for (const use of placeholders(text)) {
+  for (const use of variablePlaceholders(text)) {
     const illegal = nameProblem(use.name);
     if (illegal) {
       const message = `{{${shorten(use.name)}}} names no variable, so it is left out. ${illegal}`;
@@ -85,9 +55,7 @@ export function checkTemplate(text: string, scope: Scope): ExpressionProblem[] {
     } else if (!scope.typeOf(use.name))
       problems.push(unknownVariable(use.name, use, scope, nameSpan(text, use)));
   }
-  const outsidePlaceholders = text.replace(PLACEHOLDER, (written) => "#".repeat(written.length));
-  for (const { 0: written, 1: name = "", index: from } of outsidePlaceholders.matchAll(HALF_CLOSED)) {
-    const span = { from, to: from + written.length };
+  for (const { name, ...span } of unclosedPlaceholders(text)) {
     const closed = `{{${name}}}`;
     const message = `These braces are not closed. Write ${shorten(closed)}.`;
     problems.push({ code: "syntax", message, ...span, fix: replaceWith(span, closed) });

@@ -1,3 +1,4 @@
+import { secretPlaceholder } from "../expression-lang/index.ts";
 import { exceededLimit } from "../engine/checks/exceeded-limit.ts";
 import { replaceKnownKeys } from "../engine/document/known-keys.ts";
 import { loadProject } from "../engine/document/load.ts";
@@ -26,8 +27,9 @@ export function withoutKeys(file: unknown): Result<Imported> {
   );
   const names = new Map<string, string>();
   const hidden = replaceKnownKeys(loaded.value, (key) => {
-    if (!names.has(key)) names.set(key, free.take("api_key"));
-    return `{{vars.${names.get(key)}}}`;
+    const name = names.get(key) ?? free.take("api_key");
+    names.set(key, name);
+    return secretPlaceholder(name);
   });
   const found = [...names.values()];
   const project = { ...hidden, secrets: [...hidden.secrets, ...found.map((name) => ({ name }))] };

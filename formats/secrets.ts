@@ -1,3 +1,11 @@
+import {
+  hasPlaceholder,
+  isSecretName,
+  parseTemplate,
+  secretPlaceholder,
+  secretsIn,
+  type TemplatePart,
+} from "../expression-lang/index.ts";
 import { isJsonObject, type Json, type JsonObject } from "../utils/json.ts";
 import { KNOWN_SHAPE } from "../engine/document/known-keys.ts";
 import { UniqueNames } from "../utils/unique-names.ts";
@@ -33,7 +41,7 @@ const ASSIGNED =
   /(?<![\w-])(([\w-]{1,64})\\?["'`]?\]?\s{0,9}[:=,]\s{0,9}\\?["'`])([^"'`\\\n]{4,})(?=\\?["'`])/g;
 const QUOTED = /(?<=["'`])[\w+/=.-]{24,}(?=["'`])/g;
 const SCHEME = /^\s*(?:Bearer|Basic|Token|Key|Api-?Key|Bot)(?:\s+|$)/i;
-const PLACEHOLDER = /(\{\{[^{}]*\}\}|\$\{[^{}]*\})/;
+const JS_INTERPOLATION = /(\$\{[^{}]*\})/;
 
 function snakeCase(name: string): string {
   return name
@@ -79,17 +87,23 @@ class Finder {
       description: `Stood as ${under || "a key"} in the imported file.`,
     };
     this.found.set(key, secret);
-    return `{{vars.${secret.name}}}`;
+    return secretPlaceholder(secret.name);
   }
 
   /** The whole value is a key, but for its scheme and any placeholders. */
   whole(text: string, name: string): string {
     const scheme = SCHEME.exec(text)?.[0] ?? "";
-    const parts = text.slice(scheme.length).split(PLACEHOLDER);
-    const isKey = (part: string): boolean => (parts.length === 1 ? /\S/ : /\w{8}|\d\w{3}/).test(part);
+    const value = text.slice(scheme.length);
+    const isTemplate = hasPlaceholder(value) || JS_INTERPOLATION.test(value);
+    const hide = (part: string, index: number): string =>
+      index % 2 === 0 && (isTemplate ? /\w{8}|\d\w{3}/ : /\S/).test(part)
+        ? this.refer(part.trim(), name)
+        : part;
     return (
       scheme +
-      parts.map((part, at) => (at % 2 === 0 && isKey(part) ? this.refer(part.trim(), name) : part)).join("")
+      mapParts(value, (written, type) =>
+        type === "text" ? written.split(JS_INTERPOLATION).map(hide).join("") : written,
+      )
     );
   }
 
@@ -169,9 +183,15 @@ function mapTexts(value: Json | undefined, change: (text: string) => string): Js
   return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, mapTexts(inner, change)]));
 }
 
-/** The names of the secrets that a text refers to. */
+function mapParts(text: string, change: (written: string, type: TemplatePart["type"]) => string): string {
+  return parseTemplate(text)
+    .map((part) => change(part.type === "text" ? part.text : text.slice(part.from, part.to), part.type))
+    .join("");
+}
+
+/** The secrets that a serialized file refers to. In such text, braces from two values can pair up around an illegal name. */
 export function secretsNamedIn(text: string): string[] {
-  return [...new Set(Array.from(text.matchAll(/\{\{\s*vars\.([\w.-]+)\s*\}\}/g), ([, name = ""]) => name))];
+  return secretsIn(text).filter(isSecretName);
 }
 
 /** The file with each key turned into `{{vars.name}}`, and every secret that it then refers to. */
@@ -189,9 +209,10 @@ export function hideSecrets(
     const escaped = distinctive
       .sort((a, b) => b.length - a.length)
       .map((key) => key.slice(0, 4000).replace(/[^\w]/g, "\\$&"));
-    const repeats = new RegExp(`\\{\\{vars\\.\\w+\\}\\}|(${escaped.join("|")})`, "g");
-    const hide = (all: string, key?: string): string => (key ? finder.refer(key, "key") : all);
-    hidden = mapTexts(hidden, (text) => text.replace(repeats, hide)) ?? null;
+    const repeats = new RegExp(escaped.join("|"), "g");
+    const hide = (written: string, type: TemplatePart["type"]): string =>
+      type === "secret" ? written : written.replace(repeats, (key) => finder.refer(key, "key"));
+    hidden = mapTexts(hidden, (text) => mapParts(text, hide)) ?? null;
   }
   const earlier = referred.map((name) => ({ name, description: "The imported file refers to it." }));
   return { file: hidden, secrets: [...earlier, ...finder.found.values()], byKey: finder.found };

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { counted, unitAfter } from "./text.ts";
+import { counted, cutText, unitAfter } from "./text.ts";
 
 test("only one of a thing is singular", () => {
   expect([0, 1, 1.5, 4.9999, 2000].map((count) => counted(count, "second"))).toEqual([
@@ -11,4 +11,13 @@ test("only one of a thing is singular", () => {
   ]);
   expect([1, 2].map((count) => counted(count, "try", "tries"))).toEqual(["1 try", "2 tries"]);
   expect([1, 2].map((count) => unitAfter(count, "days ahead"))).toEqual(["day ahead", "days ahead"]);
+});
+
+test.each([
+  ["abc", 3, "abc"],
+  ["abcd", 3, "abc"],
+  ["ab😀", 3, "ab"],
+  ["a😀b", 3, "a😀"],
+])("%s cut to %i is %s", (text, length, cut) => {
+  expect(cutText(text, length)).toBe(cut);
 });

@@ -1,3 +1,4 @@
+import { secretPlaceholder } from "../../expression-lang/index.ts";
 import { FileDown } from "lucide-react";
 import type { ReactElement } from "react";
 import type { Exported } from "../../formats/export.ts";
@@ -26,7 +27,7 @@ export function Afterwards({ exported, nameOf, onSave }: AfterwardsProps): React
           <ul className="export-chips" aria-label="Secrets to enter">
             {secrets.map((name) => (
               <li key={name}>
-                <code>{`{{vars.${name}}}`}</code>
+                <code>{secretPlaceholder(name)}</code>
               </li>
             ))}
           </ul>

@@ -1,7 +1,13 @@
 import { Braces, KeyRound, Plus } from "lucide-react";
 import { type ChangeEvent, type KeyboardEvent, type ReactElement, useState } from "react";
 import { flushSync } from "react-dom";
-import { nameProblem, type Span } from "../../expression-lang/index.ts";
+import {
+  isSecretName,
+  nameProblem,
+  openPlaceholder,
+  SECRET_PREFIX,
+  type Span,
+} from "../../expression-lang/index.ts";
 import type { Project } from "../../engine/document/project.ts";
 import { declareSecret, declareVariable } from "../../engine/edits/variables.ts";
 import { currentContext } from "../state/document.ts";
@@ -9,7 +15,6 @@ import { IconButton } from "../ui/IconButton.tsx";
 import type { Change, ChangeOptions, ControlProps } from "./control.ts";
 import { knownVariables } from "./known-variables.ts";
 import { useOwner } from "./owner.ts";
-import { openPlaceholder } from "./placeholders.ts";
 import { SuggestionList } from "./SuggestionList.tsx";
 import { matching, type Suggestion, useSuggestions } from "./suggestions.ts";
 
@@ -39,24 +44,26 @@ function namesFor(search: string, locals: readonly string[], secrets: boolean, i
       .filter(({ name }) => !locals.includes(name))
       .map(({ name, holds, description }) => entry(name, [holds, description].filter(Boolean).join(" · "))),
     ...(secrets ? ctx.project.secrets : []).map(({ name }) =>
-      entry(`vars.${name}`, "Secret", <KeyRound size={14} />),
+      entry(SECRET_PREFIX + name, "Secret", <KeyRound size={14} />),
     ),
   ];
   const found = matching(all, search);
-  const name = secrets ? search.replace(/^vars\./, "") : search;
-  if (nameProblem(name) || all.some(({ key }) => key === search)) return found;
+  const name = secrets && search.startsWith(SECRET_PREFIX) ? search.slice(SECRET_PREFIX.length) : search;
+  if (all.some(({ key }) => key === search)) return found;
   const fresh = (label: string, inserted: string, also: (project: Project) => Project): Suggestion => ({
     key: label,
     label,
     icon: <Plus size={14} />,
     pick: () => insert(inserted, also),
   });
-  if (name === search)
+  if (!nameProblem(search))
     found.push(
       fresh(`New variable “${name}”`, name, (project) => declareVariable(project, { name, type: "text" })),
     );
-  if (secrets)
-    found.push(fresh(`New secret “${name}”`, `vars.${name}`, (project) => declareSecret(project, name)));
+  if (secrets && isSecretName(name))
+    found.push(
+      fresh(`New secret “${name}”`, SECRET_PREFIX + name, (project) => declareSecret(project, name)),
+    );
   return found;
 }
 

@@ -30,9 +30,7 @@ interface Props extends ControlProps {
 
 /** "Account number" names `Account_number`, or `account_number` if that is there already. */
 function nameFor(typed: string, known: readonly KnownVariable[]): string {
-  const plain = plainText(typed)
-    .replace(/^\{\{|\}\}$/g, "")
-    .trim();
+  const plain = plainText(typed).replace(/[{}]/g, " ").trim();
   if (plain === "") return "";
   const name = toVariableName(plain);
   if (known.some((variable) => variable.name === name)) return name;

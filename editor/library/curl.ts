@@ -1,3 +1,4 @@
+import { secretPlaceholder } from "../../expression-lang/index.ts";
 import type { JsonObject } from "../../utils/json.ts";
 import { fail, succeed, type Result } from "../../utils/result.ts";
 import { fillJson } from "../../nodes/api-tool/json-body.ts";
@@ -8,9 +9,8 @@ const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r" };
 
 /** `$TOKEN` stands for something that the shell would fill in, which here is a secret of that name. */
 function withSecrets(text: string): string {
-  return text.replace(
-    /(?<!\\)\$(?:\{(\w+)\}|([A-Z][A-Z\d_]+)\b)/g,
-    (_all, braced?: string, bare?: string) => `{{vars.${braced ?? bare}}}`,
+  return text.replace(/(?<!\\)\$(?:\{(\w+)\}|([A-Z][A-Z\d_]+)\b)/g, (_all, braced?: string, bare = "") =>
+    secretPlaceholder(braced ?? (bare as string)),
   );
 }
 

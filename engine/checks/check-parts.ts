@@ -1,9 +1,10 @@
 import {
   nameProblem,
   nearestName,
+  replacePlaceholders,
+  type Scope,
   TYPE_WORDS,
   typeOfValue,
-  type Scope,
 } from "../../expression-lang/index.ts";
 import { DESTINATION_LIMITS, SETTING_LIMITS } from "../document/limits.ts";
 import { allSteps } from "../document/lookup.ts";
@@ -195,7 +196,7 @@ function checkDestination(ctx: ProjectContext, scope: Scope, destination: Destin
         ["live"],
       ),
     );
-  if (!/^[\d*#]*$/.test(extension.replace(/\{\{.*?\}\}/g, ""))) {
+  if (!/^[\d*#]*$/.test(replacePlaceholders(extension, () => ""))) {
     findings.push(error("bad-format", "The extension may hold only digits, * and #.", ["extension"]));
   }
   if (type === "variable" || type === "model") {

@@ -1,11 +1,12 @@
 import {
   check,
   checkTemplate,
-  nameProblem,
-  parseTemplate,
-  TYPE_WORDS,
   type ExpressionProblem,
+  nameProblem,
   type Scope,
+  secretPlaceholder,
+  secretsIn,
+  TYPE_WORDS,
 } from "../../expression-lang/index.ts";
 import { findDestination, findLibraryItem, findStep } from "../document/lookup.ts";
 import type { Project } from "../document/project.ts";
@@ -65,17 +66,16 @@ export function checkUsage(ctx: ProjectContext, scope: Scope, usage: Usage, fixe
       return problems.slice(0, 1).map((problem) => findingFor(usage, problem, fixer));
     }
     case "template": {
-      if (!text.includes("{{")) return [];
       const problems = [
         ...new Map(checkTemplate(text, scope).map((problem) => [problem.message, problem])).values(),
       ];
       const findings = problems.map((problem) => findingFor(usage, problem, fixer));
-      const secret = usage.secrets ? undefined : parseTemplate(text).find((part) => part.type === "secret");
+      const [secret] = usage.secrets ? [] : secretsIn(text);
       if (secret)
         findings.push(
           error(
             "secret-misplaced",
-            `${label} refers to the secret ${secret.name}, but secrets are only filled into a tool's request, so that no model or caller learns one. If a key stood here, it was taken out. Remove {{vars.${secret.name}}}, or use it in a tool in the Library.`,
+            `${label} refers to the secret ${secret}, but secrets are only filled into a tool's request, so that no model or caller learns one. If a key stood here, it was taken out. Remove ${secretPlaceholder(secret)}, or use it in a tool in the Library.`,
             path,
           ),
         );

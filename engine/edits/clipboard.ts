@@ -1,3 +1,4 @@
+import { secretsIn } from "../../expression-lang/index.ts";
 import { projectVariables } from "../kinds/variable-scope.ts";
 import { findDestination, findFlow, findLibraryItem, findStep, mainFlow } from "../document/lookup.ts";
 import { createProject, type Flow, type Project, type Step, type Variable } from "../document/project.ts";
@@ -73,7 +74,7 @@ export function copy(
     ...createProject({ name: "Copied steps", flows: [{ id: CLIPPED }] }),
     destinations: project.destinations.filter((destination) => needed.has(destination)),
     library: project.library.filter((item) => needed.has(item)),
-    secrets: project.secrets.filter(({ name }) => usages.some(({ text }) => text.includes(`vars.${name}`))),
+    secrets: project.secrets.filter(({ name }) => usages.some(({ text }) => secretsIn(text).includes(name))),
     flows,
     layout: {
       positions: Object.fromEntries(Object.entries(project.layout.positions).filter(([id]) => ids.has(id))),

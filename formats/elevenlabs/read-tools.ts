@@ -1,3 +1,4 @@
+import { hasPlaceholder } from "../../expression-lang/index.ts";
 import { isJsonObject, withValueAt, type JsonObject } from "../../utils/json.ts";
 import type { Step } from "../../engine/document/project.ts";
 import { fixedLine, type Draft } from "../toolkit/draft.ts";
@@ -11,7 +12,7 @@ export function readTransfer(draft: Draft, id: string, given: JsonObject): Step 
   const target = objectOf(given.transfer_destination);
   const written = textOf(target.phone_number ?? target.sip_uri ?? given.phone_number);
   const address =
-    textOf(target.type).endsWith("dynamic_variable") && !written.includes("{{") ? `{{${written}}}` : written;
+    textOf(target.type).endsWith("dynamic_variable") && !hasPlaceholder(written) ? `{{${written}}}` : written;
   const digits = objectOf(given.post_dial_digits);
   const extension =
     digits.type === "static" && /^\d+$/.test(textOf(digits.value)) ? textOf(digits.value) : "";

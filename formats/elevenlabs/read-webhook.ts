@@ -1,3 +1,4 @@
+import { secretPlaceholder } from "../../expression-lang/index.ts";
 import type { Json, JsonObject } from "../../utils/json.ts";
 import type { LibraryItem } from "../../engine/document/project.ts";
 import { argumentRows } from "../../nodes/use-tool/arguments.ts";
@@ -67,8 +68,8 @@ export function readWebhook(draft: Draft, tool: JsonObject): LibraryItem {
     if (typeof given !== "object") return { name, value: textOf(given) };
     const key = name.toLowerCase().replace(/\W+/g, "_");
     if (!draft.project.secrets.some((known) => known.name === key)) draft.project.secrets.push({ name: key });
-    workspaceSecrets.push({ name, value: `{{vars.${key}}}`, given });
-    return { name, value: `{{vars.${key}}}` };
+    workspaceSecrets.push({ name, value: secretPlaceholder(key), given });
+    return { name, value: secretPlaceholder(key) };
   });
   for (const name of Object.keys(objectOf(at(tool, "dynamic_variables.dynamic_variable_placeholders"))))
     draft.declare(draft.variable(name), { input: true });

@@ -1,3 +1,4 @@
+import { nameProblem, replacePlaceholders } from "../../expression-lang/index.ts";
 import type { Json, JsonObject } from "../../utils/json.ts";
 import type { Attachment, Step } from "../../engine/document/project.ts";
 import { keptOn, over, without } from "../toolkit/kept.ts";
@@ -90,7 +91,9 @@ export function writeWebhook(
     type: "webhook",
     ...common,
     api_schema: {
-      url: request.url.replace(/\{\{\s*([\p{L}\p{N}_]+)\s*\}\}/gu, "{$1}"),
+      url: replacePlaceholders(request.url, ({ type, name }, written) =>
+        type === "variable" && !nameProblem(name) ? `{${name}}` : written,
+      ),
       method: request.method,
       request_headers: Object.fromEntries(headers) as JsonObject,
       path_params_schema: Object.fromEntries(request.path.map(property)),

@@ -1,3 +1,4 @@
+import { hasPlaceholder } from "../../expression-lang/index.ts";
 import type { Json, JsonObject } from "../../utils/json.ts";
 import { findStep } from "../../engine/document/lookup.ts";
 import type { Step } from "../../engine/document/project.ts";
@@ -133,7 +134,7 @@ export class Writer {
         : way.type === "rule"
           ? `This holds: ${way.text}`
           : way.text;
-    if (description.includes("{{"))
+    if (hasPlaceholder(description))
       this.report.approximated(step, "Pipecat does not fill in variables in a condition.");
     const kept = way.fromAnywhere
       ? { name: keptOn(findStep(this.#ctx.project, way.exit), PIPECAT.id).globalName }

@@ -1,3 +1,4 @@
+import { secretPlaceholder } from "../../expression-lang/index.ts";
 import { jsonFile, type Exporter } from "../format.ts";
 import { secretsNamedIn } from "../secrets.ts";
 import { UniqueNames } from "../../utils/unique-names.ts";
@@ -32,7 +33,7 @@ export const retellExporter: Exporter = {
     }));
     noteCallRules(writer);
     const texts = written.map(({ text }) => text).join("\n");
-    const secrets = secretsNamedIn(texts).map((name) => `{{vars.${name}}}`);
+    const secrets = secretsNamedIn(texts).map(secretPlaceholder);
     // An agent has an id only once it is imported, so those that others refer to go first.
     const joining = written.toReversed().flatMap((file) => {
       const id = writer.agentId(file.agent);

@@ -23,9 +23,6 @@ export const SYSTEM_FACTS: ReadonlyMap<string, CallFact> = new Map([
 /** These also come with a zone appended, as in `current_time_Europe/Paris`. */
 export const ZONED_NAME = /^(current_(?:time|hour|calendar))_(.+)$/;
 
-/** Retell's placeholders nest, and resolve from the inside out. */
-export const PLACEHOLDER = /\{\{((?:[^{}]|\{\{[^{}]*\}\})*)\}\}/g;
-
 export const CAL_TOOLS: ReadonlyMap<string, string> = new Map([
   ["check_availability_cal", "https://api.cal.com/v2/slots"],
   ["book_appointment_cal", "https://api.cal.com/v2/bookings"],

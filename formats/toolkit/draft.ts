@@ -21,7 +21,12 @@ import {
 import { fail, succeed, type Result } from "../../utils/result.ts";
 import { reservedToolNames } from "../../engine/kinds/catalog.ts";
 import type { Line } from "../../engine/kinds/field.ts";
-import { nameProblem, parseTemplate, toVariableName } from "../../expression-lang/index.ts";
+import {
+  hasPlaceholder,
+  nameProblem,
+  replacePlaceholders,
+  toVariableName,
+} from "../../expression-lang/index.ts";
 import { catalog } from "../../nodes/index.ts";
 import { toolName } from "../../nodes/use-tool/tool-name.ts";
 import { arrange } from "../arrange.ts";
@@ -150,7 +155,7 @@ export class Draft {
 
   /** A number or a SIP address, either of which may come from a variable. */
   dialled(name: string, address: string, extension: string): Destination {
-    const type = address.includes("{{") ? "variable" : /^sips?:/i.test(address) ? "sip" : "phone";
+    const type = hasPlaceholder(address) ? "variable" : /^sips?:/i.test(address) ? "sip" : "phone";
     const live = type === "phone" ? address.replace(/[\s().-]/g, "") : this.template(address);
     return this.destination(name || address, { type, live, ...(extension && { extension }) });
   }
@@ -255,15 +260,9 @@ export class Draft {
 
   /** `locals` are a tool's arguments, which are no variables. */
   template(text: Json | undefined, locals?: ReadonlySet<string>): string {
-    const source = textOf(text);
-    return parseTemplate(source)
-      .map((part) => {
-        if (part.type === "text") return part.text;
-        return part.type === "secret" || part.name === "" || locals?.has(part.name)
-          ? source.slice(part.from, part.to)
-          : `{{${this.variable(part.name)}}}`;
-      })
-      .join("");
+    return replacePlaceholders(textOf(text), ({ type, name }, written) =>
+      type === "secret" || name === "" || locals?.has(name) ? written : `{{${this.variable(name)}}}`,
+    );
   }
 
   /** A row of Extract or Collect, from a JSON Schema. */

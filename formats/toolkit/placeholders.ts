@@ -1,6 +1,6 @@
 import type { CallFact, Project } from "../../engine/document/project.ts";
 import { BUILT_IN_VARIABLES } from "../../engine/kinds/variable-scope.ts";
-import { parseTemplate } from "../../expression-lang/index.ts";
+import { printPlaceholder, replacePlaceholders } from "../../expression-lang/index.ts";
 import { objectOf, textOf } from "../../utils/loose-json.ts";
 
 /** How one vendor spells variables. */
@@ -37,12 +37,9 @@ export class Placeholders {
   }
 
   text(template: string): string {
-    return parseTemplate(template)
-      .map((part) => {
-        if (part.type === "text") return part.text;
-        return part.type === "secret" ? `{{vars.${part.name}}}` : `{{${this.name(part.name)}}}`;
-      })
-      .join("");
+    return replacePlaceholders(template, ({ type, name }) =>
+      printPlaceholder({ type, name: type === "secret" ? name : this.name(name) }),
+    );
   }
 
   /** In the vendor's spelling. */

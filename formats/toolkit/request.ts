@@ -5,7 +5,12 @@ import type { LibraryItem } from "../../engine/document/project.ts";
 import { fail, succeed, type Result } from "../../utils/result.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
 import type { ProjectContext } from "../../engine/kinds/kind.ts";
-import { templateVariables } from "../../expression-lang/index.ts";
+import {
+  placeholdersIn,
+  printPlaceholder,
+  solePlaceholder,
+  templateVariables,
+} from "../../expression-lang/index.ts";
 import { form as apiForm, type ApiToolConfig } from "../../nodes/api-tool/form.ts";
 import { fillJson } from "../../nodes/api-tool/json-body.ts";
 import { asArgument, parametersFrom } from "../../nodes/use-tool/arguments.ts";
@@ -50,7 +55,8 @@ export interface PlainRequest {
 
 /** The name in a text that is one placeholder and nothing else. */
 export function soleVariable(value: Json | undefined): string | undefined {
-  return typeof value === "string" ? /^\{\{\s*([\p{L}\p{N}_]+)\s*\}\}$/u.exec(value)?.[1] : undefined;
+  const sole = typeof value === "string" ? solePlaceholder(value) : undefined;
+  return sole?.type === "variable" && sole.name !== "" ? sole.name : undefined;
 }
 
 export function readsVariables(value: Json | undefined): boolean {
@@ -151,17 +157,16 @@ export function plainRequest(
     if (argument) return { ...argument, name };
     isTangled ||= holdsArgument(value);
     // Outside quotes, a variable keeps its type.
-    const isBare = variable !== "" && new RegExp(`:\\s*\\{\\{\\s*${variable}\\s*\\}`, "u").test(config.body);
+    const isBare = placeholdersIn(config.body).some(
+      (one) => one.name === variable && config.body.slice(0, one.from).trimEnd().endsWith(":"),
+    );
     const known = isBare ? projectVariables(ctx).get(variable)?.type : undefined;
     const type = known === "number" || known === "boolean" ? known : typeOfJson(value);
     return { name, value, required: true, schema: { type } };
   };
 
   const hasBody = config.method !== "GET" && config.body.trim() !== "" && !ignoresBody?.(item);
-  const filled = fillJson(
-    hasBody ? config.body : "{}",
-    ({ type, name }) => `{{${type === "secret" ? "vars." : ""}${name}}}`,
-  );
+  const filled = fillJson(hasBody ? config.body : "{}", printPlaceholder);
   const written = filled.ok ? jsonOrText(filled.value) : null;
   if (!isJsonObject(written)) return fail(`The body of ${item.name} must be a JSON object to be exported.`);
 

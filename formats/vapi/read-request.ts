@@ -1,3 +1,4 @@
+import { replacePlaceholders, solePlaceholder, qualifiedName } from "../../expression-lang/index.ts";
 import type { Json, JsonObject } from "../../utils/json.ts";
 import type { Project } from "../../engine/document/project.ts";
 import { fail, type Result } from "../../utils/result.ts";
@@ -11,12 +12,17 @@ import { typeOfJson } from "../toolkit/request.ts";
 import { SERVER_FIELDS, TOOL_CALLS, VAPI } from "./dialect.ts";
 import { extracted, startMessage, withoutStartMessage } from "./read-parts.ts";
 
-const RESPONSE_PATH = /^\{\{\s*(?:\$\.)?([\w.[\]]+)\s*\}\}$/;
 const USUAL_SECONDS = 20;
 
 /** Whether the file says enough of a tool for it to be one of the library's. */
 export function isRequestTool(tool: JsonObject): boolean {
   return tool.type === "apiRequest" || (tool.type === "function" && textOf(at(tool, "function.name")) !== "");
+}
+
+/** The path in an alias such as `{{ $.order.id }}`, unless it is more Liquid than that. */
+function responsePath(alias: Json | undefined): string | undefined {
+  const sole = solePlaceholder(textOf(alias));
+  return sole && /^(?:\$\.)?([\w.[\]]+)$/.exec(qualifiedName(sole))?.[1];
 }
 
 function secondsOf({ timeoutSeconds }: JsonObject): number {
@@ -37,7 +43,10 @@ function argumentsOf(draft: Draft, schema: JsonObject, tool: JsonObject): Return
 function readApiRequest(draft: Draft, tool: JsonObject): [config: JsonObject, kept: JsonObject] {
   const rows = argumentsOf(draft, objectOf(tool.body), tool);
   // A value in an address is always encoded here.
-  const url = textOf(tool.url).replace(/\s*\|\s*url_encode\s*\}\}/g, "}}");
+  const url = replacePlaceholders(
+    textOf(tool.url),
+    (_, written) => `${written.slice(0, -2).replace(/\s*\|\s*url_encode\s*$/, "")}}}`,
+  );
   const config = {
     description: textOf(tool.description ?? at(tool, "function.description")),
     method: textOf(tool.method) || "POST",
@@ -92,10 +101,10 @@ export function readRequest(draft: Draft, given: JsonObject, server?: Json): Jso
   const plan = given.variableExtractionPlan;
   const allAliases = objectsOf(at(plan, "aliases"));
   const aliases = allAliases.flatMap(({ key, value }) => {
-    const path = RESPONSE_PATH.exec(textOf(value))?.[1];
+    const path = responsePath(value);
     return path && textOf(key) ? [{ path, variable: draft.variable(textOf(key)) }] : [];
   });
-  const inLiquid = allAliases.filter(({ value }) => !RESPONSE_PATH.test(textOf(value)));
+  const inLiquid = allAliases.filter(({ value }) => !responsePath(value));
   for (const { key } of inLiquid) draft.declare(draft.variable(textOf(key)), { input: true });
   const listed = extracted(draft, plan).map(({ variable, type }) => ({ path: variable, variable, type }));
   const responseFields = [...new Map([...listed, ...aliases].map((row) => [row.variable, row])).values()];

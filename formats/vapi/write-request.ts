@@ -1,3 +1,4 @@
+import { replacePlaceholders, parseTemplate, printPlaceholder } from "../../expression-lang/index.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../utils/json.ts";
 import type { Attachment, Step } from "../../engine/document/project.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
@@ -69,14 +70,15 @@ function staticParameters(
 
 function addressOf({ liquid }: Writing, { url, path, query }: PlainRequest): string {
   const encoded = ({ name, value }: RequestField): string =>
-    (value === undefined ? `{{${name}}}` : liquid(asText(value))).replace(
-      /\{\{(vars\.)?([^{}]*)\}\}|[^{}]+/g,
-      (part, secret?: string, inside?: string) =>
-        secret ? part : inside ? `{{${inside} | url_encode}}` : encodeURIComponent(part),
-    );
-  const filled = url.replace(/\{\{\s*([\p{L}\p{N}_]+)\s*\}\}/gu, (all, key: string) => {
-    const field = path.find((candidate) => candidate.name === key);
-    return field ? encoded(field) : all;
+    parseTemplate(value === undefined ? `{{${name}}}` : liquid(asText(value)))
+      .map((part) => {
+        if (part.type === "text") return encodeURIComponent(part.text);
+        return part.type === "secret" ? printPlaceholder(part) : `{{${part.name} | url_encode}}`;
+      })
+      .join("");
+  const filled = replacePlaceholders(url, ({ type, name }, written) => {
+    const field = path.find((candidate) => type === "variable" && candidate.name === name);
+    return field ? encoded(field) : written;
   });
   const pairs = query.map((field) => `${encodeURIComponent(field.name)}=${encoded(field)}`).join("&");
   return `${filled}${pairs && (filled.includes("?") ? "&" : "?")}${pairs}`;

@@ -1,3 +1,4 @@
+import { templateVariables } from "../../expression-lang/index.ts";
 import type { JsonObject } from "../../utils/json.ts";
 import { findDestination } from "../../engine/document/lookup.ts";
 import type { Step } from "../../engine/document/project.ts";
@@ -101,7 +102,8 @@ function transferAssistant(writing: Writing, transfer: Step, seconds: number): J
     ? ""
     : "Tell the person who answered who is waiting and why. If they take the call, call transferSuccessful. If not, call transferCancel.";
   const more = [usual, liquid(steps)];
-  if (firstAgent && /\{\{\s*(?:original_|transfer_destination)/.test(prompt + steps + greeting.text))
+  const read = templateVariables(prompt + steps + greeting.text);
+  if (firstAgent && read.some(({ name }) => /^(?:original_|transfer_destination)/.test(name)))
     report.approximated(
       firstAgent,
       "Vapi gives it the conversation itself, and leaves the briefing's variables empty.",

@@ -1,3 +1,4 @@
+import { placeholdersIn } from "../../expression-lang/index.ts";
 import { error, warning, type Finding } from "../../engine/document/problem.ts";
 import { field } from "../../engine/kinds/field.ts";
 
@@ -26,9 +27,11 @@ export function hostOf(template: string): string[] {
 
 export function checkAddress(label: string, template: string, key: string): Finding[] {
   if (template.trim() === "" || originOf(template)) return [];
-  const message = /^(https?:\/\/)?[^/?#]*\{\{/i.test(template.trim())
-    ? `${label} takes its host from a placeholder, which a live call never allows. Write the host out.`
-    : `${label} is not a web address. Write it like https://api.example.com/orders.`;
+  const [first] = placeholdersIn(template);
+  const message =
+    first && /^\s*(https?:\/\/)?[^/?#]*$/i.test(template.slice(0, first.from))
+      ? `${label} takes its host from a placeholder, which a live call never allows. Write the host out.`
+      : `${label} is not a web address. Write it like https://api.example.com/orders.`;
   return [warning("bad-address", message, [key])];
 }
 

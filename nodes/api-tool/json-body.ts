@@ -1,9 +1,7 @@
-import { parseTemplate, type TemplatePart } from "../../expression-lang/index.ts";
+import { parseTemplate, type Placeholder } from "../../expression-lang/index.ts";
 import type { Json } from "../../utils/json.ts";
 import { fail, succeed, type Result } from "../../utils/result.ts";
 import { asText } from "../../utils/json-text.ts";
-
-export type Placeholder = Exclude<TemplatePart, { type: "text" }>;
 
 /** Fills a JSON template. Inside quotes a value is escaped text; outside, it is one JSON value. */
 export function fillJson(template: string, valueOf: (placeholder: Placeholder) => Json): Result<string> {

@@ -1,3 +1,4 @@
+import { hasPlaceholder } from "../../expression-lang/index.ts";
 import { MessageSquareText } from "lucide";
 import { isE164 } from "../../engine/checks/address.ts";
 import { checkLength } from "../../engine/checks/check-fields.ts";
@@ -52,7 +53,7 @@ function recipient(call: Call, { to }: Config): Result<string | null> {
     return unspecified ? succeed(null) : fail("there is no caller's number to send it to.");
   }
   if (given === "") return fail("there is no number to send it to yet.");
-  const typedByDesigner = to.includes("{{") ? undefined : tidyPhoneNumber(to, settings.country);
+  const typedByDesigner = hasPlaceholder(to) ? undefined : tidyPhoneNumber(to, settings.country);
   return typedByDesigner ? succeed(typedByDesigner.number) : numberInAllowedCountry(given, settings);
 }
 
@@ -107,7 +108,8 @@ export const sendText = defineKind({
     ],
   },
   check({ message, to }, { project }) {
-    const unusable = to.trim() !== "" && !to.includes("{{") && !tidyPhoneNumber(to, project.settings.country);
+    const unusable =
+      to.trim() !== "" && !hasPlaceholder(to) && !tidyPhoneNumber(to, project.settings.country);
     const remedy = "It must be a phone number or a variable, or empty for the caller.";
     return [
       ...(message.mode === "fixed" ? checkLength("Message", message.text, TEXT_LIMIT, ["message"]) : []),

@@ -1,4 +1,4 @@
-import { parseTemplate, templateVariables, type Variables } from "../../expression-lang/index.ts";
+import { secretsIn, templateVariables, type Variables } from "../../expression-lang/index.ts";
 import type { Json, JsonObject } from "../../utils/json.ts";
 import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import type { LibraryTool, Usable } from "../../engine/kinds/operation.ts";
@@ -37,7 +37,7 @@ export function variablesNeeded({ catalog }: ProjectContext, { item, config, ope
 
 /** Such a fixed argument is left to the connector, so that the call's state never holds its value. */
 export function holdsSecret(template: string): boolean {
-  return parseTemplate(template).some(({ type }) => type === "secret");
+  return secretsIn(template).length > 0;
 }
 
 /** The request that uses a tool. The arguments that the item or `templated` give replace any that the model gave. */

@@ -1,7 +1,6 @@
-import { parseTemplate } from "../../expression-lang/index.ts";
+import { parseTemplate, type Placeholder } from "../../expression-lang/index.ts";
 import { own, type Json, type JsonObject } from "../../utils/json.ts";
 import { readArguments } from "../../engine/kinds/tool-arguments.ts";
-import type { Placeholder } from "../../nodes/api-tool/json-body.ts";
 import { asArgument } from "../../nodes/use-tool/arguments.ts";
 import { holdsSecret, type Invocation } from "../../nodes/use-tool/invocation.ts";
 import { asText } from "../../utils/json-text.ts";

@@ -1,4 +1,4 @@
-import { parseTemplate } from "../../expression-lang/index.ts";
+import { secretsIn } from "../../expression-lang/index.ts";
 import type { LibraryItem } from "../../engine/document/project.ts";
 import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { usable } from "../../engine/kinds/operation.ts";
@@ -19,10 +19,8 @@ export function secretsNeeded(
     const templates = libraryUsages(ctx.catalog, item).filter(
       (usage) => usage.applies && usage.type === "template" && usage.secrets,
     );
-    for (const part of templates.flatMap(({ text }) => parseTemplate(text))) {
-      if (part.type === "secret")
-        needed.set(part.name, [...new Set([...(needed.get(part.name) ?? []), ...hostsOf(ctx, item)])]);
-    }
+    for (const name of templates.flatMap(({ text }) => secretsIn(text)))
+      needed.set(name, [...new Set([...(needed.get(name) ?? []), ...hostsOf(ctx, item)])]);
   }
   return needed;
 }

@@ -1,9 +1,10 @@
+import { isSecretName } from "../../expression-lang/index.ts";
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import * as z from "zod";
 import { fail, succeed, type Result } from "../../utils/result.ts";
-import { approvedHost, isSecretName, SERVICE_KEYS } from "./service-keys.ts";
+import { approvedHost, SERVICE_KEYS } from "./service-keys.ts";
 import type { Secret, Secrets } from "./vault.ts";
 
 const entrySchema = z.object({ name: z.string(), value: z.string().optional(), hosts: z.array(z.string()) });
@@ -20,6 +21,7 @@ export interface SecretStatus {
 
 const VALUE_PREFIX = "CALLBOARD_SECRET_";
 const HOSTS_PREFIX = "CALLBOARD_HOSTS_";
+/** The spaces make it an illegal secret name, so no project can read a model's API key. */
 const MODEL_PREFIX = "model key for ";
 const LONGEST_VALUE = 20_000;
 

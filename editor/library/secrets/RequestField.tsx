@@ -1,6 +1,6 @@
 import { KeyRound } from "lucide-react";
 import { useState, type ReactElement } from "react";
-import { parseTemplate } from "../../../expression-lang/index.ts";
+import { parseTemplate, withoutHalfTyped } from "../../../expression-lang/index.ts";
 import { valueAt, type JsonObject } from "../../../utils/json.ts";
 import { hasKnownKey } from "../../../engine/document/known-keys.ts";
 import { findLibraryItem } from "../../../engine/document/lookup.ts";
@@ -20,7 +20,7 @@ import "../library.css";
 
 /** Text that is no placeholder, finished or not. */
 function hasLiteral(text: string): boolean {
-  return parseTemplate(text.replace(/\{[{\w.]*\}?$/, "")).some(
+  return parseTemplate(withoutHalfTyped(text)).some(
     (part) => part.type === "text" && /[^\s{}]/.test(part.text),
   );
 }
@@ -45,9 +45,7 @@ export function RequestField({
       ? { headers: { name, value: text } }
       : { text: { value: text } };
   const isKey = (text: string): boolean =>
-    (!harmless || hasKnownKey(text)) &&
-    hasLiteral(text.replace(/\{\{[^{}]*\}\}/g, "")) &&
-    holdsKey(placed(text.replace(/\{[{\w.]*\}?$/, "")));
+    (!harmless || hasKnownKey(text)) && hasLiteral(text) && holdsKey(placed(withoutHalfTyped(text)));
   const hosts = path.at(-1) === "url" ? hostOf(shown.replace(/\/\/[^/]*@/, "//")) : hostsOf(ctx, item);
 
   function type(text: string, options?: ChangeOptions): void {

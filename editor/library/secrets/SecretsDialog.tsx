@@ -1,7 +1,8 @@
+import { isSecretName } from "../../../expression-lang/index.ts";
 import { useState, type ReactElement } from "react";
 import { declareSecret } from "../../../engine/edits/variables.ts";
 import { projectSecrets } from "../../../runtime/secrets/needed.ts";
-import { isSecretName, SERVICE_KEYS } from "../../../runtime/secrets/service-keys.ts";
+import { SERVICE_KEYS } from "../../../runtime/secrets/service-keys.ts";
 import { NEEDS_SERVER } from "../../live/server.ts";
 import { edit, useProjectContext } from "../../state/document.ts";
 import { localServer } from "../../storage/local-server.ts";

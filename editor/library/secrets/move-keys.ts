@@ -1,5 +1,10 @@
 import { freeName } from "../../../utils/unique-names.ts";
-import { parseTemplate, toVariableName } from "../../../expression-lang/index.ts";
+import {
+  replacePlaceholders,
+  secretPlaceholder,
+  secretsIn,
+  toVariableName,
+} from "../../../expression-lang/index.ts";
 import type { Json } from "../../../utils/json.ts";
 import type { Project } from "../../../engine/document/project.ts";
 import { succeed, type Result } from "../../../utils/result.ts";
@@ -16,10 +21,8 @@ export function holdsKey(settings: Json): boolean {
 /** A tested response as a sample. It is kept in the project, so anything in it that looks like a key is not. */
 export function withoutKeys(response: Json): string {
   const { file } = hideSecrets(response);
-  return (typeof file === "string" ? file : JSON.stringify(file, null, 2)).replace(
-    /\{\{vars\.\w+\}\}/g,
-    "[secret]",
-  );
+  const text = typeof file === "string" ? file : JSON.stringify(file, null, 2);
+  return replacePlaceholders(text, ({ type }, written) => (type === "secret" ? "[secret]" : written));
 }
 
 export interface Moved<T> {
@@ -50,13 +53,11 @@ export async function moveKeys<T extends Json>(
     const stored = localServer && (await changeSecret(name, { value, approve: hosts }));
     if (stored?.ok === false) return stored;
   }
-  const text = JSON.stringify(file).replace(
-    /\{\{vars\.(\w+)\}\}/g,
-    (_all, name: string) => `{{vars.${renamed.get(name) ?? name}}}`,
+  const text = replacePlaceholders(JSON.stringify(file), ({ type, name }, written) =>
+    type === "secret" ? secretPlaceholder(renamed.get(name) ?? name) : written,
   );
-  const names = parseTemplate(text).flatMap((part) => (part.type === "secret" ? [part.name] : []));
   return succeed({
     settings: JSON.parse(text) as T,
-    declare: (project) => names.reduce(declareSecret, project),
+    declare: (project) => secretsIn(text).reduce(declareSecret, project),
   });
 }

@@ -1,9 +1,10 @@
 import {
   cast,
+  type Evaluation,
   explain,
+  hasPlaceholder,
   renderTemplate,
   toText,
-  type Evaluation,
   type Value,
   type ValueType,
   type Variables,
@@ -145,7 +146,7 @@ export class Call {
 
   /** Fills in `{{names}}`, from `locals` first. Each unset one gives empty text and a note. */
   render(template: string, locals?: Variables): string {
-    if (!template.includes("{{")) return template;
+    if (!hasPlaceholder(template)) return template;
     const variables = this.#readable(this.plan.factNames.filter((name) => template.includes(name)));
     const { text, unset } = renderTemplate(template, locals ? { ...variables, ...locals } : variables);
     for (const variable of new Set(unset)) {

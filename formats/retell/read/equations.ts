@@ -1,10 +1,11 @@
 import {
   build,
   cast,
-  parseTemplate,
-  print,
   type ComparisonOperator,
   type Expression,
+  parseTemplate,
+  print,
+  printPlaceholder,
 } from "../../../expression-lang/index.ts";
 import type { Json, JsonObject } from "../../../utils/json.ts";
 import { listOf, objectOf, textOf } from "../../../utils/loose-json.ts";
@@ -34,7 +35,7 @@ function piecesOf(written: string, variables: VariableReader): Expression[] {
   return parseTemplate(variables.template(written)).map((part) =>
     part.type === "variable"
       ? build.variable(part.name)
-      : build.literal(part.type === "text" ? part.text : `{{vars.${part.name}}}`),
+      : build.literal(part.type === "text" ? part.text : printPlaceholder(part)),
   );
 }
 

@@ -1,3 +1,4 @@
+import { secretsIn } from "../../../expression-lang/index.ts";
 import type { Json, JsonObject } from "../../../utils/json.ts";
 import type { LibraryItem } from "../../../engine/document/project.ts";
 import { reservedToolNames } from "../../../engine/kinds/catalog.ts";
@@ -47,7 +48,7 @@ function addItem(
 }
 
 function withFixedValue(reader: Reader, row: ArgumentRow): JsonObject {
-  if (!row.value.includes("{{vars.")) return { ...row, value: reader.template(row.value) };
+  if (secretsIn(row.value).length === 0) return { ...row, value: reader.template(row.value) };
   // An argument's value is shown in the trace, so a secret is never filled into one.
   reader.notes.add(
     `The argument ${row.name} held a key. For live calls here, put its secret in the tool's body or headers.`,

@@ -1,3 +1,4 @@
+import { hasPlaceholder } from "../../../expression-lang/index.ts";
 import { isE164, isSipAddress } from "../../../engine/checks/address.ts";
 import type { Json, JsonObject } from "../../../utils/json.ts";
 import { DESTINATION_LIMITS } from "../../../engine/document/limits.ts";
@@ -31,7 +32,7 @@ function targetOf(reader: Reader, part: JsonObject): Target {
   const live = reader.template(given.number).trim();
   const bare = live.replace(/[\s().-]/g, "");
   const more = extension === "" ? {} : { extension };
-  if (live.includes("{{")) return { type: "variable", live, ...more };
+  if (hasPlaceholder(live)) return { type: "variable", live, ...more };
   if (isSipAddress(live)) return { type: "sip", live, ...more };
   if (isE164(bare)) return { type: "phone", live: bare, ...more };
   // A private network's number is right for Retell, and dialled here only if the project allows it.

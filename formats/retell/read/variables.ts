@@ -1,14 +1,29 @@
 import { IANAZone } from "luxon";
-import { nameProblem, toVariableName, type ValueType } from "../../../expression-lang/index.ts";
+import {
+  hasPlaceholder,
+  nameProblem,
+  type Placeholder,
+  placeholdersIn,
+  replacePlaceholders,
+  toVariableName,
+  type ValueType,
+} from "../../../expression-lang/index.ts";
 import type { Json } from "../../../utils/json.ts";
 import type { Variable } from "../../../engine/document/project.ts";
 import { objectOf, textOf } from "../../../utils/loose-json.ts";
 import { UniqueNames } from "../../../utils/unique-names.ts";
 import { markOf, type Mark } from "../marks.ts";
-import { PLACEHOLDER, SYSTEM_FACTS, ZONED_NAME } from "../names.ts";
+import { SYSTEM_FACTS, ZONED_NAME } from "../names.ts";
 
 /** Retell fills these in from the contact or the call, and Callboard has no fact for them. */
 const SUPPLIED = ["first_name", "last_name", "do_not_call", "session_duration"];
+
+function wordsIn(json: string): Set<string> {
+  return new Set([
+    ...placeholdersIn(json).map(({ name }) => name),
+    ...(json.match(/(?<="|dv\.)[\p{L}\p{N}_]+/gu) ?? []),
+  ]);
+}
 
 interface Seen {
   name: string;
@@ -42,7 +57,7 @@ export class VariableReader {
       let name = toVariableName(original);
       if (nameProblem(original)) {
         // A variable that already has the legal form of this name keeps it.
-        this.#words ??= new Set(JSON.stringify(this.#file).match(/(?<=\{\{\s*|"|dv\.)[\p{L}\p{N}_]+/gu));
+        this.#words ??= wordsIn(JSON.stringify(this.#file));
         if (this.#words.has(name)) name += "_2";
       }
       seen = { name: name === "__proto__" ? name : this.#names.take(name), types: new Set() };
@@ -73,11 +88,9 @@ export class VariableReader {
 
   /** A text with every placeholder's name made legal. */
   template(value: Json | undefined): string {
-    return textOf(value).replace(PLACEHOLDER, (written, inside: string) => {
-      if (/^\s*vars\../.test(inside)) return written;
-      const name = this.read(inside);
-      return name === inside.trim() ? written : `{{${name}}}`;
-    });
+    const legal = ({ type, name }: Placeholder, written: string): string =>
+      type === "secret" || this.read(name) === name ? written : `{{${this.read(name)}}}`;
+    return replacePlaceholders(textOf(value), legal, { nested: true });
   }
 
   declarations(home: string, isChat: boolean): Variable[] {
@@ -104,7 +117,7 @@ function systemVariable(original: string, isChat: boolean): Partial<Variable> | 
   if (SUPPLIED.includes(original)) return { input: true };
   const [, plain = "", zone = ""] = ZONED_NAME.exec(original) ?? [];
   const isZone = zone !== "" && IANAZone.isValidZone(zone);
-  const fact = SYSTEM_FACTS.get(isZone || zone.includes("{{") ? plain : original);
+  const fact = SYSTEM_FACTS.get(isZone || hasPlaceholder(zone) ? plain : original);
   if (!fact) return undefined;
   const type = fact === "hour" || fact === "duration_ms" ? "number" : "text";
   return { fact, type, ...(isZone && { timezone: zone }) };

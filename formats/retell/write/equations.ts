@@ -1,10 +1,11 @@
 import {
-  parse,
-  print,
-  toText,
-  unchain,
   type Expression,
   type ExpressionOf,
+  parse,
+  print,
+  replacePlaceholders,
+  toText,
+  unchain,
 } from "../../../expression-lang/index.ts";
 import type { JsonObject } from "../../../utils/json.ts";
 import { BARE_NAME } from "../names.ts";
@@ -54,9 +55,10 @@ class Lowering {
     const variables = this.#variables;
     if (part.type === "literal") {
       const { value } = part;
-      return typeof value === "string" && !/\{\{(?!vars\.)|^".*"$/.test(value)
-        ? { written: value }
-        : undefined;
+      if (typeof value !== "string" || /^".*"$/.test(value)) return undefined;
+      // Retell would fill in braces, even ones that a joined piece closes.
+      const plain = replacePlaceholders(value, ({ type }, written) => (type === "secret" ? "" : written));
+      return plain.includes("{{") ? undefined : { written: value };
     }
     if (part.type === "variable") {
       const side = { written: variables.placeholder(part.name), mayBeUnset: !variables.hasValue(part.name) };

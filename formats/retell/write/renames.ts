@@ -1,3 +1,4 @@
+import { replacePlaceholders } from "../../../expression-lang/index.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../../utils/json.ts";
 import { listOf } from "../../../utils/loose-json.ts";
 import { isSame } from "../../residue.ts";
@@ -7,7 +8,6 @@ import type { Writer } from "./writer.ts";
 
 type Renames = ReadonlyMap<string, string>;
 
-const IN_BRACES = /(?<=\{\{)[^{}]+(?=\}\})/g;
 const IN_CODE = /(?<=\bdv\??\.)[\p{L}\p{N}_]+|(?<=\bdv\[["'])[^"']+/gu;
 
 function respelled(written: string, renames: Renames): string {
@@ -22,7 +22,9 @@ function renamed(value: Json, renames: Renames, key = ""): Json {
       Object.entries(value).map(([name, inner]) => [name, inner && renamed(inner, renames, name)]),
     );
   if (typeof value !== "string") return value;
-  return value.replace(key === "code" ? IN_CODE : IN_BRACES, (name) => respelled(name, renames));
+  return key === "code"
+    ? value.replace(IN_CODE, (name) => respelled(name, renames))
+    : replacePlaceholders(value, (_, written) => `{{${respelled(written.slice(2, -2), renames)}}}`);
 }
 
 /** A file with each renamed variable's new name where the project cannot see it: in kept fields, descriptions and code. */

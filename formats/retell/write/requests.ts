@@ -1,4 +1,4 @@
-import { templateVariables } from "../../../expression-lang/index.ts";
+import { printPlaceholder, templateVariables } from "../../../expression-lang/index.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../../utils/json.ts";
 import type { LibraryItem } from "../../../engine/document/project.ts";
 import { readConfig } from "../../../engine/kinds/config.ts";
@@ -9,7 +9,7 @@ import { parametersFrom, type ArgumentRow } from "../../../nodes/use-tool/argume
 import { toolName } from "../../../nodes/use-tool/tool-name.ts";
 import type { Fidelity } from "../../format.ts";
 import { objectOf } from "../../../utils/loose-json.ts";
-import { lacksAddress, NO_ADDRESS } from "../../toolkit/request.ts";
+import { lacksAddress, NO_ADDRESS, soleVariable } from "../../toolkit/request.ts";
 import { markOf } from "../marks.ts";
 import { CAL_TOOLS } from "../names.ts";
 import { defined, milliseconds, type Writer } from "./writer.ts";
@@ -136,7 +136,7 @@ export function requestOf(writer: Writer, item: LibraryItem, use: Use): Request 
   const bodySchema = (value: Json | undefined): [JsonObject, boolean] => {
     if (isJsonObject(value))
       return [objectSchema(Object.entries(value).map(([name, inner]) => [name, ...bodySchema(inner)])), true];
-    const row = typeof value === "string" ? rows.get(/^\{\{(.*)\}\}$/.exec(value)?.[1] ?? "") : undefined;
+    const row = rows.get(soleVariable(value) ?? "");
     if (row) return [parameter(row), row.required];
     if (typeof value === "string") return [{ type: "string", const: fill(value) }, true];
     if (typeof value !== "object") return [{ type: typeof value, const: value }, true];
@@ -162,10 +162,7 @@ export function requestOf(writer: Writer, item: LibraryItem, use: Use): Request 
     ),
   );
   if (hasBody) {
-    const filled = fillJson(
-      config.body,
-      ({ type, name }) => `{{${type === "secret" ? "vars." : ""}${name}}}`,
-    );
+    const filled = fillJson(config.body, printPlaceholder);
     const body = filled.ok ? (JSON.parse(filled.value) as Json) : null;
     if (isJsonObject(body)) [parameters] = bodySchema(body);
     notes.push(

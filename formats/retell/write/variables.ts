@@ -1,4 +1,4 @@
-import { toText, type ValueType } from "../../../expression-lang/index.ts";
+import { replacePlaceholders, toText, type ValueType } from "../../../expression-lang/index.ts";
 import { assignmentsOf, projectVariables, type KnownVariable } from "../../../engine/kinds/variable-scope.ts";
 import type { JsonObject } from "../../../utils/json.ts";
 import { allSteps } from "../../../engine/document/lookup.ts";
@@ -97,8 +97,8 @@ export class VariableWriter {
   }
 
   text(template: string): string {
-    return template.replace(/\{\{([^{}]*)\}\}/g, (written, inside: string) =>
-      this.nameOf(inside.trim()) === inside.trim() ? written : this.placeholder(inside.trim()),
+    return replacePlaceholders(template, ({ type, name }, written) =>
+      type === "secret" || this.nameOf(name) === name ? written : this.placeholder(name),
     );
   }
 
