@@ -4,7 +4,7 @@ import { allSteps } from "../engine/document/lookup.ts";
 import { stepName } from "../engine/kinds/catalog.ts";
 import type { ProjectContext } from "../engine/kinds/kind.ts";
 import { FIDELITIES, keptForOthers, type ReportLine, type Written } from "./format.ts";
-import { withServicesAsRequests } from "./toolkit/services.ts";
+import { withServicesAsRequests } from "./toolkit/export/services.ts";
 import { secretsNamedIn } from "./secrets.ts";
 import { EXPORTERS, type TargetId } from "./targets.ts";
 import { joinNotes } from "./notes.ts";

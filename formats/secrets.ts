@@ -63,7 +63,7 @@ function namesAnId(name: string): boolean {
   return /(?:^|_)(?:s?ids?|uuid|hash)$/.test(name);
 }
 
-interface Place {
+interface FieldContext {
   /** The name that the value stands under, in snake case. */
   name: string;
   inRequest?: boolean;
@@ -107,8 +107,8 @@ class Finder {
     );
   }
 
-  inText(text: string, place: Place): string {
-    const isCode = place.name === "code";
+  inText(text: string, context: FieldContext): string {
+    const isCode = context.name === "code";
     const hidden = text
       .replace(URL_CREDENTIALS, (_, start: string, user = "", key: string) => {
         return `${start}${user}${this.whole(key, "url_password")}`;
@@ -137,22 +137,22 @@ class Finder {
       : hidden;
   }
 
-  inValue(value: Json, place: Place): Json {
+  inValue(value: Json, context: FieldContext): Json {
     if (typeof value === "string")
-      return isSecret(value, place) ? this.whole(value, place.name) : this.inText(value, place);
+      return isSecret(value, context) ? this.whole(value, context.name) : this.inText(value, context);
     if (typeof value === "number")
-      return value > 999 && SECRET_NAME.test(place.name) ? this.refer(String(value), place.name) : value;
-    if (Array.isArray(value)) return value.map((item: Json) => this.inValue(item, place));
-    return isJsonObject(value) ? this.inObject(value, place) : value;
+      return value > 999 && SECRET_NAME.test(context.name) ? this.refer(String(value), context.name) : value;
+    if (Array.isArray(value)) return value.map((item: Json) => this.inValue(item, context));
+    return isJsonObject(value) ? this.inObject(value, context) : value;
   }
 
-  inObject(object: JsonObject, outer: Place): Json {
+  inObject(object: JsonObject, outer: FieldContext): Json {
     const label = object.name ?? object.key;
     const isRow = typeof label === "string" && Object.keys(object).some((key) => VALUE_KEYS.has(key));
     const entries = Object.entries(object).map(([key, value = null]) => {
       const own = snakeCase(key);
       const holdsValue = VALUE_KEYS.has(key);
-      const place = {
+      const context = {
         name: holdsValue ? (isRow ? snakeCase(label) : outer.name) : isRow && key === "key" ? "name" : own,
         inRequest: outer.inRequest || REQUEST_PART.test(own),
         inHeaders: outer.inHeaders || /^(?:request_)?headers?$/.test(own),
@@ -160,13 +160,16 @@ class Finder {
           HOLDS_LITERALS.test(own) || (outer.literal && (holdsValue || !Object.hasOwn(object, "type"))),
         paths: outer.paths || HOLDS_PATHS.test(own),
       };
-      return [key.replace(KNOWN_SHAPE, (found) => this.refer(found, "api_key")), this.inValue(value, place)];
+      return [
+        key.replace(KNOWN_SHAPE, (found) => this.refer(found, "api_key")),
+        this.inValue(value, context),
+      ];
     });
     return Object.fromEntries(entries) as JsonObject;
   }
 }
 
-function isSecret(value: string, { name, inRequest, inHeaders, literal, paths }: Place): boolean {
+function isSecret(value: string, { name, inRequest, inHeaders, literal, paths }: FieldContext): boolean {
   if (paths || /^(?:true|false|null|none)$/i.test(value)) return false;
   if (SECRET_NAME.test(name)) return true;
   if (REQUEST_SECRET_NAME.test(name) && (inRequest || looksRandom(value))) return true;

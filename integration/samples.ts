@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { parse } from "yaml";
 import { loadProject } from "../engine/document/load.ts";
 import type { Project } from "../engine/document/project.ts";
-import { FIXTURES } from "../formats/toolkit/samples.testing.ts";
+import { FIXTURES } from "../formats/samples.testing.ts";
 import { BRIEFER, DASHBOARD, MULTI_PROMPT, SINGLE_PROMPT, SURVEY } from "../formats/retell/files.testing.ts";
 
 /** A file as a release stored it, by its path under `released/`. */

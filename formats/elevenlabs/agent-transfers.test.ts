@@ -3,7 +3,7 @@ import { checkProject } from "../../engine/checks/check-project.ts";
 import { catalog } from "../../nodes/index.ts";
 import { ScriptedCall } from "../../nodes/scripted-call.testing.ts";
 import { missingParts } from "../format.ts";
-import { drafted, contextFrom } from "../toolkit/samples.testing.ts";
+import { drafted, contextFrom } from "../samples.testing.ts";
 import { addReferencedFile, openFile } from "../open.ts";
 
 const say = (text) => ({ type: "say", message: { type: "literal", text } });

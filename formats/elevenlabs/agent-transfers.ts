@@ -1,7 +1,7 @@
 import { withValueAt, type JsonObject } from "../../utils/json.ts";
 import type { Step } from "../../engine/document/project.ts";
-import { fixedLine, type Draft } from "../toolkit/draft.ts";
-import { at, keptOn, without } from "../toolkit/kept.ts";
+import { fixedLine, type ProjectBuilder } from "../toolkit/import/builder.ts";
+import { at, keptOn, without } from "../toolkit/source-info.ts";
 import { listOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
 import { ELEVENLABS, PROMPT } from "./dialect.ts";
 
@@ -33,46 +33,51 @@ export function keep(part: { origin?: JsonObject }, fields: JsonObject): void {
 }
 
 /** Where a step's kept settings are. Those of the first agent are on the project. */
-function holderOf(draft: Draft, step: Step): [{ origin?: JsonObject }, string] {
+function holderOf(builder: ProjectBuilder, step: Step): [{ origin?: JsonObject }, string] {
   if (step.kind !== "agent") return [step, "node"];
-  return [keptOn(step, ELEVENLABS.id).implied ? draft.project : step, "agent"];
+  return [keptOn(step, ELEVENLABS.id).implied ? builder.project : step, "agent"];
 }
 
 /** Records the other agents that a step hands the call to. `holder` is its node, or the agent's settings. */
-export function nameMissingAgents(draft: Draft, step: Step, holder: JsonObject, ownId: string): void {
+export function nameMissingAgents(
+  builder: ProjectBuilder,
+  step: Step,
+  holder: JsonObject,
+  ownId: string,
+): void {
   const ids = (holder.type === "standalone_agent" ? [holder] : rowsIn(holder))
     .map(({ agent_id }) => textOf(agent_id))
     .filter((id) => id !== "" && id !== ownId);
   if (rowsIn(holder).length > ids.length)
-    draft.notes.add(
+    builder.notes.add(
       `${step.name} has a tool that transfers within its own agent, which simulated calls do not offer. Draw a link to try that way.`,
     );
   if (ids.length === 0) return;
   step.origin = { ...step.origin, missingAgents: ids.map((id) => ({ type: "agent", id, name: id })) };
-  draft.notes.add(
+  builder.notes.add(
     "The file hands calls to other ElevenLabs agents by id. Simulated calls follow each once you add its file.",
   );
 }
 
 /** An agent's card, or a copy of it for a transfer that enters at one of its steps or greets differently. */
-function cardFor(draft: Draft, agent: Step, transfer: JsonObject): Step {
+function cardFor(builder: ProjectBuilder, agent: Step, transfer: JsonObject): Step {
   const { greeting = agent.config.greeting, stepIds, startId, added } = keptOn(agent, ELEVENLABS.id);
   const nodeId = textOf(transfer.node_id);
   const entryId = textOf(objectOf(stepIds)[nodeId]) || nodeId;
-  const entry = nodeId === startId ? undefined : draft.steps.find(({ id }) => id === entryId);
+  const entry = nodeId === startId ? undefined : builder.steps.find(({ id }) => id === entryId);
   if (nodeId && nodeId !== startId && !entry)
-    draft.notes.add(`${agent.name} has no step ${nodeId}, so a hand-off to that step starts from the top.`);
+    builder.notes.add(`${agent.name} has no step ${nodeId}, so a hand-off to that step starts from the top.`);
   const text = transfer.enable_transferred_agent_first_message ? textOf(at(greeting, "text")) : "";
   if (!entry && text === textOf(at(agent.config, "greeting.text"))) return agent;
 
   const name = entry ? `${agent.name}, at ${entry.name || entry.id}` : `${agent.name}, handed the call`;
   const config = { ...agent.config, greeting: fixedLine(text), ...(entry && { goesStraightOn: true }) };
-  const known = draft.steps.find(
+  const known = builder.steps.find(
     (step) => step.name === name && JSON.stringify(step.config) === JSON.stringify(config),
   );
   if (known && keptOn(known, ELEVENLABS.id).copyOf === agent.id) return known;
-  const [part, key] = holderOf(draft, agent);
-  const card = draft.addImplied(agent.id, "agent", name, config);
+  const [part, key] = holderOf(builder, agent);
+  const card = builder.addImplied(agent.id, "agent", name, config);
   const links = Object.entries(agent.links).filter(([exit]) => !entry || exit.startsWith("to:"));
   card.links = { ...Object.fromEntries(links), ...(entry && { next: entry.id }) };
   if (!entry) card.conditions = agent.conditions;
@@ -80,26 +85,26 @@ function cardFor(draft: Draft, agent: Step, transfer: JsonObject): Step {
   card.origin = { ...agent.origin, [ELEVENLABS.id]: { copyOf: agent.id, added } };
   const rows = rowsIn(objectOf(keptOn(part, ELEVENLABS.id)[key]));
   keep(card, { agent: withValueAt({}, BUILT_IN.split("."), { params: { transfers: rows } }) });
-  draft.notes.add(`${agent.name} has a card for each way in. Make any edit to its prompt on each of them.`);
+  builder.notes.add(`${agent.name} has a card for each way in. Make any edit to its prompt on each of them.`);
   return card;
 }
 
-function handOff(draft: Draft, agent: Step, transfer: JsonObject): Pick<Step, "name" | "config"> {
-  const card = cardFor(draft, agent, transfer);
-  const { id } = draft.destination(card.name, { type: "agent", live: card.id, carryOver: "everything" });
-  const announcement = fixedLine(draft.template(transfer.transfer_message));
+function handOff(builder: ProjectBuilder, agent: Step, transfer: JsonObject): Pick<Step, "name" | "config"> {
+  const card = cardFor(builder, agent, transfer);
+  const { id } = builder.destination(card.name, { type: "agent", live: card.id, carryOver: "everything" });
+  const announcement = fixedLine(builder.template(transfer.transfer_message));
   return { name: `Hand off to ${card.name}`, config: { destination: id, announcement } };
 }
 
-function joinRows(draft: Draft, step: Step, agents: ReadonlyMap<string, Step>): void {
-  const [part, key] = holderOf(draft, step);
+function joinRows(builder: ProjectBuilder, step: Step, agents: ReadonlyMap<string, Step>): void {
+  const [part, key] = holderOf(builder, step);
   const holder = objectOf(keptOn(part, ELEVENLABS.id)[key]);
   const destinations = rowsIn(holder).flatMap((row) => {
     const agent = agents.get(textOf(row.agent_id));
     if (!agent) return [];
-    const { name, config } = handOff(draft, agent, row);
-    const transfer = draft.addImplied(`${step.id}-hand-off`, "transfer", name, config);
-    return draft.offer(step, transfer, draft.template(row.condition));
+    const { name, config } = handOff(builder, agent, row);
+    const transfer = builder.addImplied(`${step.id}-hand-off`, "transfer", name, config);
+    return builder.offer(step, transfer, builder.template(row.condition));
   });
   const others = rowsIn(holder).filter(({ agent_id }) => !agents.has(textOf(agent_id)));
   keep(part, { [key]: withRows(holder, others) });
@@ -117,9 +122,9 @@ function joinRows(draft: Draft, step: Step, agents: ReadonlyMap<string, Step>): 
 }
 
 /** An agent that is handed a call greets only if the transfer says so. */
-export function greetAsAsked(draft: Draft, agent: Step, id: string): void {
-  const asks = draft.steps.some((step) => {
-    const [part, key] = holderOf(draft, step);
+export function greetAsAsked(builder: ProjectBuilder, agent: Step, id: string): void {
+  const asks = builder.steps.some((step) => {
+    const [part, key] = holderOf(builder, step);
     const holder = objectOf(keptOn(part, ELEVENLABS.id)[key]);
     return [holder, ...rowsIn(holder)].some(
       (row) => row.agent_id === id && row.enable_transferred_agent_first_message,
@@ -128,19 +133,19 @@ export function greetAsAsked(draft: Draft, agent: Step, id: string): void {
   if (asks || textOf(at(agent.config, "greeting.text")) === "") return;
   keep(agent, { greeting: agent.config.greeting });
   agent.config = without(agent.config, "greeting");
-  draft.notes.add(`No transfer asks for the first message of ${agent.name}, so it has no greeting here.`);
+  builder.notes.add(`No transfer asks for the first message of ${agent.name}, so it has no greeting here.`);
 }
 
 /** Turns each transfer to an agent that the project now holds into a hand-off. */
-export function joinAgents(draft: Draft): void {
+export function joinAgents(builder: ProjectBuilder): void {
   const agents = new Map(
-    draft.steps.flatMap((step) => {
+    builder.steps.flatMap((step) => {
       const id = textOf(keptOn(step, ELEVENLABS.id).agentId);
       return step.kind === "agent" && id ? [[id, step] as const] : [];
     }),
   );
   // Cards that are made on the way are visited too.
-  for (const step of draft.steps) {
+  for (const step of builder.steps) {
     const named = objectsOf(step.origin?.missingAgents);
     const absent = named.filter(({ id }) => !agents.has(textOf(id)));
     if (absent.length === named.length) continue;
@@ -149,9 +154,9 @@ export function joinAgents(draft: Draft): void {
     if (agent) {
       const [failed] = [...(step.conditions ?? []).map(({ id }) => step.links[id]), step.links.otherwise];
       const real = { kind: "transfer", links: failed ? { failed } : {}, conditions: undefined };
-      Object.assign(step, handOff(draft, agent, node), real, { origin: undefined });
+      Object.assign(step, handOff(builder, agent, node), real, { origin: undefined });
     } else {
-      joinRows(draft, step, new Map([...agents].filter(([id]) => named.some((part) => part.id === id))));
+      joinRows(builder, step, new Map([...agents].filter(([id]) => named.some((part) => part.id === id))));
       step.origin = { ...step.origin, missingAgents: absent };
     }
   }

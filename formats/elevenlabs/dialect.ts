@@ -1,5 +1,5 @@
 import { isJsonObject, type Json } from "../../utils/json.ts";
-import type { Dialect } from "../toolkit/placeholders.ts";
+import type { Dialect } from "../toolkit/export/variable-names.ts";
 
 export const ELEVENLABS: Dialect = {
   id: "elevenlabs",

@@ -5,14 +5,7 @@ import { findStep } from "../../engine/document/lookup.ts";
 import { compile, type Value } from "../../expression-lang/index.ts";
 import { catalog } from "../../nodes/index.ts";
 import { fixed, rule, contextOf, step, words } from "../../nodes/scripted-call.testing.ts";
-import {
-  drafted,
-  EXAMPLES,
-  FIXTURES,
-  PUBLISHED,
-  contextAt,
-  contextFrom,
-} from "../toolkit/samples.testing.ts";
+import { drafted, EXAMPLES, FIXTURES, PUBLISHED, contextAt, contextFrom } from "../samples.testing.ts";
 import { addReferencedFile } from "../open.ts";
 
 const CLINIC = "formats/elevenlabs/clinic.fixture.json";

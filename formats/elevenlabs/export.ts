@@ -6,14 +6,14 @@ import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { silenceRule } from "../../engine/kinds/behaviour/converse.ts";
 import { agentForm } from "../../nodes/agent/form.ts";
 import { start } from "../../nodes/start/kind.ts";
-import { at, keptOn, over, settingsAsImported, without } from "../toolkit/kept.ts";
+import { at, keptOn, over, settingsAsImported, without } from "../toolkit/source-info.ts";
 import { jsonFile, type Exporter, type Written } from "../format.ts";
 import { clamp, listOf, objectOf } from "../../utils/loose-json.ts";
-import { flatten } from "../toolkit/flatten.ts";
-import { reportCommonLosses, reportUnsetVariables, toolsAt } from "../toolkit/losses.ts";
-import { Placeholders } from "../toolkit/placeholders.ts";
-import type { FlatFlow } from "../toolkit/places.ts";
-import { Report } from "../toolkit/report.ts";
+import { flatten } from "../toolkit/export/flatten.ts";
+import { reportCommonLosses, reportUnsetVariables, toolsAt } from "../toolkit/export/losses.ts";
+import { Placeholders } from "../toolkit/export/variable-names.ts";
+import type { FlatFlow } from "../toolkit/export/flat-flow.ts";
+import { ExportReport } from "../toolkit/export/report.ts";
 import { ELEVENLABS, PROMPT } from "./dialect.ts";
 import { NodeWriter } from "./write-nodes.ts";
 import { StepWriter } from "./write-steps.ts";
@@ -52,7 +52,7 @@ function timers({ ctx: { project }, report }: Writing, { first }: FlatFlow, gree
 
 function write(ctx: ProjectContext): Written {
   const { project } = ctx;
-  const report = new Report("ElevenLabs");
+  const report = new ExportReport("ElevenLabs");
   const words = new Placeholders(project, ELEVENLABS);
   const writing = { ctx, report, words };
   const flow = flatten(ctx, report);

@@ -2,8 +2,8 @@ import { isJsonObject, withValueAt, type Json, type JsonObject } from "../../uti
 import type { Project } from "../../engine/document/project.ts";
 import { fail, type Result } from "../../utils/result.ts";
 
-import { Draft } from "../toolkit/draft.ts";
-import { at, keptOn, without } from "../toolkit/kept.ts";
+import { ProjectBuilder } from "../toolkit/import/builder.ts";
+import { at, keptOn, without } from "../toolkit/source-info.ts";
 import { missingParts, type Imported, type Importer } from "../format.ts";
 import { clamp, numberOf, objectOf, textOf } from "../../utils/loose-json.ts";
 import { greetAsAsked, joinAgents, keep } from "./agent-transfers.ts";
@@ -13,8 +13,8 @@ import { isDefinedTool, readWebhook } from "./read-webhook.ts";
 
 const PLACEHOLDERS = `${AGENT}.dynamic_variables.dynamic_variable_placeholders`;
 
-function readSettings(draft: Draft, agent: JsonObject): void {
-  const { settings } = draft.project;
+function readSettings(builder: ProjectBuilder, agent: JsonObject): void {
+  const { settings } = builder.project;
   const remindAfterSeconds = clamp(
     numberOf(at(agent, "conversation_config.turn.turn_timeout")) ?? 7,
     1,
@@ -27,17 +27,17 @@ function readSettings(draft: Draft, agent: JsonObject): void {
     hangUpAfter > 0 ? clamp(hangUpAfter - reminders * remindAfterSeconds, 1, 7200) : undefined;
   settings.silence = { remindAfterSeconds, reminders, giveUpAfterSeconds };
   settings.timezone = textOf(at(agent, `${PROMPT}.timezone`)) || "UTC";
-  draft.longestCall(at(agent, "conversation_config.conversation.max_duration_seconds"), 600);
-  readInputs(draft, agent);
+  builder.longestCall(at(agent, "conversation_config.conversation.max_duration_seconds"), 600);
+  readInputs(builder, agent);
 }
 
-function readInputs(draft: Draft, agent: JsonObject): void {
+function readInputs(builder: ProjectBuilder, agent: JsonObject): void {
   const given = new Set(
-    draft.project.variables.flatMap(({ name, initial }) => (initial === undefined ? [] : name)),
+    builder.project.variables.flatMap(({ name, initial }) => (initial === undefined ? [] : name)),
   );
   for (const [name, initial] of Object.entries(objectOf(at(agent, PLACEHOLDERS)))) {
-    if (given.has(draft.variable(name))) continue;
-    draft.declare(draft.variable(name), { input: true, ...(typeof initial !== "object" && { initial }) });
+    if (given.has(builder.variable(name))) continue;
+    builder.declare(builder.variable(name), { input: true, ...(typeof initial !== "object" && { initial }) });
   }
 }
 
@@ -55,15 +55,15 @@ function read(given: Json, fileName: string): Result<Imported> {
   if (!found.ok) return found;
   const { agent, workflow, nodes, startId } = found.value;
 
-  const draft = new Draft(ELEVENLABS, textOf(agent.name) || fileName, Object.keys(nodes));
-  const ids = new Map(Object.keys(nodes).map((id) => [id, draft.fileId(id)]));
-  readSettings(draft, agent);
+  const builder = new ProjectBuilder(ELEVENLABS, textOf(agent.name) || fileName, Object.keys(nodes));
+  const ids = new Map(Object.keys(nodes).map((id) => [id, builder.fileId(id)]));
+  readSettings(builder, agent);
   if (Object.keys(objectOf(workflow.subgraphs)).length > 0 || workflow.prevent_subagent_loops)
-    draft.notes.add(
+    builder.notes.add(
       "Subgraphs and the setting that prevents loops are kept for ElevenLabs. Simulated calls leave them out.",
     );
 
-  const greeting = draft.template(at(agent, `${AGENT}.first_message`));
+  const greeting = builder.template(at(agent, `${AGENT}.first_message`));
   const waitSeconds = numberOf(at(agent, "conversation_config.turn.initial_wait_time"));
   const speaksFirst =
     at(agent, `${AGENT}.first_message`) === "" && (waitSeconds ?? 2) > 1 ? "caller" : "agent";
@@ -71,16 +71,16 @@ function read(given: Json, fileName: string): Result<Imported> {
     node: without(objectOf(nodes[startId ?? ""]), "position", "edge_order"),
     speaksFirst: greeting ? undefined : speaksFirst,
   };
-  const start = draft.add(
-    ids.get(startId ?? "") ?? draft.freshId(START_ID),
+  const start = builder.add(
+    ids.get(startId ?? "") ?? builder.freshId(START_ID),
     "start",
     "Start",
     { speaksFirst, waitSeconds: waitSeconds && clamp(waitSeconds, 1, 7200) },
     startKept,
   );
-  draft.place(start, objectOf(nodes[startId ?? ""]).position);
+  builder.place(start, objectOf(nodes[startId ?? ""]).position);
 
-  const [first, rest] = readAgent(draft, found.value, ids);
+  const [first, rest] = readAgent(builder, found.value, ids);
   start.links.next = first.id;
   const modelled = [
     `${AGENT}.first_message`,
@@ -91,7 +91,7 @@ function read(given: Json, fileName: string): Result<Imported> {
     "name",
     PLACEHOLDERS,
   ];
-  return draft.finish({
+  return builder.finish({
     agent: { ...without(rest, ...modelled), workflow: without(workflow, "nodes", "edges") },
   });
 }
@@ -111,26 +111,26 @@ function addAgent(project: Project, file: JsonObject): Result<Imported> {
         ? `The file does not say which agent it is. Put one of these in its agent_id: ${wanted.join(", ")}.`
         : `The file is the agent ${id}, but the project is missing ${wanted.join(", ")}. Add that file instead.`,
     );
-  const draft = new Draft(ELEVENLABS, project);
+  const builder = new ProjectBuilder(ELEVENLABS, project);
   const own = Object.keys(nodes).filter((node) => node !== startId);
-  const ids = new Map(own.map((node) => [node, draft.freshId(node || "step")]));
-  readInputs(draft, agent);
+  const ids = new Map(own.map((node) => [node, builder.freshId(node || "step")]));
+  readInputs(builder, agent);
   // Its cards are laid out afresh, as their own places are among the first agent's.
   const unplaced = Object.entries(nodes).map(([key, node]) => [key, without(objectOf(node), "position")]);
   const placeless = { agent: { ...agent, agent_id: id }, nodes: Object.fromEntries(unplaced) as JsonObject };
-  const [card, rest] = readAgent(draft, { ...found.value, ...placeless }, ids);
+  const [card, rest] = readAgent(builder, { ...found.value, ...placeless }, ids);
   const tools = [`${PROMPT}.built_in_tools`, `${PROMPT}.tools`].reduce<JsonObject>(
     (some, path) => withValueAt(some, path.split("."), at(rest, path)),
     {},
   );
   keep(card, { implied: undefined, added: true, agent: tools, stepIds: Object.fromEntries(ids) });
   card.config = { ...card.config, carryOver: "everything" };
-  greetAsAsked(draft, card, id);
-  joinAgents(draft);
-  draft.notes.add(
+  greetAsAsked(builder, card, id);
+  joinAgents(builder);
+  builder.notes.add(
     `${card.name} is now part of this flow, and an export writes the two as one agent. Its own model, timers and documents are left out.`,
   );
-  return draft.finish();
+  return builder.finish();
 }
 
 const TOOL_IDS = [`agent.${PROMPT}.tool_ids`, `node.${PROMPT}.tool_ids`, "node.additional_tool_ids"].map(
@@ -146,22 +146,24 @@ function add(project: Project, given: Json): Result<Imported> {
     return fail(
       "Of ElevenLabs' tools, only a webhook or a client tool can be added. Draw this one as steps.",
     );
-  const draft = new Draft(ELEVENLABS, project);
+  const builder = new ProjectBuilder(ELEVENLABS, project);
   const ids = [textOf(file.id ?? file.tool_id), `ID_OF_${textOf(tool.name)}`];
-  const steps = draft.steps.filter(({ origin }) => ids.includes(textOf(at(origin, "missing.id")) || "no id"));
-  const holders = draft.namingTool(ids);
+  const steps = builder.steps.filter(({ origin }) =>
+    ids.includes(textOf(at(origin, "missing.id")) || "no id"),
+  );
+  const holders = builder.namingTool(ids);
   if (steps.length + holders.length === 0)
     return fail(
       `No step waits for the tool ${textOf(tool.name)}. Its file must hold its id, as the API returns it.`,
     );
-  const item = readWebhook(draft, tool);
+  const item = readWebhook(builder, tool);
   for (const step of steps) {
     const { success, failure } = step.links;
     const links = { ...(success && { otherwise: success }), ...(failure && { failed: failure }) };
     Object.assign(step, { kind: "use-tool", config: { item: item.id }, links, origin: undefined });
   }
-  draft.attachInstead(ids, item.id, TOOL_IDS);
-  return draft.finish();
+  builder.attachInstead(ids, item.id, TOOL_IDS);
+  return builder.finish();
 }
 
 export const elevenLabsImporter: Importer = { read, add };

@@ -1,8 +1,8 @@
 import { isJsonObject, type JsonObject } from "../../utils/json.ts";
 import type { Step } from "../../engine/document/project.ts";
 import { fail, succeed, type Result } from "../../utils/result.ts";
-import { fixedLine, tooManySteps, type Draft } from "../toolkit/draft.ts";
-import { at, keptOn } from "../toolkit/kept.ts";
+import { fixedLine, tooManySteps, type ProjectBuilder } from "../toolkit/import/builder.ts";
+import { at, keptOn } from "../toolkit/source-info.ts";
 import { listOf, objectOf, textOf } from "../../utils/loose-json.ts";
 import { nameMissingAgents } from "./agent-transfers.ts";
 import { AGENT, ELEVENLABS, PROMPT } from "./dialect.ts";
@@ -14,69 +14,78 @@ import { isBareWorkflow } from "./recognise.ts";
 const ONWARD: Record<string, string> = { say: "next", "update-state": "done" };
 
 /** One direction of an edge. */
-interface Way {
+interface DirectedEdge {
   id: string;
   to: string;
   condition: JsonObject;
 }
 
-function waysByNode(nodes: JsonObject, edges: JsonObject, idOf: (id: string) => string): Map<string, Way[]> {
-  const ways = new Map(Object.keys(nodes).map((id) => [id, [] as Way[]]));
+function edgesByNode(
+  nodes: JsonObject,
+  edges: JsonObject,
+  idOf: (id: string) => string,
+): Map<string, DirectedEdge[]> {
+  const outgoing = new Map(Object.keys(nodes).map((id) => [id, [] as DirectedEdge[]]));
   for (const [id, edge] of Object.entries(edges)) {
     const { source, target, forward_condition: forward, backward_condition: backward } = objectOf(edge);
     if (forward)
-      ways.get(textOf(source))?.push({ id, to: idOf(textOf(target)), condition: objectOf(forward) });
+      outgoing.get(textOf(source))?.push({ id, to: idOf(textOf(target)), condition: objectOf(forward) });
     if (backward)
-      ways.get(textOf(target))?.push({ id, to: idOf(textOf(source)), condition: objectOf(backward) });
+      outgoing.get(textOf(target))?.push({ id, to: idOf(textOf(source)), condition: objectOf(backward) });
   }
-  for (const [id, own] of ways) {
+  for (const [id, own] of outgoing) {
     const order = new Map(listOf(objectOf(nodes[id]).edge_order).map((edge, index) => [edge, index]));
     own.sort((a, b) => (order.get(a.id) ?? order.size) - (order.get(b.id) ?? order.size));
   }
-  return ways;
+  return outgoing;
 }
 
-function addCondition(draft: Draft, step: Step, { id, to, condition }: Way): void {
+function addCondition(builder: ProjectBuilder, step: Step, { id, to, condition }: DirectedEdge): void {
   const label = textOf(condition.label) || undefined;
   if (condition.type !== "expression") {
     const text =
       condition.type === "result"
         ? `The last tool ${condition.successful ? "succeeded" : "failed"}`
-        : draft.template(condition.condition);
-    return draft.condition(step, { id, type: "words", text, label, origin: { elevenlabs: {} } }, to);
+        : builder.template(condition.condition);
+    return builder.condition(step, { id, type: "words", text, label, origin: { elevenlabs: {} } }, to);
   }
-  const { source: text, runs } = readExpression(condition.expression, draft);
+  const { source: text, runs } = readExpression(condition.expression, builder);
   if (!runs)
-    draft.notes.add(
+    builder.notes.add(
       `A rule of ${step.name} cannot run here, so it is a condition in words. It goes back to ElevenLabs as it came.`,
     );
   else if (step.conditions?.some(({ type }) => type === "words"))
-    draft.notes.add(
+    builder.notes.add(
       `${step.name} tries a condition in words before a rule. Here, and in an export, rules come first.`,
     );
   const origin = { elevenlabs: runs ? {} : { text, expression: condition.expression } };
-  draft.condition(step, { id, type: runs ? "rule" : "words", text, label, origin }, to);
+  builder.condition(step, { id, type: runs ? "rule" : "words", text, label, origin }, to);
 }
 
-function connect(draft: Draft, step: Step, all: readonly Way[], onward: string | undefined): void {
+function connect(
+  builder: ProjectBuilder,
+  step: Step,
+  all: readonly DirectedEdge[],
+  onward: string | undefined,
+): void {
   const always = all.find(({ condition }) => condition.type === "unconditional");
   const isTool = objectOf(keptOn(step, ELEVENLABS.id).node).type === "tool";
   const edges: Record<string, string> = {};
-  const link = (from: Step, exit: string, way: Way | undefined): void => {
-    if (way) [from.links[exit], edges[exit]] = [way.to, way.id];
+  const link = (from: Step, exit: string, edge: DirectedEdge | undefined): void => {
+    if (edge) [from.links[exit], edges[exit]] = [edge.to, edge.id];
   };
   const conditional = all.filter(
     ({ condition: { type } }) => type !== "unconditional" && !(isTool && type === "result"),
   );
-  if (always && all.some((way, index) => index > all.indexOf(always) && way !== always))
-    draft.notes.add(
+  if (always && all.some((edge, index) => index > all.indexOf(always) && edge !== always))
+    builder.notes.add(
       `${step.name} has a link with no condition ahead of others. Here, and in an export, it comes last.`,
     );
   const needsBranch = conditional.length > 0 && (onward !== undefined || isTool);
   const router = needsBranch
-    ? draft.addImplied(`${step.id}-branch`, "branch", `After ${step.name}`, {}, { implied: true })
+    ? builder.addImplied(`${step.id}-branch`, "branch", `After ${step.name}`, {}, { implied: true })
     : step;
-  for (const way of conditional) addCondition(draft, router, way);
+  for (const edge of conditional) addCondition(builder, router, edge);
   const rest = needsBranch ? { id: "", to: router.id, condition: {} } : always;
   if (needsBranch) link(router, "otherwise", always);
   if (!isTool) link(step, onward ?? "otherwise", rest);
@@ -116,25 +125,25 @@ export function agentIn(file: JsonObject): Result<AgentFile> {
 
 /** Adds an agent's card and its workflow's steps. Gives back the card, and the settings that it does not model. */
 export function readAgent(
-  draft: Draft,
+  builder: ProjectBuilder,
   { agent, workflow, nodes, startId }: AgentFile,
   ids: ReadonlyMap<string, string>,
 ): [Step, JsonObject] {
-  const ways = waysByNode(nodes, objectOf(workflow.edges), (id) => ids.get(id) ?? id);
-  const greeting = draft.template(at(agent, `${AGENT}.first_message`));
+  const outgoing = edgesByNode(nodes, objectOf(workflow.edges), (id) => ids.get(id) ?? id);
+  const greeting = builder.template(at(agent, `${AGENT}.first_message`));
   const agentId = textOf(agent.agent_id);
-  const opening = ways.get(startId ?? "") ?? [];
+  const opening = outgoing.get(startId ?? "") ?? [];
   const listens = opening.length === 0 || opening.some(({ condition }) => condition.type === "llm");
   const languages = [
     textOf(at(agent, `${AGENT}.language`)),
     ...Object.keys(objectOf(at(agent, "conversation_config.language_presets"))),
   ];
-  const first = draft.addImplied(
+  const first = builder.addImplied(
     "agent",
     "agent",
     textOf(agent.name) || "Agent",
     {
-      prompt: draft.template(at(agent, `${PROMPT}.prompt`)),
+      prompt: builder.template(at(agent, `${PROMPT}.prompt`)),
       greeting: fixedLine(greeting),
       voice: textOf(at(agent, "conversation_config.tts.voice_id")),
       languages: languages[0] ? [...new Set(languages)].map((language) => ({ language, voice: "" })) : [],
@@ -142,21 +151,21 @@ export function readAgent(
     },
     { implied: true, ...(agentId && { agentId, startId }) },
   );
-  const rest = readTools(draft, first, agent);
-  nameMissingAgents(draft, first, agent, agentId);
-  connect(draft, first, opening, listens ? undefined : "next");
+  const rest = readTools(builder, first, agent);
+  nameMissingAgents(builder, first, agent, agentId);
+  connect(builder, first, opening, listens ? undefined : "next");
 
   for (const [id, value] of Object.entries(nodes)) {
     if (id === startId) continue;
     const node = objectOf(value);
-    const count = draft.steps.length;
-    const last = readNode(draft, ids.get(id) ?? id, node);
-    nameMissingAgents(draft, last, node, agentId);
-    draft.place(draft.steps[count] as Step, node.position);
+    const count = builder.steps.length;
+    const last = readNode(builder, ids.get(id) ?? id, node);
+    nameMissingAgents(builder, last, node, agentId);
+    builder.place(builder.steps[count] as Step, node.position);
     if (last.kind !== "end" && last.kind !== "transfer")
-      connect(draft, last, ways.get(id) ?? [], ONWARD[last.kind]);
+      connect(builder, last, outgoing.get(id) ?? [], ONWARD[last.kind]);
     if (node.type === "override_agent" && node.entry_behavior !== "generate_immediately")
-      draft.notes.add(
+      builder.notes.add(
         "In a simulated call the agent speaks on entering each step. ElevenLabs may wait for the caller first, and an export keeps that.",
       );
   }

@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "../../utils/json.ts";
 import { build, cast, print, type Expression, type ValueType } from "../../expression-lang/index.ts";
-import type { Draft } from "../toolkit/draft.ts";
+import type { ProjectBuilder } from "../toolkit/import/builder.ts";
 import { listOf, numberOf, objectOf, textOf } from "../../utils/loose-json.ts";
 import { OPERATORS } from "./dialect.ts";
 
@@ -29,7 +29,7 @@ export function typeOfTree(part: JsonObject): ValueType | undefined {
   return type.startsWith("string") ? "text" : undefined;
 }
 
-export function readExpression(tree: Json | undefined, draft: Draft): ReadExpression {
+export function readExpression(tree: Json | undefined, builder: ProjectBuilder): ReadExpression {
   let questions = 0;
   let known = true;
   const unknown = (): Expression => {
@@ -55,7 +55,7 @@ export function readExpression(tree: Json | undefined, draft: Draft): ReadExpres
       case "null_literal":
         return build.literal(null);
       case "dynamic_variable":
-        return textOf(part.name) ? build.variable(draft.variable(textOf(part.name))) : unknown();
+        return textOf(part.name) ? build.variable(builder.variable(textOf(part.name))) : unknown();
       case "llm": {
         questions++;
         const { description, enum: choices } = schemaAsked(part);

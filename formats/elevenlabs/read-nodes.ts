@@ -1,8 +1,8 @@
 import type { JsonObject } from "../../utils/json.ts";
 import type { Step } from "../../engine/document/project.ts";
 import { updateState } from "../../nodes/update-state/kind.ts";
-import { fixedLine, type Draft } from "../toolkit/draft.ts";
-import { at, without } from "../toolkit/kept.ts";
+import { fixedLine, type ProjectBuilder } from "../toolkit/import/builder.ts";
+import { at, without } from "../toolkit/source-info.ts";
 import { objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
 import { PROMPT, ROUTING_VARIABLE } from "./dialect.ts";
 import { readExpression, schemaAsked, typeOfTree } from "./read-expression.ts";
@@ -13,34 +13,34 @@ const TOOL_OUTCOMES = [
   { id: "failure", label: "It fails", leads: "failure" },
 ];
 
-function readUpdates(draft: Draft, id: string, name: string, node: JsonObject): Step {
+function readUpdates(builder: ProjectBuilder, id: string, name: string, node: JsonObject): Step {
   const updates = objectsOf(node.updates);
   const rest = { node: without(node, "updates") };
   if (updates.every(({ variable_name }) => variable_name === ROUTING_VARIABLE))
-    return draft.add(id, "branch", name, {}, rest);
+    return builder.add(id, "branch", name, {}, rest);
   const nameOf = (update: JsonObject): string => textOf(update.variable_name);
   if (
     updates.every(({ expression, required }) => objectOf(expression).type === "llm" && required === false)
   ) {
     const variables = updates.map((update) =>
-      draft.wanted(nameOf(update), schemaAsked(objectOf(update.expression))),
+      builder.wanted(nameOf(update), schemaAsked(objectOf(update.expression))),
     );
-    return draft.add(id, "extract", name, { variables }, rest);
+    return builder.add(id, "extract", name, { variables }, rest);
   }
 
   const rows = updates.map((update) => ({
     update,
-    variable: draft.variable(nameOf(update)),
-    ...readExpression(update.expression, draft),
+    variable: builder.variable(nameOf(update)),
+    ...readExpression(update.expression, builder),
   }));
   if (rows.some(({ runs }) => !runs)) {
-    draft.notes.add(
+    builder.notes.add(
       `${name} has a formula that Callboard cannot run, so it is a stand-in that goes back to ElevenLabs as it came.`,
     );
     const sets = updates.map((update) =>
-      draft.wanted(nameOf(update), { type: typeOfTree(objectOf(update.expression)) }),
+      builder.wanted(nameOf(update), { type: typeOfTree(objectOf(update.expression)) }),
     );
-    return draft.add(
+    return builder.add(
       id,
       "stand-in",
       name,
@@ -53,7 +53,7 @@ function readUpdates(draft: Draft, id: string, name: string, node: JsonObject): 
       ({ expression, required }) => required === false && JSON.stringify(expression).includes('"llm"'),
     )
   )
-    draft.notes.add(
+    builder.notes.add(
       `${name} lets the model skip a value. Here every value is needed, and an export says so too.`,
     );
   const groups: (typeof rows)[] = [];
@@ -62,7 +62,7 @@ function readUpdates(draft: Draft, id: string, name: string, node: JsonObject): 
       objectOf(row.update.expression).type === "llm"
         ? typeOfTree(objectOf(row.update.expression))
         : undefined;
-    if (type) draft.declare(row.variable, { type });
+    if (type) builder.declare(row.variable, { type });
     const last = groups.at(-1);
     const fits =
       last &&
@@ -73,50 +73,50 @@ function readUpdates(draft: Draft, id: string, name: string, node: JsonObject): 
   }
   const steps = groups.map((group, index) => {
     const config = { updates: group.map(({ variable, source }) => ({ variable, value: source })) };
-    return draft.add(index === 0 ? id : draft.freshId(id), "update-state", name, config, rest);
+    return builder.add(index === 0 ? id : builder.freshId(id), "update-state", name, config, rest);
   });
   for (const [index, step] of steps.slice(1).entries()) (steps[index] as Step).links.done = step.id;
   return steps.at(-1) as Step;
 }
 
-function readSubagent(draft: Draft, id: string, name: string, node: JsonObject): Step {
-  const replacement = draft.template(at(node, `${PROMPT}.prompt`));
+function readSubagent(builder: ProjectBuilder, id: string, name: string, node: JsonObject): Step {
+  const replacement = builder.template(at(node, `${PROMPT}.prompt`));
   if (replacement)
-    draft.notes.add(
+    builder.notes.add(
       `${name} replaces the agent's prompt. Simulated calls add its text to the prompt instead.`,
     );
-  const instruction = [replacement, draft.template(node.additional_prompt)].filter(Boolean).join("\n\n");
-  const step = draft.add(id, "conversation", name, { instruction });
+  const instruction = [replacement, builder.template(node.additional_prompt)].filter(Boolean).join("\n\n");
+  const step = builder.add(id, "conversation", name, { instruction });
   const rest = without(
-    readTools(draft, step, node),
+    readTools(builder, step, node),
     "additional_prompt",
     ...(replacement ? [`${PROMPT}.prompt`] : []),
   );
   step.origin = { ...step.origin, elevenlabs: { node: rest, replacesPrompt: replacement !== "" } };
-  if (at(node, "conversation_config.tts.voice_id")) draft.keepOnlyForVendor(step, ["its own voice"]);
+  if (at(node, "conversation_config.tts.voice_id")) builder.keepOnlyForVendor(step, ["its own voice"]);
   return step;
 }
 
 /** Adds a node's steps, the first under `id`, and returns the one that its edges leave from. */
-export function readNode(draft: Draft, id: string, given: JsonObject): Step {
+export function readNode(builder: ProjectBuilder, id: string, given: JsonObject): Step {
   const node = without(given, "position", "edge_order");
   const name = textOf(node.label);
   switch (textOf(node.type)) {
     case "end":
-      return draft.add(id, "end", name || "End", {}, { node });
+      return builder.add(id, "end", name || "End", {}, { node });
     case "override_agent":
-      return readSubagent(draft, id, name || id, node);
+      return readSubagent(builder, id, name || id, node);
     case "update_state":
-      return readUpdates(draft, id, name || id, node);
+      return readUpdates(builder, id, name || id, node);
     case "say": {
       const { type, text, prompt } = objectOf(node.message);
       const line =
         type === "prompt"
-          ? { mode: "prompt", text: draft.template(prompt) }
-          : fixedLine(draft.template(text));
+          ? { mode: "prompt", text: builder.template(prompt) }
+          : fixedLine(builder.template(text));
       const kept = { node: without(node, "message.text", "message.prompt", "wait_for_user_response") };
-      if (!node.wait_for_user_response) return draft.add(id, "say", name, { line }, kept);
-      return draft.add(
+      if (!node.wait_for_user_response) return builder.add(id, "say", name, { line }, kept);
+      return builder.add(
         id,
         "conversation",
         name,
@@ -125,14 +125,14 @@ export function readNode(draft: Draft, id: string, given: JsonObject): Step {
       );
     }
     case "phone_number": {
-      const step = readTransfer(draft, id, node);
+      const step = readTransfer(builder, id, node);
       // In ElevenLabs, this kind of transfer ends the call when it fails.
-      step.links.failed = draft.addImplied(`${id}-failed`, "end", "Hang up").id;
+      step.links.failed = builder.addImplied(`${id}-failed`, "end", "Hang up").id;
       return step;
     }
     case "tool": {
       const ids = objectsOf(node.tools).map(({ tool_id }) => textOf(tool_id));
-      const step = draft.add(
+      const step = builder.add(
         id,
         "stand-in",
         name || id,
@@ -141,7 +141,7 @@ export function readNode(draft: Draft, id: string, given: JsonObject): Step {
       );
       if (ids.length === 1)
         step.origin = { ...step.origin, missing: { type: "tool", id: ids[0], name: step.name } };
-      draft.notes.add(
+      builder.notes.add(
         ids.length === 1
           ? "Tools live in the ElevenLabs workspace, so each tool step is a stand-in until you add the tool's file."
           : `${step.name} does not run exactly one tool, so it is a stand-in. To simulate it, draw a Use a tool step for each of its tools.`,
@@ -151,16 +151,16 @@ export function readNode(draft: Draft, id: string, given: JsonObject): Step {
     case "standalone_agent": {
       const standsFor = `A transfer to ${textOf(node.agent_id) || "this agent"}${node.node_id ? `, at ${textOf(node.node_id)}` : ""}`;
       const outcomes = [{ id: "transferred", label: "Transferred", leads: "away" }];
-      draft.notes.add(
+      builder.notes.add(
         "A transfer to an ElevenLabs agent is a stand-in, whose outcome you pick in a test call.",
       );
-      return draft.add(id, "stand-in", name || id, { standsFor, outcomes }, { node });
+      return builder.add(id, "stand-in", name || id, { standsFor, outcomes }, { node });
     }
     default:
-      draft.notes.add(
+      builder.notes.add(
         `${name || id} is of a type that Callboard does not know. It is a stand-in that goes back to ElevenLabs as it came.`,
       );
-      return draft.add(
+      return builder.add(
         id,
         "stand-in",
         name || id,

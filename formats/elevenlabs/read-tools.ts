@@ -1,14 +1,14 @@
 import { hasPlaceholder } from "../../expression-lang/index.ts";
 import { isJsonObject, withValueAt, type JsonObject } from "../../utils/json.ts";
 import type { Step } from "../../engine/document/project.ts";
-import { fixedLine, type Draft } from "../toolkit/draft.ts";
-import { at, without } from "../toolkit/kept.ts";
+import { fixedLine, type ProjectBuilder } from "../toolkit/import/builder.ts";
+import { at, without } from "../toolkit/source-info.ts";
 import { listOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
 import { ELEVENLABS, PROMPT, SYSTEM_TOOLS } from "./dialect.ts";
 import { isDefinedTool, readWebhook } from "./read-webhook.ts";
 
 /** From a phone node, or from a row of the transfer tool. */
-export function readTransfer(draft: Draft, id: string, given: JsonObject): Step {
+export function readTransfer(builder: ProjectBuilder, id: string, given: JsonObject): Step {
   const target = objectOf(given.transfer_destination);
   const written = textOf(target.phone_number ?? target.sip_uri ?? given.phone_number);
   const address =
@@ -16,7 +16,7 @@ export function readTransfer(draft: Draft, id: string, given: JsonObject): Step 
   const digits = objectOf(given.post_dial_digits);
   const extension =
     digits.type === "static" && /^\d+$/.test(textOf(digits.value)) ? textOf(digits.value) : "";
-  const destination = draft.dialled("", address, extension);
+  const destination = builder.dialled("", address, extension);
   const config = {
     destination: destination.id,
     mode: (given.transfer_type ?? "conference") === "conference" ? "warm" : "cold",
@@ -29,11 +29,11 @@ export function readTransfer(draft: Draft, id: string, given: JsonObject): Step 
     "transfer_destination.sip_uri",
     ...(extension ? ["post_dial_digits"] : []),
   );
-  return draft.add(id, "transfer", `Transfer to ${destination.name}`, config, { node });
+  return builder.add(id, "transfer", `Transfer to ${destination.name}`, config, { node });
 }
 
 /** Attaches the tools that Callboard has too, and gives back `holder` without them. */
-export function readTools(draft: Draft, step: Step, holder: JsonObject): JsonObject {
+export function readTools(builder: ProjectBuilder, step: Step, holder: JsonObject): JsonObject {
   const listed = objectsOf(at(holder, `${PROMPT}.tools`));
   const nameOf = (tool: JsonObject): string => textOf(at(tool, "params.system_tool_type") ?? tool.name);
   const isModelled = (name: string): boolean => SYSTEM_TOOLS.has(name) || name === "transfer_to_number";
@@ -47,7 +47,7 @@ export function readTools(draft: Draft, step: Step, holder: JsonObject): JsonObj
   const destinations: string[] = [];
   for (const [name, tool] of system) {
     const kind = SYSTEM_TOOLS.get(name);
-    const message = draft.template(at(tool, "params.voicemail_message"));
+    const message = builder.template(at(tool, "params.voicemail_message"));
     const config = message ? { action: "message", message: fixedLine(message) } : {};
     const origin = { [ELEVENLABS.id]: without(tool, "description", "params.voicemail_message") };
     if (kind)
@@ -59,8 +59,8 @@ export function readTools(draft: Draft, step: Step, holder: JsonObject): JsonObj
         origin,
       });
     for (const row of name === "transfer_to_number" ? objectsOf(at(tool, "params.transfers")) : []) {
-      const transfer = readTransfer(draft, draft.freshId(`${step.id}-transfer`), row);
-      destinations.push(draft.offer(step, transfer, draft.template(row.condition)));
+      const transfer = readTransfer(builder, builder.freshId(`${step.id}-transfer`), row);
+      destinations.push(builder.offer(step, transfer, builder.template(row.condition)));
     }
   }
   if (destinations.length > 0)
@@ -76,7 +76,7 @@ export function readTools(draft: Draft, step: Step, holder: JsonObject): JsonObj
     (step.tools ??= []).push({
       id: `tool-${index + 1}`,
       kind: "use-tool",
-      config: { item: readWebhook(draft, tool).id },
+      config: { item: readWebhook(builder, tool).id },
       origin: { [ELEVENLABS.id]: { inline: true } },
     });
 
@@ -85,7 +85,7 @@ export function readTools(draft: Draft, step: Step, holder: JsonObject): JsonObj
   );
   // The API gives an agent's tools twice, by id and in full.
   const ids = [holder.additional_tool_ids, defined.length > 0 ? [] : at(holder, `${PROMPT}.tool_ids`)];
-  draft.nameMissingTools(step, ids.flatMap(listOf));
+  builder.nameMissingTools(step, ids.flatMap(listOf));
   const elsewhere = [
     ...[...system.keys()].filter((name) => !isModelled(name) && name !== "language_detection"),
     ...others.filter(({ type }) => type !== "system").map(({ name }) => textOf(name)),
@@ -93,10 +93,10 @@ export function readTools(draft: Draft, step: Step, holder: JsonObject): JsonObj
       objectsOf(rows).map(({ name }) => textOf(name)),
     ),
   ];
-  draft.keepOnlyForVendor(step, elsewhere);
+  builder.keepOnlyForVendor(step, elsewhere);
   const staying = elsewhere.filter((name) => name !== "transfer_to_agent");
   if (staying.length > 0)
-    draft.notes.add(
+    builder.notes.add(
       `${step.name} uses tools or documents that stay in ElevenLabs, so simulated calls do not offer them: ${staying.join(", ")}. To use one here, make the tool in the Library, or put the document's text in a Knowledge base there.`,
     );
   const rest = without(

@@ -3,10 +3,10 @@ import type { Json, JsonObject } from "../../utils/json.ts";
 import type { LibraryItem } from "../../engine/document/project.ts";
 import { argumentRows } from "../../nodes/use-tool/arguments.ts";
 import { asText } from "../../utils/json-text.ts";
-import type { Draft } from "../toolkit/draft.ts";
-import { at, without } from "../toolkit/kept.ts";
+import type { ProjectBuilder } from "../toolkit/import/builder.ts";
+import { at, without } from "../toolkit/source-info.ts";
 import { clamp, listOf, numberOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
-import { plainSchema } from "../toolkit/request.ts";
+import { plainSchema } from "../toolkit/export/request.ts";
 import { UniqueNames } from "../../utils/unique-names.ts";
 
 const USUAL_SECONDS = 20;
@@ -29,13 +29,17 @@ function holdsFixedValue(schema: JsonObject): boolean {
 }
 
 /** The arguments, and a body where a value inside an object is not the model's to give. */
-function readArguments(draft: Draft, address: readonly JsonObject[], body: JsonObject): JsonObject {
+function readArguments(
+  builder: ProjectBuilder,
+  address: readonly JsonObject[],
+  body: JsonObject,
+): JsonObject {
   const names = new UniqueNames([], "_");
   const [properties, required]: [[string, JsonObject][], string[]] = [[], []];
   const add = (wanted: string, given: JsonObject, holder: JsonObject): string => {
     const name = names.take(wanted);
     const variable = textOf(given.dynamic_variable);
-    const value = variable ? draft.template(`{{${variable}}}`) : asText(given.constant_value);
+    const value = variable ? builder.template(`{{${variable}}}`) : asText(given.constant_value);
     properties.push([name, { ...plainSchema(given), const: value || undefined }]);
     if (listOf(holder.required).includes(wanted)) required.push(name);
     return name;
@@ -57,45 +61,46 @@ function readArguments(draft: Draft, address: readonly JsonObject[], body: JsonO
 }
 
 /** A webhook or client tool as an API tool of the library. */
-export function readWebhook(draft: Draft, tool: JsonObject): LibraryItem {
+export function readWebhook(builder: ProjectBuilder, tool: JsonObject): LibraryItem {
   const api = objectOf(tool.api_schema);
   const [path, query] = [objectOf(api.path_params_schema), objectOf(api.query_params_schema)];
   const isClient = tool.type === "client";
   const workspaceSecrets: JsonObject[] = [];
   const headers = Object.entries(objectOf(api.request_headers)).map(([name, given]) => {
     const variable = textOf(objectOf(given).variable_name);
-    if (variable) return { name, value: draft.template(`{{${variable}}}`) };
+    if (variable) return { name, value: builder.template(`{{${variable}}}`) };
     if (typeof given !== "object") return { name, value: textOf(given) };
     const key = name.toLowerCase().replace(/\W+/g, "_");
-    if (!draft.project.secrets.some((known) => known.name === key)) draft.project.secrets.push({ name: key });
+    if (!builder.project.secrets.some((known) => known.name === key))
+      builder.project.secrets.push({ name: key });
     workspaceSecrets.push({ name, value: secretPlaceholder(key), given });
     return { name, value: secretPlaceholder(key) };
   });
   for (const name of Object.keys(objectOf(at(tool, "dynamic_variables.dynamic_variable_placeholders"))))
-    draft.declare(draft.variable(name), { input: true });
+    builder.declare(builder.variable(name), { input: true });
   const config = {
     description: textOf(tool.description),
     method: isClient ? "POST" : textOf(api.method) || "GET",
     url: isClient
-      ? draft.noAddress(textOf(tool.name))
+      ? builder.noAddress(textOf(tool.name))
       : textOf(api.url).replace(/(?<!\{)\{(\w+)\}(?!\})/g, "{{$1}}"),
     query: propertiesOf(query).map(([name]) => ({ name, value: `{{${name}}}` })),
     headers,
     ...readArguments(
-      draft,
+      builder,
       [{ properties: path, required: Object.keys(path) }, query],
       objectOf(isClient ? tool.parameters : api.request_body_schema),
     ),
     timeoutSeconds: clamp(numberOf(tool.response_timeout_secs) ?? USUAL_SECONDS, 1, 600),
     responseFields: objectsOf(tool.assignments).map((row) => ({
       path: textOf(row.value_path),
-      variable: draft.variable(textOf(row.dynamic_variable)),
+      variable: builder.variable(textOf(row.dynamic_variable)),
     })),
   };
   const rest = without(tool, "id", "tool_id", "name", "description", "parameters", "api_schema");
   const { content_type, auth_connection, response_body_schema, response_filter } = api;
   const api_schema = { content_type, auth_connection, response_body_schema, response_filter };
-  return draft.libraryItem("api-tool", textOf(tool.name), config, {
+  return builder.libraryItem("api-tool", textOf(tool.name), config, {
     tool: isClient ? rest : { ...rest, api_schema },
     bodyDescription: at(api, "request_body_schema.description"),
     workspaceSecrets,

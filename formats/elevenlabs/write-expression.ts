@@ -11,7 +11,7 @@ import {
   type Value,
   type ValueType,
 } from "../../expression-lang/index.ts";
-import type { Placeholders } from "../toolkit/placeholders.ts";
+import type { Placeholders } from "../toolkit/export/variable-names.ts";
 import { OPERATORS } from "./dialect.ts";
 
 export interface WrittenExpression {

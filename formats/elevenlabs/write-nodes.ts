@@ -12,11 +12,18 @@ import { extractionFieldsFrom } from "../../nodes/extract/fields.ts";
 import { say } from "../../nodes/say/kind.ts";
 import { transferForm } from "../../nodes/transfer/form.ts";
 import { updateState } from "../../nodes/update-state/kind.ts";
-import { at, keptOn } from "../toolkit/kept.ts";
+import { at, keptOn } from "../toolkit/source-info.ts";
 import { listOf, objectOf } from "../../utils/loose-json.ts";
-import { hoursInWords } from "../toolkit/hours.ts";
-import { lacksStep, toolsAt } from "../toolkit/losses.ts";
-import { hangsUpSilently, onlyNext, spoken, type FlatFlow, type Place, type Way } from "../toolkit/places.ts";
+import { hoursInWords } from "../toolkit/export/hours.ts";
+import { lacksStep, toolsAt } from "../toolkit/export/losses.ts";
+import {
+  hangsUpSilently,
+  onlyNext,
+  spoken,
+  type FlatFlow,
+  type FlatStep,
+  type Transition,
+} from "../toolkit/export/flat-flow.ts";
 import { ELEVENLABS, MOST_UPDATES, PROMPT } from "./dialect.ts";
 import { ALWAYS } from "./graph.ts";
 import { asked, writeExpression } from "./write-expression.ts";
@@ -29,11 +36,11 @@ export function kept(step: Step): JsonObject {
 }
 
 /** A phone node hangs up if the transfer fails, so it serves only where the flow does the same. */
-export function isPhoneNode({ step, agent, ways }: Place): boolean {
+export function isPhoneNode({ step, agent, transitions }: FlatStep): boolean {
   return (
     step.kind === "transfer" &&
-    ways.every(({ to }) => hangsUpSilently(to.step)) &&
-    (!agent || ways.some(({ exit }) => exit === "failed"))
+    transitions.every(({ to }) => hangsUpSilently(to.step)) &&
+    (!agent || transitions.some(({ exit }) => exit === "failed"))
   );
 }
 
@@ -41,7 +48,7 @@ export function isPhoneNode({ step, agent, ways }: Place): boolean {
 export class NodeWriter {
   readonly tools: Tools;
   /** The place whose greeting is the agent's first message. */
-  readonly greeter: Place | undefined;
+  readonly greeter: FlatStep | undefined;
   /** Whether the only agent's tools can stand on the agent, instead of on each node. */
   readonly oneAgent: boolean;
   readonly #writing: Writing;
@@ -50,7 +57,7 @@ export class NodeWriter {
   constructor(writing: Writing, flow: FlatFlow) {
     [this.#writing, this.#flow] = [writing, flow];
     this.tools = new Tools(writing);
-    this.oneAgent = flow.places.every(({ agent }) => !agent || agent === flow.firstAgent);
+    this.oneAgent = flow.flatSteps.every(({ agent }) => !agent || agent === flow.firstAgent);
     const next =
       flow.first?.step.config.speaksFirst === "caller" ? undefined : flow.first && onlyNext(flow.first);
     const { greeting } = readConfig(agentForm, next?.step.config ?? {});
@@ -68,18 +75,19 @@ export class NodeWriter {
     return written.value.tree;
   }
 
-  condition({ step }: Place, way: Way): JsonObject {
+  condition({ step }: FlatStep, transition: Transition): JsonObject {
     const { report, words } = this.#writing;
-    const label = way.label || undefined;
-    const imported = keptOn(way, ELEVENLABS.id);
-    if (way.type === "always") return ALWAYS;
-    if (imported.expression && imported.text === way.text)
+    const label = transition.label || undefined;
+    const imported = keptOn(transition, ELEVENLABS.id);
+    if (transition.type === "always") return ALWAYS;
+    if (imported.expression && imported.text === transition.text)
       return { type: "expression", label, expression: imported.expression };
-    if (way.type === "words") return { type: "llm", label, condition: words.text(way.text) };
-    if (way.type === "outcome") {
+    if (transition.type === "words") return { type: "llm", label, condition: words.text(transition.text) };
+    if (transition.type === "outcome") {
       if (step.kind === "opening-hours") {
-        const state = way.exit === "holiday" ? "Today is a holiday" : `We are ${way.exit} now`;
-        const butHoliday = way.exit === "closed" && step.links.holiday ? ", and today is no holiday" : "";
+        const state = transition.exit === "holiday" ? "Today is a holiday" : `We are ${transition.exit} now`;
+        const butHoliday =
+          transition.exit === "closed" && step.links.holiday ? ", and today is no holiday" : "";
         return {
           type: "llm",
           label,
@@ -87,28 +95,28 @@ export class NodeWriter {
         };
       }
       if (step.kind === "use-tool" || objectOf(kept(step).node).type === "tool")
-        return { type: "result", successful: way.exit === "success" };
+        return { type: "result", successful: transition.exit === "success" };
       return {
         type: "llm",
         label,
-        condition: way.exit === "failed" ? "It failed." : `The outcome was: ${way.label}.`,
+        condition: transition.exit === "failed" ? "It failed." : `The outcome was: ${transition.label}.`,
       };
     }
-    const expression = this.#expression(step, way.text, "boolean");
+    const expression = this.#expression(step, transition.text, "boolean");
     if (typeof expression !== "string") return { type: "expression", label, expression };
     report.approximated(step, `ElevenLabs has no form for ${expression}, so the model judges that rule.`);
-    const values = [...new Set(variablesIn(way.text).map(({ name }) => `${name} is "{{${name}}}"`))].join(
-      ", ",
-    );
+    const values = [
+      ...new Set(variablesIn(transition.text).map(({ name }) => `${name} is "{{${name}}}"`)),
+    ].join(", ");
     return {
       type: "llm",
       label,
-      condition: words.text(`This holds: ${way.text}${values && `, where ${values}`}`),
+      condition: words.text(`This holds: ${transition.text}${values && `, where ${values}`}`),
     };
   }
 
   /** What differs from the first agent, for a node of another. */
-  #overrides({ agent }: Place, prompt?: JsonObject): JsonObject {
+  #overrides({ agent }: FlatStep, prompt?: JsonObject): JsonObject {
     if (!agent || agent === this.#flow.firstAgent) return { agent: { prompt } };
     const config = readConfig(agentForm, agent.config);
     this.#writing.report.rewritten(
@@ -134,40 +142,40 @@ export class NodeWriter {
     };
   }
 
-  #say(place: Place, line: Line, more: JsonObject = {}): JsonObject[] {
+  #say(flat: FlatStep, line: Line, more: JsonObject = {}): JsonObject[] {
     if (!spoken(line)) return [];
     const text = this.#writing.words.text(line.text);
     const message = line.mode === "fixed" ? { type: "literal", text } : { type: "prompt", prompt: text };
     return [
       {
         type: "say",
-        label: this.label(place),
+        label: this.label(flat),
         message,
-        conversation_config: this.#overrides(place),
+        conversation_config: this.#overrides(flat),
         ...more,
       },
     ];
   }
 
-  label({ step }: Place): string {
+  label({ step }: FlatStep): string {
     return stepName(this.#writing.ctx.catalog, step);
   }
 
-  #talk(place: Place, instruction: string, entry: string, transfers: JsonObject[]): JsonObject {
-    const { node, replacesPrompt } = kept(place.step);
-    const attached = toolsAt(place).filter(({ owner }) => !this.oneAgent || owner.id !== place.agent?.id);
+  #talk(flat: FlatStep, instruction: string, entry: string, transfers: JsonObject[]): JsonObject {
+    const { node, replacesPrompt } = kept(flat.step);
+    const attached = toolsAt(flat).filter(({ owner }) => !this.oneAgent || owner.id !== flat.agent?.id);
     const { ids, inline, system } = this.tools.attached(attached);
     if (transfers.length > 0) system.transfer_to_number = systemTool("transfer_to_number", "", { transfers });
     const text = this.#writing.words.text(instruction);
     const builtIn = Object.keys(system).length > 0 ? system : undefined;
     return {
       type: "override_agent",
-      label: this.label(place),
+      label: this.label(flat),
       additional_prompt: replacesPrompt ? "" : text,
       additional_tool_ids: [...listOf(objectOf(node).additional_tool_ids), ...ids],
       entry_behavior:
         objectOf(node).type === "override_agent" && entry === "generate_immediately" ? undefined : entry,
-      conversation_config: this.#overrides(place, {
+      conversation_config: this.#overrides(flat, {
         built_in_tools: builtIn,
         tools: inline.length > 0 ? [...inline, ...listOf(at(node, `${PROMPT}.tools`))] : undefined,
         ...(replacesPrompt && { prompt: text }),
@@ -175,7 +183,7 @@ export class NodeWriter {
     };
   }
 
-  #fill(place: Place, rows: Parameters<typeof extractionFieldsFrom>[0]): JsonObject[] {
+  #fill(flat: FlatStep, rows: Parameters<typeof extractionFieldsFrom>[0]): JsonObject[] {
     const { words } = this.#writing;
     const updates = extractionFieldsFrom(rows).map(({ name, type, description, choices }) => ({
       type: "dynamic_variable",
@@ -189,20 +197,20 @@ export class NodeWriter {
     }));
     return Array.from({ length: Math.ceil(updates.length / MOST_UPDATES) }, (_, index) => ({
       type: "update_state",
-      label: this.label(place),
+      label: this.label(flat),
       updates: updates.slice(index * MOST_UPDATES, (index + 1) * MOST_UPDATES),
     }));
   }
 
   /** One that reads an earlier update's variable starts a new node, as the order within one is not documented. */
-  #update(place: Place): JsonObject[] {
+  #update(flat: FlatStep): JsonObject[] {
     const { ctx, report, words } = this.#writing;
     const groups: { sets: Set<string>; updates: JsonObject[] }[] = [];
-    for (const { variable, value } of readConfig(updateState.form, place.step.config).updates) {
+    for (const { variable, value } of readConfig(updateState.form, flat.step.config).updates) {
       const type = scopeOf(ctx).typeOf(variable);
-      const expression = this.#expression(place.step, value, type === "any" ? undefined : type);
+      const expression = this.#expression(flat.step, value, type === "any" ? undefined : type);
       if (typeof expression === "string") {
-        report.unsupported(place.step, `ElevenLabs has no form for ${expression}.`);
+        report.unsupported(flat.step, `ElevenLabs has no form for ${expression}.`);
         continue;
       }
       const last = groups.at(-1);
@@ -220,15 +228,15 @@ export class NodeWriter {
       });
     }
     if (groups.length > 1)
-      report.approximated(place.step, "Its updates run in turn, so one that fails does not undo the others.");
-    if (place.ways.some(({ exit }) => exit === "failed"))
-      report.approximated(place.step, "Its Failed link is left out: an update has no such exit.");
-    return groups.map(({ updates }) => ({ type: "update_state", label: this.label(place), updates }));
+      report.approximated(flat.step, "Its updates run in turn, so one that fails does not undo the others.");
+    if (flat.transitions.some(({ exit }) => exit === "failed"))
+      report.approximated(flat.step, "Its Failed link is left out: an update has no such exit.");
+    return groups.map(({ updates }) => ({ type: "update_state", label: this.label(flat), updates }));
   }
 
-  transferRow(from: Place, way: Way): JsonObject {
+  transferRow(from: FlatStep, transition: Transition): JsonObject {
     const { report, words } = this.#writing;
-    const { step } = way.to;
+    const { step } = transition.to;
     const { announcement } = readConfig(transferForm, step.config);
     report.rewritten(
       step,
@@ -236,62 +244,62 @@ export class NodeWriter {
     );
     if (spoken(announcement))
       report.approximated(step, "The model is asked to say the announcement, and may reword it.");
-    if (from.ways.some(({ type }) => type === "always"))
+    if (from.transitions.some(({ type }) => type === "always"))
       report.approximated(
         from.step,
         "It moves on after every reply, which may be before the transfer tool is used.",
       );
     const first = spoken(announcement) ? ` (First tell the caller: ${announcement.text})` : "";
-    return { ...transferFields(this.#writing, step, true), condition: words.text(way.text + first) };
+    return { ...transferFields(this.#writing, step, true), condition: words.text(transition.text + first) };
   }
 
-  #transfer(place: Place): JsonObject[] {
-    const { step, ways } = place;
-    const before = this.#say(place, readConfig(transferForm, step.config).announcement, {
+  #transfer(flat: FlatStep): JsonObject[] {
+    const { step, transitions } = flat;
+    const before = this.#say(flat, readConfig(transferForm, step.config).announcement, {
       wait_for_speech_completion: true,
     });
 
-    if (isPhoneNode(place))
+    if (isPhoneNode(flat))
       return [...before, { type: "phone_number", ...transferFields(this.#writing, step, false) }];
     this.#writing.report.approximated(
       step,
-      `A phone step would hang up on failure, so the model is told to use the transfer tool, and ${ways.length > 0 ? "judges how it failed" : "carries on from there if it fails"}.`,
+      `A phone step would hang up on failure, so the model is told to use the transfer tool, and ${transitions.length > 0 ? "judges how it failed" : "carries on from there if it fails"}.`,
     );
     const row = { ...transferFields(this.#writing, step, true), condition: "At once." };
-    return [...before, this.#talk(place, TRANSFER_NOW, "generate_immediately", [row])];
+    return [...before, this.#talk(flat, TRANSFER_NOW, "generate_immediately", [row])];
   }
 
-  nodesOf(place: Place, transfers: JsonObject[]): JsonObject[] {
+  nodesOf(flat: FlatStep, transfers: JsonObject[]): JsonObject[] {
     const { ctx, report } = this.#writing;
-    const { step, listens } = place;
+    const { step, listens } = flat;
     const line = readConfig(say.form, step.config).line;
     switch (step.kind) {
       case "start":
-        return place === this.#flow.first ? [{ type: "start" }] : [];
+        return flat === this.#flow.first ? [{ type: "start" }] : [];
       case "say": {
         const { uninterrupted } = readConfig(say.form, step.config);
         if (uninterrupted)
           report.approximated(step, "The flow waits for the line, but the caller can talk over it.");
-        return this.#say(place, line, uninterrupted ? { wait_for_speech_completion: true } : {});
+        return this.#say(flat, line, uninterrupted ? { wait_for_speech_completion: true } : {});
       }
       case "end":
         if (spoken(line)) report.rewritten(step, "Its last words become a step of their own.");
-        return [...this.#say(place, line, { wait_for_speech_completion: true }), { type: "end" }];
+        return [...this.#say(flat, line, { wait_for_speech_completion: true }), { type: "end" }];
       case "agent": {
         const { greeting } = readConfig(agentForm, step.config);
-        const before = place === this.greeter ? [] : this.#say(place, greeting);
+        const before = flat === this.greeter ? [] : this.#say(flat, greeting);
         return listens
           ? [
               ...before,
-              this.#talk(place, "", spoken(greeting) ? "wait_for_user" : "generate_immediately", transfers),
+              this.#talk(flat, "", spoken(greeting) ? "wait_for_user" : "generate_immediately", transfers),
             ]
           : before;
       }
       case "conversation": {
         const { instruction, opening, collect } = readConfig(conversation.form, step.config);
-        const before = this.#say(place, { mode: "fixed", text: opening });
+        const before = this.#say(flat, { mode: "fixed", text: opening });
         if (!listens)
-          return before.length > 0 ? before : this.#say(place, { mode: "prompt", text: instruction });
+          return before.length > 0 ? before : this.#say(flat, { mode: "prompt", text: instruction });
         if (before.length > 0) report.rewritten(step, "Its opening words become a step of their own.");
         if (collect.length > 0)
           report.rewritten(
@@ -301,15 +309,15 @@ export class NodeWriter {
         // "auto" waits after the opening words, and replies on the way back from collecting.
         return [
           ...before,
-          this.#talk(place, instruction, before.length > 0 ? "auto" : "generate_immediately", transfers),
-          ...this.#fill(place, collect),
+          this.#talk(flat, instruction, before.length > 0 ? "auto" : "generate_immediately", transfers),
+          ...this.#fill(flat, collect),
         ];
       }
       case "extract":
         report.rewritten(step, "It becomes an update that asks the model for each value.");
-        return this.#fill(place, readConfig(extract.form, step.config).variables);
+        return this.#fill(flat, readConfig(extract.form, step.config).variables);
       case "update-state":
-        return this.#update(place);
+        return this.#update(flat);
       case "branch":
         if (!kept(step).node)
           report.rewritten(
@@ -321,10 +329,10 @@ export class NodeWriter {
         report.approximated(step, "The model compares the time with the hours.");
         return [];
       case "transfer":
-        return this.#transfer(place);
+        return this.#transfer(flat);
       case "use-tool":
         return [
-          ...this.#say(place, line),
+          ...this.#say(flat, line),
           { type: "tool", tools: this.tools.idOf(step).map((id) => ({ tool_id: id })) },
         ];
     }

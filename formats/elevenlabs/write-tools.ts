@@ -4,19 +4,19 @@ import type { Attachment, Step } from "../../engine/document/project.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
 import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { transferForm } from "../../nodes/transfer/form.ts";
-import { keptOn, over } from "../toolkit/kept.ts";
+import { keptOn, over } from "../toolkit/source-info.ts";
 import { objectOf, textOf } from "../../utils/loose-json.ts";
-import { describeTool, lacksBriefing, lacksTool } from "../toolkit/losses.ts";
-import type { Placeholders } from "../toolkit/placeholders.ts";
-import type { Report } from "../toolkit/report.ts";
-import { plainRequest, soleVariable } from "../toolkit/request.ts";
+import { describeTool, lacksBriefing, lacksTool } from "../toolkit/export/losses.ts";
+import type { Placeholders } from "../toolkit/export/variable-names.ts";
+import type { ExportReport } from "../toolkit/export/report.ts";
+import { plainRequest, soleVariable } from "../toolkit/export/request.ts";
 import { UniqueNames } from "../../utils/unique-names.ts";
 import { ELEVENLABS, SYSTEM_TOOLS } from "./dialect.ts";
 import { writeWebhook } from "./write-webhook.ts";
 
 export interface Writing {
   ctx: ProjectContext;
-  report: Report;
+  report: ExportReport;
   words: Placeholders;
 }
 

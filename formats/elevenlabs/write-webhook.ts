@@ -1,9 +1,9 @@
 import { nameProblem, replacePlaceholders } from "../../expression-lang/index.ts";
 import type { Json, JsonObject } from "../../utils/json.ts";
 import type { Attachment, Step } from "../../engine/document/project.ts";
-import { keptOn, over, without } from "../toolkit/kept.ts";
+import { keptOn, over, without } from "../toolkit/source-info.ts";
 import { clamp, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
-import { describeTool } from "../toolkit/losses.ts";
+import { describeTool } from "../toolkit/export/losses.ts";
 import {
   lacksAddress,
   NO_ADDRESS,
@@ -12,7 +12,7 @@ import {
   soleVariable,
   type PlainRequest,
   type RequestField,
-} from "../toolkit/request.ts";
+} from "../toolkit/export/request.ts";
 import { ELEVENLABS } from "./dialect.ts";
 import type { Writing } from "./write-tools.ts";
 

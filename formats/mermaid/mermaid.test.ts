@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { fixed, contextOf, step, words } from "../../nodes/scripted-call.testing.ts";
-import { drafted } from "../toolkit/samples.testing.ts";
+import { drafted } from "../samples.testing.ts";
 
 test("it draws steps, labelled links and subflows", async () => {
   const ctx = contextOf(

@@ -3,8 +3,8 @@ import { readConfig } from "../../engine/kinds/config.ts";
 import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { start } from "../../nodes/start/kind.ts";
 import { jsonFile, type Exporter, type Written } from "../format.ts";
-import { reportCommonLosses } from "../toolkit/losses.ts";
-import { onlyNext, type Place } from "../toolkit/places.ts";
+import { reportCommonLosses } from "../toolkit/export/losses.ts";
+import { onlyNext, type FlatStep } from "../toolkit/export/flat-flow.ts";
 import { UniqueNames } from "../../utils/unique-names.ts";
 import { Writer } from "./write-nodes.ts";
 
@@ -16,16 +16,16 @@ function write(ctx: ProjectContext): Written {
   // The first node takes the name of the first step that speaks, as it had in an imported file.
   let named = flow.first;
   for (
-    const seen = new Set<Place>();
+    const seen = new Set<FlatStep>();
     named && !named.listens && ["start", "agent"].includes(named.step.kind) && !seen.has(named);
   ) {
     seen.add(named);
     named = onlyNext(named) ?? named;
   }
   const opening = flow.first ? writer.node(flow.first) : { task_messages: [] };
-  const linked = new Set(flow.places.flatMap(({ ways }) => ways.map(({ to }) => to)));
-  for (const place of flow.places) if (place !== flow.first && !linked.has(place)) entries.add(place);
-  for (const place of entries) nodes.set(place.id, writer.node(place));
+  const linked = new Set(flow.flatSteps.flatMap(({ transitions }) => transitions.map(({ to }) => to)));
+  for (const flat of flow.flatSteps) if (flat !== flow.first && !linked.has(flat)) entries.add(flat);
+  for (const flat of entries) nodes.set(flat.id, writer.node(flat));
   const initial = new UniqueNames(nodes.keys(), "_").take(named?.id ?? "start");
 
   reportCommonLosses(ctx, flow, report);

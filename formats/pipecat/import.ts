@@ -1,8 +1,8 @@
 import { isJsonObject, type Json, type JsonObject } from "../../utils/json.ts";
 import type { Step } from "../../engine/document/project.ts";
 import { fail, type Result } from "../../utils/result.ts";
-import { Draft, fixedLine, tooManySteps } from "../toolkit/draft.ts";
-import { without } from "../toolkit/kept.ts";
+import { ProjectBuilder, fixedLine, tooManySteps } from "../toolkit/import/builder.ts";
+import { without } from "../toolkit/source-info.ts";
 import type { Imported, Importer } from "../format.ts";
 import { listOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
 import { PIPECAT } from "./dialect.ts";
@@ -49,7 +49,7 @@ function stayingNames(functions: readonly JsonObject[]): string[] {
 }
 
 class Reader {
-  readonly draft: Draft;
+  readonly builder: ProjectBuilder;
   readonly #entries = new Map<string, string>();
   readonly #initial: string;
   /** Whether any node sets a role other than the first one's. */
@@ -57,7 +57,7 @@ class Reader {
 
   constructor(file: JsonObject, name: string) {
     const nodes = objectOf(file.nodes);
-    this.draft = new Draft(PIPECAT, name, Object.keys(nodes));
+    this.builder = new ProjectBuilder(PIPECAT, name, Object.keys(nodes));
     this.#initial = textOf(file.initial_node);
     const role = (node: Json | undefined): string => textOf(objectOf(node).role_message);
     this.#rolesDiffer = Object.values(nodes).some(
@@ -67,7 +67,7 @@ class Reader {
 
   /** The id of the first step that a node becomes. */
   entry(name: string): string {
-    const id = this.#entries.get(name) ?? this.draft.fileId(name);
+    const id = this.#entries.get(name) ?? this.builder.fileId(name);
     this.#entries.set(name, id);
     return id;
   }
@@ -82,7 +82,7 @@ class Reader {
     if (isJsonObject(entry.transition_to)) outcomes.push(["default", "Anything else", fallback]);
     const rows = outcomes.map(([id, label, to]) => ({ id, label, leads: to ? "exit" : "failure" }));
     const kept = { function: without(entry, "transition_to"), field: objectOf(entry.transition_to).field };
-    const step = this.draft.addImplied(
+    const step = this.builder.addImplied(
       `${owner}-${name}`,
       "stand-in",
       name,
@@ -90,7 +90,7 @@ class Reader {
       kept,
     );
     for (const [id, , to] of outcomes) if (to) step.links[id] = this.entry(textOf(to));
-    this.draft.notes.add(
+    this.builder.notes.add(
       "Functions that run Python are not in the file. Each is a stand-in, whose result the reviewer picks.",
     );
     return step;
@@ -99,22 +99,22 @@ class Reader {
   /** When a function is called and where it leads. One that stays where it is has no place on the canvas. */
   way(entry: JsonObject, owner: string): { text: string; to: string } | undefined {
     if (!entry.transition_to) {
-      this.draft.notes.add(
+      this.builder.notes.add(
         `${textOf(entry.name)} runs Python and moves nowhere. It is kept for Pipecat, and simulated calls do not offer it.`,
       );
       return undefined;
     }
     return entry.transition_only
-      ? { text: this.draft.template(entry.description).trim(), to: this.entry(textOf(entry.transition_to)) }
+      ? { text: this.builder.template(entry.description).trim(), to: this.entry(textOf(entry.transition_to)) }
       : { text: `It is time to call ${textOf(entry.name)}`, to: this.#handler(entry, owner).id };
   }
 
   node(name: string, node: JsonObject): void {
-    const { draft } = this;
+    const { builder } = this;
     let last: Step | undefined;
     const add = (kind: string, config: JsonObject, kept?: JsonObject): Step => {
-      const step = draft.add(
-        last ? draft.freshId(`${name}-${kind}`) : this.entry(name),
+      const step = builder.add(
+        last ? builder.freshId(`${name}-${kind}`) : this.entry(name),
         kind,
         name,
         config,
@@ -124,7 +124,7 @@ class Reader {
       return (last = step);
     };
     const say = ({ type, text }: JsonObject): void => {
-      add(type === "tts_say" ? "say" : "end", { line: fixedLine(draft.template(text)) });
+      add(type === "tts_say" ? "say" : "end", { line: fixedLine(builder.template(text)) });
     };
     const isEnd = ({ type }: JsonObject): boolean => type === "end_conversation";
     const isSpeech = (action: JsonObject): boolean =>
@@ -139,13 +139,13 @@ class Reader {
       post_actions: after.filter((action) => !ends || !isSpeech(action)),
     };
     if (rest.pre_actions.length + rest.post_actions.length > 0 || node.context_strategy === "reset")
-      draft.notes.add(
+      builder.notes.add(
         `${name} has actions or a context reset that are kept for Pipecat. Simulated calls leave them out.`,
       );
 
     if (this.#rolesDiffer && node.role_message && name !== this.#initial) {
       const carryOver = node.context_strategy === "reset" ? "nothing" : "everything";
-      add("agent", { prompt: draft.template(node.role_message), goesStraightOn: true, carryOver });
+      add("agent", { prompt: builder.template(node.role_message), goesStraightOn: true, carryOver });
     }
     const messages = objectsOf(node.task_messages);
     if (before.some(isEnd)) {
@@ -156,18 +156,18 @@ class Reader {
     const lines = before.filter(isSpeech);
     const opening = node.respond_immediately === false ? lines.pop() : undefined;
     lines.forEach(say);
-    const instruction = messages.map(({ content }) => draft.template(content).trim()).join("\n\n");
+    const instruction = messages.map(({ content }) => builder.template(content).trim()).join("\n\n");
     const functions = objectsOf(node.functions);
     const talk = add(
       "conversation",
-      { instruction, opening: draft.template(opening?.text), leaves: ends ? "immediately" : "conditions" },
+      { instruction, opening: builder.template(opening?.text), leaves: ends ? "immediately" : "conditions" },
       {
         node: opening ? without(rest, "respond_immediately") : rest,
         role: messages[0]?.role,
         staying: functions.filter((entry) => !entry.transition_to),
       },
     );
-    draft.keepOnlyForVendor(talk, [
+    builder.keepOnlyForVendor(talk, [
       ...stayingNames(functions),
       ...[...rest.pre_actions, ...rest.post_actions].map(({ type }) => `the action ${textOf(type)}`),
       ...(node.context_strategy === "reset" ? ["the context reset"] : []),
@@ -176,7 +176,7 @@ class Reader {
       const way = this.way(entry, name);
       const origin = { pipecat: without(entry, "description", "transition_to", "transition_only") };
       if (way)
-        draft.condition(talk, { id: textOf(entry.name), type: "words", text: way.text, origin }, way.to);
+        builder.condition(talk, { id: textOf(entry.name), type: "words", text: way.text, origin }, way.to);
     }
     untilEnd(after).forEach(say);
   }
@@ -191,11 +191,11 @@ function read(given: Json, name: string): Result<Imported> {
   if (refusal) return refusal;
 
   const reader = new Reader(file, name);
-  const { draft } = reader;
+  const { builder } = reader;
   const initial = textOf(file.initial_node);
-  const start = draft.addImplied("start", "start", "Start");
-  const prompt = draft.template(objectOf(nodes[initial]).role_message);
-  const agent = draft.addImplied("agent", "agent", "Agent", {
+  const start = builder.addImplied("start", "start", "Start");
+  const prompt = builder.template(objectOf(nodes[initial]).role_message);
+  const agent = builder.addImplied("agent", "agent", "Agent", {
     prompt,
     goesStraightOn: true,
     carryOver: "everything",
@@ -208,9 +208,9 @@ function read(given: Json, name: string): Result<Imported> {
   for (const entry of globals) {
     const way = reader.way(entry, "anywhere");
     if (!way) continue;
-    let target = draft.steps.find(({ id, anywhere }) => id === way.to && !anywhere);
+    let target = builder.steps.find(({ id, anywhere }) => id === way.to && !anywhere);
     if (!target) {
-      target = draft.addImplied(textOf(entry.name) || "anywhere", "branch", textOf(entry.name));
+      target = builder.addImplied(textOf(entry.name) || "anywhere", "branch", textOf(entry.name));
       target.links.otherwise = way.to;
     }
     target.anywhere = { type: "words", text: way.text };
@@ -219,8 +219,8 @@ function read(given: Json, name: string): Result<Imported> {
       pipecat: { ...objectOf(target.origin?.pipecat), globalName: entry.name },
     };
   }
-  draft.keepOnlyForVendor(agent, stayingNames(globals));
-  return draft.finish({ staying: globals.filter((entry) => !entry.transition_to) });
+  builder.keepOnlyForVendor(agent, stayingNames(globals));
+  return builder.finish({ staying: globals.filter((entry) => !entry.transition_to) });
 }
 
 export const pipecatImporter: Importer = { read };

@@ -4,14 +4,7 @@ import { parse } from "yaml";
 import * as z from "zod";
 import { findStep } from "../../engine/document/lookup.ts";
 import { fixed, rule, contextOf, step } from "../../nodes/scripted-call.testing.ts";
-import {
-  drafted,
-  EXAMPLES,
-  FIXTURES,
-  PUBLISHED,
-  contextAt,
-  contextFrom,
-} from "../toolkit/samples.testing.ts";
+import { drafted, EXAMPLES, FIXTURES, PUBLISHED, contextAt, contextFrom } from "../samples.testing.ts";
 import { openFile } from "../open.ts";
 
 const PIZZA = "formats/pipecat/pizza.fixture.yaml";

@@ -11,13 +11,20 @@ import { conversation } from "../../nodes/conversation/kind.ts";
 import { end } from "../../nodes/end/kind.ts";
 import { say } from "../../nodes/say/kind.ts";
 import { toolName } from "../../nodes/use-tool/tool-name.ts";
-import { keptOn, over } from "../toolkit/kept.ts";
+import { keptOn, over } from "../toolkit/source-info.ts";
 import { objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
-import { flatten } from "../toolkit/flatten.ts";
-import { carryOverOf, lacksBriefing, lacksStep, lacksTool, toolsAt } from "../toolkit/losses.ts";
-import { Placeholders } from "../toolkit/placeholders.ts";
-import { isHandOff, onlyNext, spoken, type FlatFlow, type Place, type Way } from "../toolkit/places.ts";
-import { Report } from "../toolkit/report.ts";
+import { flatten } from "../toolkit/export/flatten.ts";
+import { carryOverOf, lacksBriefing, lacksStep, lacksTool, toolsAt } from "../toolkit/export/losses.ts";
+import { Placeholders } from "../toolkit/export/variable-names.ts";
+import {
+  isHandOff,
+  onlyNext,
+  spoken,
+  type FlatFlow,
+  type FlatStep,
+  type Transition,
+} from "../toolkit/export/flat-flow.ts";
+import { ExportReport } from "../toolkit/export/report.ts";
 import { UniqueNames } from "../../utils/unique-names.ts";
 import { PIPECAT } from "./dialect.ts";
 
@@ -36,41 +43,43 @@ interface Turn {
 
 /** Writes the nodes of a FlowConfig, and gathers the places that their functions lead to. */
 export class Writer {
-  readonly report = new Report("Pipecat");
+  readonly report = new ExportReport("Pipecat");
   readonly words: Placeholders;
   readonly flow: FlatFlow;
   /** The places that a function leads to. Each begins a node. */
-  readonly entries = new Set<Place>();
+  readonly entries = new Set<FlatStep>();
   readonly handlers = new Set<string>();
-  readonly globals: Way[];
+  readonly globals: Transition[];
   readonly #ctx: ProjectContext;
   readonly #globalNames: string[] = [];
-  readonly #resets = new Set<Place>();
+  readonly #resets = new Set<FlatStep>();
   readonly #severalAgents: boolean;
 
   constructor(ctx: ProjectContext) {
     this.#ctx = ctx;
     this.words = new Placeholders(ctx.project, PIPECAT);
     this.flow = flatten(ctx, this.report);
-    const { places } = this.flow;
-    this.#severalAgents = new Set(places.flatMap(({ agent }) => agent ?? [])).size > 1;
+    const { flatSteps } = this.flow;
+    this.#severalAgents = new Set(flatSteps.flatMap(({ agent }) => agent ?? [])).size > 1;
     // A from-anywhere step is a global function if every listening step has the same way to it.
-    const listening = places.filter(({ listens }) => listens);
-    const counts = new Map<Place, [Way, number]>();
-    for (const way of listening.flatMap(({ ways }) => ways))
-      if (way.fromAnywhere && way.type === "words")
-        counts.set(way.to, [way, (counts.get(way.to)?.[1] ?? 0) + 1]);
-    this.globals = [...counts].flatMap(([to, [way, count]]) =>
-      count + Number(to.listens) === listening.length ? [way] : [],
+    const listening = flatSteps.filter(({ listens }) => listens);
+    const counts = new Map<FlatStep, [Transition, number]>();
+    for (const transition of listening.flatMap(({ transitions }) => transitions))
+      if (transition.fromAnywhere && transition.type === "words")
+        counts.set(transition.to, [transition, (counts.get(transition.to)?.[1] ?? 0) + 1]);
+    this.globals = [...counts].flatMap(([to, [transition, count]]) =>
+      count + Number(to.listens) === listening.length ? [transition] : [],
     );
-    for (const from of places) for (const way of from.ways) if (isHandOff(from, way.to)) this.#handOff(way);
+    for (const from of flatSteps)
+      for (const transition of from.transitions)
+        if (isHandOff(from, transition.to)) this.#handOff(transition);
   }
 
-  #handOff(way: Way): void {
-    const carryOver = carryOverOf(way);
-    const { step } = way.to;
+  #handOff(transition: Transition): void {
+    const carryOver = carryOverOf(transition);
+    const { step } = transition.to;
     if (carryOver !== "summary" && carryOver === readConfig(agentForm, step.config).carryOver) {
-      if (carryOver === "nothing") this.#resets.add(way.to);
+      if (carryOver === "nothing") this.#resets.add(transition.to);
     } else if (carryOver === "nothing")
       this.report.unsupported(
         step,
@@ -83,14 +92,14 @@ export class Writer {
       );
   }
 
-  #nodeFor(place: Place): string {
-    this.entries.add(place);
-    return place.id;
+  #nodeFor(flat: FlatStep): string {
+    this.entries.add(flat);
+    return flat.id;
   }
 
   /** A step that only Python can do becomes a function whose result picks the next node. */
-  #handler(place: Place): JsonObject {
-    const { step, ways } = place;
+  #handler(flat: FlatStep): JsonObject {
+    const { step, transitions } = flat;
     const { function: entry, field } = keptOn(step, PIPECAT.id);
     if (!entry) {
       const needsCode = ["update-state", "extract", "use-tool", "transfer"].includes(step.kind);
@@ -106,9 +115,9 @@ export class Writer {
       textOf(objectOf(entry).name) ||
       toolName(stepName(this.#ctx.catalog, step)).replaceAll("-", "_").toLowerCase();
     this.handlers.add(name);
-    const fallback = ways.find(({ type, exit }) => type === "always" || exit === "default");
-    const cases = ways
-      .filter((way) => way !== fallback)
+    const fallback = transitions.find(({ type, exit }) => type === "always" || exit === "default");
+    const cases = transitions
+      .filter((transition) => transition !== fallback)
       .map(({ exit, to }) => [exit.replace(/^case:/, ""), this.#nodeFor(to)]);
     const otherwise = fallback && this.#nodeFor(fallback.to);
     const table = {
@@ -119,30 +128,30 @@ export class Writer {
     return { ...objectOf(entry), name, transition_to: cases.length > 0 ? table : otherwise };
   }
 
-  #function(step: Step, way: Way, names: UniqueNames): JsonObject {
-    if (keptOn(way.to.step, PIPECAT.id).function && way.type === "words") {
-      const entry = this.#handler(way.to);
+  #function(step: Step, transition: Transition, names: UniqueNames): JsonObject {
+    if (keptOn(transition.to.step, PIPECAT.id).function && transition.type === "words") {
+      const entry = this.#handler(transition.to);
       if (!names.has(textOf(entry.name))) return { ...entry, name: names.take(textOf(entry.name)) };
     }
-    if (way.type === "rule")
+    if (transition.type === "rule")
       this.report.unsupported(step, "Pipecat has no rules in its file. A draft leaves them to the model.");
-    if (way.type === "always")
+    if (transition.type === "always")
       this.report.approximated(step, "The model is asked to move on when no condition holds, and may not.");
     const description =
-      way.type === "always"
+      transition.type === "always"
         ? "Call this as soon as no other function applies."
-        : way.type === "rule"
-          ? `This holds: ${way.text}`
-          : way.text;
+        : transition.type === "rule"
+          ? `This holds: ${transition.text}`
+          : transition.text;
     if (hasPlaceholder(description))
       this.report.approximated(step, "Pipecat does not fill in variables in a condition.");
-    const kept = way.fromAnywhere
-      ? { name: keptOn(findStep(this.#ctx.project, way.exit), PIPECAT.id).globalName }
-      : keptOn(way, PIPECAT.id);
+    const kept = transition.fromAnywhere
+      ? { name: keptOn(findStep(this.#ctx.project, transition.exit), PIPECAT.id).globalName }
+      : keptOn(transition, PIPECAT.id);
     const name = names.take(
-      textOf(kept.name) || toolName(`go to ${stepName(this.#ctx.catalog, way.to.step)}`).slice(0, 58),
+      textOf(kept.name) || toolName(`go to ${stepName(this.#ctx.catalog, transition.to.step)}`).slice(0, 58),
     );
-    return { ...kept, name, transition_only: true, description, transition_to: this.#nodeFor(way.to) };
+    return { ...kept, name, transition_only: true, description, transition_to: this.#nodeFor(transition.to) };
   }
 
   globalFunctions(): JsonObject[] {
@@ -151,7 +160,10 @@ export class Writer {
       staying.map(({ name }) => textOf(name)),
       "_",
     );
-    const all = [...this.globals.map((way) => this.#function(way.to.step, way, names)), ...staying];
+    const all = [
+      ...this.globals.map((transition) => this.#function(transition.to.step, transition, names)),
+      ...staying,
+    ];
     this.#globalNames.push(...all.map(({ name }) => textOf(name)));
     return all;
   }
@@ -170,8 +182,8 @@ export class Writer {
     turn.responds = true;
   }
 
-  #act(turn: Turn, place: Place): void {
-    const { step, listens } = place;
+  #act(turn: Turn, flat: FlatStep): void {
+    const { step, listens } = flat;
     turn.kept = { ...turn.kept, ...keptOn(step, PIPECAT.id) };
     if (step.kind === "say") {
       const { line, uninterrupted } = readConfig(say.form, step.config);
@@ -203,12 +215,12 @@ export class Writer {
     }
   }
 
-  #functionsAt(place: Place, turn: Turn): JsonObject[] {
-    const { step, ways, listens } = place;
+  #functionsAt(flat: FlatStep, turn: Turn): JsonObject[] {
+    const { step, transitions, listens } = flat;
     const staying = objectsOf(turn.kept.staying);
     const names = new UniqueNames([...this.#globalNames, ...staying.map(({ name }) => textOf(name))], "_");
     if (!SPEAKING_KINDS.has(step.kind) && step.kind !== "branch") {
-      const entry = this.#handler(place);
+      const entry = this.#handler(flat);
       const name = names.take(textOf(entry.name));
       this.handlers.add(name);
       if (keptOn(step, PIPECAT.id).function)
@@ -217,21 +229,23 @@ export class Writer {
       turn.responds = true;
       return [{ ...entry, name }];
     }
-    const own = ways.filter((way) => !way.fromAnywhere || !this.globals.some(({ to }) => to === way.to));
+    const own = transitions.filter(
+      (transition) => !transition.fromAnywhere || !this.globals.some(({ to }) => to === transition.to),
+    );
     if (!listens && own.length > 0) {
       this.report.approximated(step, "The model is told to pick the way on at once, and may speak instead.");
       turn.tasks.push("Then call the first function that applies, without waiting for a reply.");
       turn.responds = true;
     }
-    const functions = own.map((way) => this.#function(step, way, names));
-    for (const { owner, tool } of listens ? toolsAt(place) : []) {
+    const functions = own.map((transition) => this.#function(step, transition, names));
+    for (const { owner, tool } of listens ? toolsAt(flat) : []) {
       if (tool.kind !== "end") lacksTool(this.#ctx, this.report, owner, tool);
       else {
-        const to: Place = {
+        const to: FlatStep = {
           id: `${owner.id}_${tool.id}_hang_up`,
           step: { ...owner, kind: "end", name: "End", config: tool.config, origin: undefined },
           listens: false,
-          ways: [],
+          transitions: [],
         };
         const text = tool.description || "The conversation is finished.";
         functions.push(
@@ -246,15 +260,14 @@ export class Writer {
     return [...functions, ...staying];
   }
 
-  node(entry: Place): JsonObject {
+  node(entry: FlatStep): JsonObject {
     const turn: Turn = { before: [], tasks: [], after: [], responds: false, kept: {} };
     const run = new Set([entry]);
     let last = entry;
-    for (const place of run) {
-      this.#act(turn, (last = place));
-      const passesOn =
-        !place.listens && (SPEAKING_KINDS.has(place.step.kind) || place.step.kind === "branch");
-      const next = passesOn && run.size < LONGEST_RUN ? onlyNext(place) : undefined;
+    for (const flat of run) {
+      this.#act(turn, (last = flat));
+      const passesOn = !flat.listens && (SPEAKING_KINDS.has(flat.step.kind) || flat.step.kind === "branch");
+      const next = passesOn && run.size < LONGEST_RUN ? onlyNext(flat) : undefined;
       if (next) run.add(next);
     }
     const functions = this.#functionsAt(last, turn);
@@ -274,7 +287,7 @@ export class Writer {
         pre_actions: list([...objectsOf(kept.pre_actions), ...turn.before]),
         functions: list(functions),
         post_actions: list([...objectsOf(kept.post_actions), ...turn.after]),
-        context_strategy: [...run].some((place) => this.#resets.has(place)) ? "reset" : undefined,
+        context_strategy: [...run].some((flat) => this.#resets.has(flat)) ? "reset" : undefined,
         respond_immediately: turn.responds ? undefined : false,
       },
     );

@@ -2,10 +2,10 @@ import { secretPlaceholder } from "../../expression-lang/index.ts";
 import { jsonFile, type Exporter } from "../format.ts";
 import { secretsNamedIn } from "../secrets.ts";
 import { UniqueNames } from "../../utils/unique-names.ts";
-import { markOf } from "./marks.ts";
+import { retellInfo } from "./source-info.ts";
 import { filesOf, type RetellFile } from "./write/files.ts";
 import { noteCallRules } from "./write/losses.ts";
-import { Writer } from "./write/writer.ts";
+import { RetellWriter } from "./write/writer.ts";
 
 function suffixFor(name: string): string {
   const words = name.toLowerCase().match(/[a-z\d]+/g) ?? ["agent"];
@@ -13,10 +13,10 @@ function suffixFor(name: string): string {
 }
 
 /** How one file gets into Retell. */
-function importing(writer: Writer, { name, agent }: RetellFile, suffix: string): string {
+function importing(writer: RetellWriter, { name, agent }: RetellFile, suffix: string): string {
   const which = suffix === "" ? "the main file" : `the file that ends in ${suffix}`;
-  const file = markOf(agent)?.file;
-  if (!agent && (suffix !== "" || markOf(writer.regions.all[0]?.agent)?.file?.type === "component"))
+  const file = retellInfo(agent)?.file;
+  if (!agent && (suffix !== "" || retellInfo(writer.regions.all[0]?.agent)?.file?.type === "component"))
     return `Send ${which} to Retell's API as the shared component ${name}.`;
   if (file && !file.wrapper && file.type !== "component")
     return `Send ${which} to Retell's API. Like the file that you opened, it has no voice, language or timers.`;
@@ -25,7 +25,7 @@ function importing(writer: Writer, { name, agent }: RetellFile, suffix: string):
 
 export const retellExporter: Exporter = {
   write(ctx, { numbers }) {
-    const writer = new Writer(ctx, numbers);
+    const writer = new RetellWriter(ctx, numbers);
     const suffixes = new UniqueNames();
     const written = filesOf(writer).map((file, index) => ({
       ...file,
@@ -37,7 +37,7 @@ export const retellExporter: Exporter = {
     // An agent has an id only once it is imported, so those that others refer to go first.
     const joining = written.toReversed().flatMap((file) => {
       const id = writer.agentId(file.agent);
-      const isPending = file.agent && markOf(file.agent)?.id === undefined && texts.includes(`"${id}"`);
+      const isPending = file.agent && retellInfo(file.agent)?.id === undefined && texts.includes(`"${id}"`);
       const join =
         file.suffix === ""
           ? `Open the agents that hand off to ${file.name}, and pick it where they name ${id}.`

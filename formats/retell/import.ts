@@ -4,12 +4,12 @@ import { createProject, MAIN_FLOW, type Flow, type Step } from "../../engine/doc
 import { fail, succeed, type Result } from "../../utils/result.ts";
 import type { Imported, Importer } from "../format.ts";
 import { listOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
-import { markOf, type Mark } from "./marks.ts";
+import { retellInfo, type RetellInfo } from "./source-info.ts";
 import { addPart } from "./read/add.ts";
-import { agentSettingsOf, fileMark, projectSettings, readAgent, startConfig } from "./read/agent.ts";
+import { agentSettingsOf, fileInfo, projectSettings, readAgent, startConfig } from "./read/agent.ts";
 import { finish } from "./read/finish.ts";
 import { claimComponent } from "./read/flow.ts";
-import { Reader } from "./read/reader.ts";
+import { RetellReader } from "./read/reader.ts";
 import { findRetellBody, type RetellBody } from "./recognise.ts";
 
 function faultInList(holder: JsonObject, key: string, path: string): string | undefined {
@@ -54,10 +54,10 @@ function usableBody(file: Json): Result<RetellBody> {
 }
 
 /** A component has no call of its own, so a short main flow runs it. */
-function runComponent(reader: Reader, main: Flow, agent: Step, component: JsonObject): void {
-  const [flow, fill] = claimComponent(reader, component, { role: "shared", file: markOf(agent)?.file });
+function runComponent(reader: RetellReader, main: Flow, agent: Step, component: JsonObject): void {
+  const [flow, fill] = claimComponent(reader, component, { role: "shared", file: retellInfo(agent)?.file });
   fill();
-  const add = (step: Parameters<Reader["addStep"]>[1]): Step =>
+  const add = (step: Parameters<RetellReader["addStep"]>[1]): Step =>
     reader.addStep(main, step, { role: "inline" });
   const runner = add({ id: "run-component", kind: "subflow", name: flow.name, config: { flow: flow.id } });
   runner.links.otherwise = add({ id: "hang-up", kind: "end", name: "End" }).id;
@@ -76,7 +76,7 @@ function read(file: Json, name: string): Result<Imported> {
   const settings = agentSettingsOf(found);
   const title = textOf(settings.agent_name) || textOf(body.name) || name;
   const blank = createProject({ name: title, flows: [{ id: MAIN_FLOW, name: "Main" }] });
-  const reader = new Reader(blank, file, settings);
+  const reader = new RetellReader(blank, file, settings);
   const main = reader.flows[0] as Flow;
 
   // The file's own ids come first, so ours are ones that it does not use.
@@ -91,9 +91,9 @@ function read(file: Json, name: string): Result<Imported> {
     name: "Start",
     config: startConfig(body, settings),
   });
-  const mark: Mark = { file: fileMark(reader, found, file) };
-  if (textOf(settings.agent_id) !== "") mark.id = textOf(settings.agent_id);
-  const agent = reader.addStep(main, { id: free("agent"), kind: "agent", name: "Agent" }, mark);
+  const info: RetellInfo = { file: fileInfo(reader, found, file) };
+  if (textOf(settings.agent_id) !== "") info.id = textOf(settings.agent_id);
+  const agent = reader.addStep(main, { id: free("agent"), kind: "agent", name: "Agent" }, info);
   start.links.next = agent.id;
   if (found.type === "component") runComponent(reader, main, agent, body);
   else readAgent(reader, main, agent, found);

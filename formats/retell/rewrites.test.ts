@@ -2,7 +2,7 @@ import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
 import { fixed, contextOf, step, words } from "../../nodes/scripted-call.testing.ts";
 import { exportProject } from "../export.ts";
-import { drafted } from "../toolkit/samples.testing.ts";
+import { drafted } from "../samples.testing.ts";
 
 const desk = (tools, links = {}) =>
   step("desk", "agent", { greeting: fixed("Hello."), prompt: "Help." }, links, {

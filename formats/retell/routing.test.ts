@@ -8,8 +8,8 @@ import { compile } from "../../engine/machine/program.ts";
 import { fixed, rule, contextOf, ScriptedCall, step, words } from "../../nodes/scripted-call.testing.ts";
 import { toolName } from "../../nodes/use-tool/tool-name.ts";
 import { exportProject } from "../export.ts";
-import { randomTree } from "../toolkit/random-flows.testing.ts";
-import { EXAMPLES, contextAt } from "../toolkit/samples.testing.ts";
+import { randomTree } from "../random-flows.testing.ts";
+import { EXAMPLES, contextAt } from "../samples.testing.ts";
 import { ORDERS, RECEPTION, runCode } from "./drawn.testing.ts";
 import { added, opened, retellFiles } from "./files.testing.ts";
 

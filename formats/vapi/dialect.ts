@@ -1,4 +1,4 @@
-import type { Dialect } from "../toolkit/placeholders.ts";
+import type { Dialect } from "../toolkit/export/variable-names.ts";
 
 export const VAPI: Dialect = {
   id: "vapi",

@@ -6,14 +6,14 @@ import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { silenceRule } from "../../engine/kinds/behaviour/converse.ts";
 import { cutText } from "../../utils/text.ts";
 import { agentForm } from "../../nodes/agent/form.ts";
-import { at, keptOn, over, settingsAsImported } from "../toolkit/kept.ts";
+import { at, keptOn, over, settingsAsImported } from "../toolkit/source-info.ts";
 import { jsonFile, type Exporter, type Written } from "../format.ts";
 import { clamp, objectOf, objectsOf } from "../../utils/loose-json.ts";
-import { flatten } from "../toolkit/flatten.ts";
-import { reportCommonLosses, reportUnsetVariables } from "../toolkit/losses.ts";
-import { Placeholders } from "../toolkit/placeholders.ts";
-import { onlyNext, type Place } from "../toolkit/places.ts";
-import { Report } from "../toolkit/report.ts";
+import { flatten } from "../toolkit/export/flatten.ts";
+import { reportCommonLosses, reportUnsetVariables } from "../toolkit/export/losses.ts";
+import { Placeholders } from "../toolkit/export/variable-names.ts";
+import { onlyNext, type FlatStep } from "../toolkit/export/flat-flow.ts";
+import { ExportReport } from "../toolkit/export/report.ts";
 import { UniqueNames } from "../../utils/unique-names.ts";
 import { LONGEST_NAME, VAPI } from "./dialect.ts";
 import { AssistantWriter, type AddressOf } from "./write-assistant.ts";
@@ -53,7 +53,7 @@ function timers(project: Project): JsonObject {
 }
 
 /** A member that is only an id goes back as it came, with its listed hand-offs following the canvas. */
-function memberById(project: Project, step: Step, addressOf: AddressOf, report: Report): JsonObject {
+function memberById(project: Project, step: Step, addressOf: AddressOf, report: ExportReport): JsonObject {
   const member = objectOf(keptOn(step, VAPI.id).member);
   const assistantDestinations = objectsOf(member.assistantDestinations).flatMap((destination, index) => {
     const target = linkedStep(project, step, `to-${index + 1}`);
@@ -72,7 +72,7 @@ function memberById(project: Project, step: Step, addressOf: AddressOf, report: 
 
 function write(ctx: ProjectContext): Written {
   const { project } = ctx;
-  const report = new Report("Vapi");
+  const report = new ExportReport("Vapi");
   const words = new Placeholders(project, VAPI);
   // Text from Vapi may hold Liquid on purpose. Any other text must stay text.
   const liquid = (text: string): string =>
@@ -80,15 +80,15 @@ function write(ctx: ProjectContext): Written {
   const writing = { ctx, report, liquid, nameOf: (variable: string): string => words.spelling(variable) };
   const flow = flatten(ctx, report, { resumes: true });
 
-  const isMember = ({ step }: Place): boolean =>
+  const isMember = ({ step }: FlatStep): boolean =>
     step.kind === "agent" || keptOn(step, VAPI.id).member !== undefined;
   // The first member answers, and the others stand in the project's order.
-  const [firstMember, ...later] = flow.places.filter(isMember);
+  const [firstMember, ...later] = flow.flatSteps.filter(isMember);
   const order = new Map(allSteps(project).map(({ id }, index) => [id, index]));
   later.sort((a, b) => (order.get(a.step.id) ?? 0) - (order.get(b.step.id) ?? 0));
-  const members = new Map<string, Place>();
-  for (const place of firstMember ? [firstMember, ...later] : [])
-    if (!members.has(place.step.id)) members.set(place.step.id, place);
+  const members = new Map<string, FlatStep>();
+  for (const flat of firstMember ? [firstMember, ...later] : [])
+    if (!members.has(flat.step.id)) members.set(flat.step.id, flat);
   const taken = new UniqueNames([], " ");
   const names = new Map(
     [...members].map(([id, { step }]) => {
@@ -108,16 +108,16 @@ function write(ctx: ProjectContext): Written {
 
   const asImported = settingsAsImported(project, VAPI.id);
   const opening = flow.first && onlyNext(flow.first);
-  const written = (members.size > 0 ? [...members.values()] : [undefined]).map((place, index) => {
-    if (place && place.step.kind !== "agent") return memberById(project, place.step, addressOf, report);
-    const agent = place?.agent;
+  const written = (members.size > 0 ? [...members.values()] : [undefined]).map((flat, index) => {
+    if (flat && flat.step.kind !== "agent") return memberById(project, flat.step, addressOf, report);
+    const agent = flat?.agent;
     const zone =
       readConfig(agentForm, agent?.config ?? {}).timezone || (asImported ? "" : project.settings.timezone);
     const clock = /^[\w/+-]+$/.test(zone)
       ? `It is now {{"now" | date: "%A, %B %d, %Y, %H:%M", "${zone}"}} (${zone}).`
       : "";
     // The first member also does whatever comes before the first agent.
-    const first = index === 0 && opening !== place ? (flow.first ?? place) : place;
+    const first = index === 0 && opening !== flat ? (flow.first ?? flat) : flat;
     const assistant = new AssistantWriter(writing, agent, addressOf).write(first, clock);
     const waits = index === 0 && flow.first?.step.config.speaksFirst === "caller";
     const { variableValues } = keptOn(agent, VAPI.id);
@@ -143,9 +143,9 @@ function write(ctx: ProjectContext): Written {
     },
   });
   const followed = new Set([...members.values(), ...(flow.first ? [flow.first] : [])]);
-  for (const { ways } of followed) for (const { to } of ways) followed.add(to);
+  for (const { transitions } of followed) for (const { to } of transitions) followed.add(to);
   const followedSteps = new Set([...followed].map(({ step }) => step.id));
-  for (const { step } of flow.places) if (!followedSteps.has(step.id)) report.leftOut(step, false);
+  for (const { step } of flow.flatSteps) if (!followedSteps.has(step.id)) report.leftOut(step, false);
   const [answerer] = members.values();
   if (flow.first && answerer && answerer.step.kind !== "agent" && answerer !== opening)
     report.unsupported(

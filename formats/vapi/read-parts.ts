@@ -1,11 +1,11 @@
 import type { Json, JsonObject } from "../../utils/json.ts";
-import type { Draft } from "../toolkit/draft.ts";
-import { at, without } from "../toolkit/kept.ts";
+import type { ProjectBuilder } from "../toolkit/import/builder.ts";
+import { at, without } from "../toolkit/source-info.ts";
 import { objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
 
-export function systemPrompt(draft: Draft, model: Json | undefined): string {
+export function systemPrompt(builder: ProjectBuilder, model: Json | undefined): string {
   const messages = objectsOf(objectOf(model).messages).filter(({ role }) => role === "system");
-  return draft.template(
+  return builder.template(
     messages.map(({ content }) => textOf(content)).join("\n\n") || objectOf(model).systemPrompt,
   );
 }
@@ -18,8 +18,8 @@ export function withoutWords(assistant: JsonObject): JsonObject {
 }
 
 /** What a tool says as it starts. */
-export function startMessage(draft: Draft, tool: JsonObject): string {
-  return draft.template(objectsOf(tool.messages).find(({ type }) => type === "request-start")?.content);
+export function startMessage(builder: ProjectBuilder, tool: JsonObject): string {
+  return builder.template(objectsOf(tool.messages).find(({ type }) => type === "request-start")?.content);
 }
 
 export function withoutStartMessage(tool: JsonObject): JsonObject {
@@ -30,14 +30,14 @@ export function withoutStartMessage(tool: JsonObject): JsonObject {
 }
 
 /** The rows of Extract or Collect, from a plan in any of its three forms. */
-export function extracted(draft: Draft, plan: Json | undefined): JsonObject[] {
+export function extracted(builder: ProjectBuilder, plan: Json | undefined): JsonObject[] {
   const listed = objectsOf(Array.isArray(plan) ? plan : objectOf(plan).output).map(
     (row) => [textOf(row.title ?? row.name), row] as const,
   );
   const rows = new Map([...Object.entries(objectOf(at(plan, "schema.properties"))), ...listed]);
   return [...rows]
     .filter(([name]) => name !== "")
-    .map(([name, schema]) => draft.wanted(name, objectOf(schema)));
+    .map(([name, schema]) => builder.wanted(name, objectOf(schema)));
 }
 
 /** Where an assistant or a workflow has its function tools run. Older files give only a URL. */

@@ -4,11 +4,11 @@ import type { Project } from "../../engine/document/project.ts";
 import { fail, type Result } from "../../utils/result.ts";
 import { argumentRows } from "../../nodes/use-tool/arguments.ts";
 import { asText } from "../../utils/json-text.ts";
-import { Draft, fixedLine } from "../toolkit/draft.ts";
-import { at, over, without } from "../toolkit/kept.ts";
+import { ProjectBuilder, fixedLine } from "../toolkit/import/builder.ts";
+import { at, over, without } from "../toolkit/source-info.ts";
 import type { Imported } from "../format.ts";
 import { clamp, listOf, numberOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
-import { typeOfJson } from "../toolkit/request.ts";
+import { typeOfJson } from "../toolkit/export/request.ts";
 import { SERVER_FIELDS, TOOL_CALLS, VAPI } from "./dialect.ts";
 import { extracted, startMessage, withoutStartMessage } from "./read-parts.ts";
 
@@ -29,19 +29,23 @@ function secondsOf({ timeoutSeconds }: JsonObject): number {
   return clamp(numberOf(timeoutSeconds) ?? USUAL_SECONDS, 1, 600);
 }
 
-function argumentsOf(draft: Draft, schema: JsonObject, tool: JsonObject): ReturnType<typeof argumentRows> {
+function argumentsOf(
+  builder: ProjectBuilder,
+  schema: JsonObject,
+  tool: JsonObject,
+): ReturnType<typeof argumentRows> {
   const fixed = objectsOf(tool.parameters).map(
     ({ key, value }) => [textOf(key), { value, type: typeOfJson(value) }] as const,
   );
   const properties = [...Object.entries(objectOf(schema.properties)), ...fixed].map(([name, given]) => {
     const { value, ...rest } = objectOf(given);
-    return [name, { ...rest, const: draft.template(asText(value)) || undefined }] as const;
+    return [name, { ...rest, const: builder.template(asText(value)) || undefined }] as const;
   });
   return argumentRows({ properties: Object.fromEntries(properties), required: listOf(schema.required) });
 }
 
-function readApiRequest(draft: Draft, tool: JsonObject): [config: JsonObject, kept: JsonObject] {
-  const rows = argumentsOf(draft, objectOf(tool.body), tool);
+function readApiRequest(builder: ProjectBuilder, tool: JsonObject): [config: JsonObject, kept: JsonObject] {
+  const rows = argumentsOf(builder, objectOf(tool.body), tool);
   // A value in an address is always encoded here.
   const url = replacePlaceholders(
     textOf(tool.url),
@@ -50,10 +54,10 @@ function readApiRequest(draft: Draft, tool: JsonObject): [config: JsonObject, ke
   const config = {
     description: textOf(tool.description ?? at(tool, "function.description")),
     method: textOf(tool.method) || "POST",
-    url: draft.template(url, new Set(rows.map(({ name }) => name))),
+    url: builder.template(url, new Set(rows.map(({ name }) => name))),
     headers: Object.entries(objectOf(at(tool, "headers.properties"))).map(([name, header]) => ({
       name,
-      value: draft.template(objectOf(header).value ?? objectOf(header).default),
+      value: builder.template(objectOf(header).value ?? objectOf(header).default),
     })),
     arguments: rows,
     timeoutSeconds: secondsOf(tool),
@@ -63,16 +67,20 @@ function readApiRequest(draft: Draft, tool: JsonObject): [config: JsonObject, ke
 }
 
 /** It posts Vapi's own message to the tool's server, or else to the assistant's. */
-function readFunction(draft: Draft, tool: JsonObject, around: Json | undefined): [JsonObject, JsonObject] {
+function readFunction(
+  builder: ProjectBuilder,
+  tool: JsonObject,
+  around: Json | undefined,
+): [JsonObject, JsonObject] {
   const { name, description, parameters } = objectOf(tool.function);
   const server = objectOf(at(tool, "server.url") ? tool.server : around);
-  const rows = argumentsOf(draft, objectOf(parameters), tool);
+  const rows = argumentsOf(builder, objectOf(parameters), tool);
   const given = rows.map((row) => `${JSON.stringify(row.name)}: {{${row.name}}}`).join(", ");
   const call = `"name": ${JSON.stringify(name)}, "arguments": { ${given} }`;
-  const url = draft.template(server.url) || draft.noAddress(textOf(name));
+  const url = builder.template(server.url) || builder.noAddress(textOf(name));
   const headers = Object.entries(objectOf(server.headers)).map(([key, value]) => ({
     name: key,
-    value: draft.template(value),
+    value: builder.template(value),
   }));
   const timeoutSeconds = secondsOf({ ...server, ...objectOf(tool.server) });
   const config = {
@@ -95,40 +103,40 @@ function readFunction(draft: Draft, tool: JsonObject, around: Json | undefined):
 }
 
 /** Adds an apiRequest or function tool to the library, and gives the config that uses it. `server` is the assistant's. */
-export function readRequest(draft: Draft, given: JsonObject, server?: Json): JsonObject {
+export function readRequest(builder: ProjectBuilder, given: JsonObject, server?: Json): JsonObject {
   const [config, kept] =
-    given.type === "function" ? readFunction(draft, given, server) : readApiRequest(draft, given);
+    given.type === "function" ? readFunction(builder, given, server) : readApiRequest(builder, given);
   const plan = given.variableExtractionPlan;
   const allAliases = objectsOf(at(plan, "aliases"));
   const aliases = allAliases.flatMap(({ key, value }) => {
     const path = responsePath(value);
-    return path && textOf(key) ? [{ path, variable: draft.variable(textOf(key)) }] : [];
+    return path && textOf(key) ? [{ path, variable: builder.variable(textOf(key)) }] : [];
   });
   const inLiquid = allAliases.filter(({ value }) => !responsePath(value));
-  for (const { key } of inLiquid) draft.declare(draft.variable(textOf(key)), { input: true });
-  const listed = extracted(draft, plan).map(({ variable, type }) => ({ path: variable, variable, type }));
+  for (const { key } of inLiquid) builder.declare(builder.variable(textOf(key)), { input: true });
+  const listed = extracted(builder, plan).map(({ variable, type }) => ({ path: variable, variable, type }));
   const responseFields = [...new Map([...listed, ...aliases].map((row) => [row.variable, row])).values()];
   const tool = over(without(withoutStartMessage(objectOf(kept.tool)), "parameters"), {
     variableExtractionPlan: plan && { aliases: inLiquid },
   });
   const name =
     textOf(given.type === "function" ? undefined : given.name) || textOf(at(given, "function.name"));
-  return { item: draft.libraryItem("api-tool", name, { ...config, responseFields }, { ...kept, tool }).id };
+  return { item: builder.libraryItem("api-tool", name, { ...config, responseFields }, { ...kept, tool }).id };
 }
 
 /** A tool's file is attached wherever its id is listed, and fills a Workflow's step that runs it. */
 export function addTool(project: Project, file: JsonObject): Result<Imported> {
-  const draft = new Draft(VAPI, project);
+  const builder = new ProjectBuilder(VAPI, project);
   const ids = [textOf(file.id)];
-  const standIns = draft.steps.filter(
+  const standIns = builder.steps.filter(
     ({ origin }) => at(origin, "missing.type") === "tool" && at(origin, "missing.id") === ids[0],
   );
-  if (standIns.length + draft.namingTool(ids).length === 0)
+  if (standIns.length + builder.namingTool(ids).length === 0)
     return fail("No step waits for this tool. Its file must hold its id, as the API returns it.");
-  const item = textOf(readRequest(draft, without(file, ...SERVER_FIELDS)).item);
-  const said = startMessage(draft, file);
+  const item = textOf(readRequest(builder, without(file, ...SERVER_FIELDS)).item);
+  const said = startMessage(builder, file);
   for (const step of standIns)
     Object.assign(step, { kind: "use-tool", config: { item, line: fixedLine(said) }, origin: undefined });
-  draft.attachInstead(ids, item, ["vapi.toolIds", "vapi.assistant.model.toolIds"], said || undefined);
-  return draft.finish();
+  builder.attachInstead(ids, item, ["vapi.toolIds", "vapi.assistant.model.toolIds"], said || undefined);
+  return builder.finish();
 }

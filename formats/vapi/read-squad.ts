@@ -1,8 +1,8 @@
 import { withValueAt, type JsonObject } from "../../utils/json.ts";
 import type { CarryOver, Project, Step } from "../../engine/document/project.ts";
 import { fail, type Result } from "../../utils/result.ts";
-import { Draft, fixedLine, tooManySteps } from "../toolkit/draft.ts";
-import { at, keptOn, over, without } from "../toolkit/kept.ts";
+import { ProjectBuilder, fixedLine, tooManySteps } from "../toolkit/import/builder.ts";
+import { at, keptOn, over, without } from "../toolkit/source-info.ts";
 import type { Imported } from "../format.ts";
 import { listOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
 import { SERVER_FIELDS, VAPI } from "./dialect.ts";
@@ -56,15 +56,15 @@ function carryOverOf({ contextEngineeringPlan }: JsonObject): CarryOver {
 }
 
 class SquadReader {
-  readonly #draft: Draft;
+  readonly #builder: ProjectBuilder;
   /** Members, and stand-ins for them, by name and by id. */
   readonly #known = new Map<string, Step>();
   readonly #waiting: [Step, JsonObject][] = [];
   readonly #carryOvers = new Map<Step, CarryOver>();
 
-  constructor(draft: Draft) {
-    this.#draft = draft;
-    for (const step of draft.steps) {
+  constructor(builder: ProjectBuilder) {
+    this.#builder = builder;
+    for (const step of builder.steps) {
       if (step.kind === "agent" || step.origin?.missing)
         this.know(step, [step.name, textOf(at(step.origin, "missing.id")), textOf(keptOn(step, VAPI.id).id)]);
       if (step.kind === "agent")
@@ -77,7 +77,7 @@ class SquadReader {
   }
 
   #standIn(id: string, kept: JsonObject): Step {
-    const step = this.#draft.addImplied(
+    const step = this.#builder.addImplied(
       id,
       "stand-in",
       `Assistant ${id.slice(0, 40)}`,
@@ -85,7 +85,7 @@ class SquadReader {
       kept,
     );
     step.origin = { ...step.origin, missing: { type: "assistant", id, name: id } };
-    this.#draft.notes.add(
+    this.#builder.notes.add(
       "The file names assistants that it does not hold. Each is a stand-in until you add its file.",
     );
     this.know(step, [id]);
@@ -94,26 +94,26 @@ class SquadReader {
 
   /** Makes `step` the Agent that a member with an assistant is. */
   fill(step: Step, member: JsonObject): Step {
-    const draft = this.#draft;
+    const builder = this.#builder;
     const assistant = assistantOf(member);
     const isGenerated = textOf(assistant.firstMessageMode).includes("generated");
     step.kind = "agent";
     step.name = textOf(assistant.name) || "Assistant";
     step.config = {
-      prompt: systemPrompt(draft, assistant.model),
-      greeting: fixedLine(isGenerated ? "" : draft.template(assistant.firstMessage)),
+      prompt: systemPrompt(builder, assistant.model),
+      greeting: fixedLine(isGenerated ? "" : builder.template(assistant.firstMessage)),
       voice: textOf(at(assistant, "voice.voiceId")),
       carryOver: "everything",
     };
     const others = readTools(
-      draft,
+      builder,
       step,
       toolsOf(member).filter((tool) => !isHandOffTool(tool)),
       serverOf(assistant),
     );
     const variableValues = at(member, "assistantOverrides.variableValues");
     for (const name of Object.keys(objectOf(variableValues)))
-      draft.declare(draft.variable(name), { input: true });
+      builder.declare(builder.variable(name), { input: true });
     const id = textOf(assistant.id ?? member.assistantId);
     step.origin = {
       [VAPI.id]: {
@@ -123,7 +123,7 @@ class SquadReader {
         assistant: without(withoutWords(assistant), "model.tools", ...SERVER_FIELDS),
       },
     };
-    noteToolsElsewhere(draft, step, others, listOf(at(assistant, "model.toolIds")));
+    noteToolsElsewhere(builder, step, others, listOf(at(assistant, "model.toolIds")));
     this.know(step, [step.name, id]);
     this.#waiting.push([step, member]);
     return step;
@@ -133,7 +133,7 @@ class SquadReader {
     const { assistant, assistantId } = member;
     if (assistant)
       return this.fill(
-        this.#draft.addImplied(
+        this.#builder.addImplied(
           textOf(objectOf(assistant).id ?? objectOf(assistant).name) || "assistant",
           "agent",
           "",
@@ -148,14 +148,14 @@ class SquadReader {
 
   #target({ type, assistant, assistantName, assistantId }: JsonObject, destination: JsonObject): Step {
     if (type !== undefined && type !== "assistant") {
-      this.#draft.notes.add(
+      this.#builder.notes.add(
         "A hand-off to another squad, or one that your server decides, is a stand-in that goes back to Vapi as it came.",
       );
       const config = {
         standsFor: `A hand-off of the type “${textOf(type)}”`,
         outcomes: [{ id: "gone", label: "Handed off", leads: "away" }],
       };
-      return this.#draft.addImplied("hand-off", "stand-in", "Hand-off", config, { elsewhere: destination });
+      return this.#builder.addImplied("hand-off", "stand-in", "Hand-off", config, { elsewhere: destination });
     }
     const key = textOf(assistantName ?? assistantId ?? objectOf(assistant).name) || "unnamed";
     const known = this.#known.get(key);
@@ -167,10 +167,10 @@ class SquadReader {
 
   /** The first step on the way to a hand-off's agent: an Extract, a Transfer with a carry-over of its own, or the agent. */
   #wayTo(from: Step, { destination }: HandOff): Step {
-    const draft = this.#draft;
+    const builder = this.#builder;
     const target = this.#target(destination, destination);
     const carryOver = carryOverOf(destination);
-    const announcement = draft.template(destination.message);
+    const announcement = builder.template(destination.message);
     let first = target;
     if (target.kind === "agent" && !this.#carryOvers.has(target)) {
       this.#carryOvers.set(target, carryOver);
@@ -178,14 +178,14 @@ class SquadReader {
     }
     if (target.kind === "agent" && (announcement || this.#carryOvers.get(target) !== carryOver)) {
       const config = {
-        destination: draft.destination(target.name, { type: "agent", live: target.id, carryOver }).id,
+        destination: builder.destination(target.name, { type: "agent", live: target.id, carryOver }).id,
         announcement: fixedLine(announcement),
       };
-      first = draft.addImplied(`${from.id}-hand-off`, "transfer", `Hand off to ${target.name}`, config);
+      first = builder.addImplied(`${from.id}-hand-off`, "transfer", `Hand off to ${target.name}`, config);
     }
-    const variables = extracted(draft, destination.variableExtractionPlan);
+    const variables = extracted(builder, destination.variableExtractionPlan);
     if (variables.length === 0) return first;
-    const extract = draft.addImplied(`${from.id}-extract`, "extract", `Details for ${target.name}`, {
+    const extract = builder.addImplied(`${from.id}-extract`, "extract", `Details for ${target.name}`, {
       variables,
     });
     extract.links.otherwise = first.id;
@@ -214,7 +214,7 @@ class SquadReader {
       for (const handOff of handOffs) {
         const { id, destination, tool, group } = handOff;
         const text =
-          this.#draft.template(destination.description ?? at(tool, "function.description")) ||
+          this.#builder.template(destination.description ?? at(tool, "function.description")) ||
           `The caller needs ${nameOf(handOff)}`;
         const rest = without(
           destination,
@@ -227,12 +227,12 @@ class SquadReader {
           "variableExtractionPlan.schema",
         );
         const origin = { [VAPI.id]: { destination: rest, tool, group } };
-        this.#draft.condition(step, { id, type: "words", text, origin }, this.#wayTo(step, handOff).id);
+        this.#builder.condition(step, { id, type: "words", text, origin }, this.#wayTo(step, handOff).id);
         if (
           tool?.rejectionPlan ||
           !/^(?:all|none|)$/.test(textOf(at(destination, "contextEngineeringPlan.type")))
         )
-          this.#draft.notes.add(
+          this.#builder.notes.add(
             "Rules that refuse a hand-off, and finer kinds of carry-over, are kept for Vapi. Simulated calls leave them out.",
           );
       }
@@ -246,11 +246,11 @@ export function readSquad(squad: JsonObject, fileName: string): Result<Imported>
     return fail("The Vapi file is damaged: each of its members should be an object. Export it again.");
   const refusal = tooManySteps(members.length);
   if (refusal) return refusal;
-  const draft = new Draft(VAPI, textOf(squad.name) || fileName);
+  const builder = new ProjectBuilder(VAPI, textOf(squad.name) || fileName);
   const opener = assistantOf(members[0] ?? {});
   const speaksFirst = opener.firstMessageMode === "assistant-waits-for-user" ? "caller" : "agent";
-  const start = draft.addImplied("start", "start", "Start", { speaksFirst });
-  const reader = new SquadReader(draft);
+  const start = builder.addImplied("start", "start", "Start", { speaksFirst });
+  const reader = new SquadReader(builder);
   start.links.next = members.map((member) => reader.member(member))[0]?.id ?? "";
   reader.link();
 
@@ -258,25 +258,25 @@ export function readSquad(squad: JsonObject, fileName: string): Result<Imported>
   let membersOverrides = squad.membersOverrides ?? squad.memberOverrides;
   for (const [name, initial] of Object.entries(objectOf(at(membersOverrides, "variableValues")))) {
     const isPlain = typeof initial !== "object";
-    draft.declare(draft.variable(name), { input: true, ...(isPlain && { initial }) });
+    builder.declare(builder.variable(name), { input: true, ...(isPlain && { initial }) });
     if (isPlain) membersOverrides = withValueAt(membersOverrides, ["variableValues", name], undefined);
   }
   if (Object.keys(objectOf(membersOverrides)).some((key) => key !== "variableValues"))
-    draft.notes.add(
+    builder.notes.add(
       "The settings that the squad lays over every member are kept for Vapi. Simulated calls leave them out.",
     );
-  draft.longestCall(objectOf(membersOverrides).maxDurationSeconds ?? opener.maxDurationSeconds, 600);
-  return draft.finish({
+  builder.longestCall(objectOf(membersOverrides).maxDurationSeconds ?? opener.maxDurationSeconds, 600);
+  return builder.finish({
     squad: { ...without(squad, "name", "members", "memberOverrides", ...SERVER_FIELDS), membersOverrides },
   });
 }
 
 /** An assistant's file takes the place of the stand-ins for its id and for its name. */
 export function addAssistant(project: Project, assistant: JsonObject): Result<Imported> {
-  const draft = new Draft(VAPI, project);
+  const builder = new ProjectBuilder(VAPI, project);
   const keys = [textOf(assistant.id), textOf(assistant.name)].filter(Boolean);
   const standIns = keys.flatMap((key) =>
-    draft.steps.filter(
+    builder.steps.filter(
       ({ origin }) => at(origin, "missing.type") === "assistant" && at(origin, "missing.id") === key,
     ),
   );
@@ -286,14 +286,14 @@ export function addAssistant(project: Project, assistant: JsonObject): Result<Im
       `No stand-in waits for the assistant ${keys.join(", ") || "in this file"}. Its id or name must match one that is listed.`,
     );
   const gone = new Set(others.map(({ id }) => id));
-  for (const other of others) draft.steps.splice(draft.steps.indexOf(other), 1);
-  for (const { links } of draft.steps)
+  for (const other of others) builder.steps.splice(builder.steps.indexOf(other), 1);
+  for (const { links } of builder.steps)
     for (const [exit, to] of Object.entries(links)) if (gone.has(to)) links[exit] = step.id;
 
   const { member } = keptOn(step, VAPI.id);
   [step.links, step.origin] = [{}, undefined];
-  const reader = new SquadReader(draft);
+  const reader = new SquadReader(builder);
   reader.fill(step, { ...objectOf(member), assistant });
   reader.link();
-  return draft.finish();
+  return builder.finish();
 }

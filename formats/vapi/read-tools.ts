@@ -1,18 +1,18 @@
 import type { Json, JsonObject } from "../../utils/json.ts";
 import type { Step } from "../../engine/document/project.ts";
-import { fixedLine, type Draft } from "../toolkit/draft.ts";
-import { at, without } from "../toolkit/kept.ts";
+import { fixedLine, type ProjectBuilder } from "../toolkit/import/builder.ts";
+import { at, without } from "../toolkit/source-info.ts";
 import { clamp, numberOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
 import { AGENTIC_MODE, PLAIN_TOOLS } from "./dialect.ts";
 import { startMessage, systemPrompt, withoutStartMessage, withoutWords } from "./read-parts.ts";
 import { isRequestTool, readRequest } from "./read-request.ts";
 
 /** One destination of a transferCall tool. */
-export function readTransfer(draft: Draft, id: string, given: JsonObject, tool: JsonObject): Step {
+export function readTransfer(builder: ProjectBuilder, id: string, given: JsonObject, tool: JsonObject): Step {
   const plan = objectOf(given.transferPlan);
   const written = textOf(plan.mode);
   const mode = written === AGENTIC_MODE ? "agentic" : written.startsWith("warm") ? "warm" : "cold";
-  const destination = draft.dialled(
+  const destination = builder.dialled(
     textOf(given.name),
     textOf(given.number ?? given.sipUri),
     textOf(given.extension),
@@ -21,8 +21,8 @@ export function readTransfer(draft: Draft, id: string, given: JsonObject, tool: 
   const config = {
     destination: destination.id,
     mode,
-    announcement: fixedLine(draft.template(given.message) || startMessage(draft, tool)),
-    privateMessage: written.endsWith("message") ? fixedLine(draft.template(plan.message)) : undefined,
+    announcement: fixedLine(builder.template(given.message) || startMessage(builder, tool)),
+    privateMessage: written.endsWith("message") ? fixedLine(builder.template(plan.message)) : undefined,
     briefingSeconds:
       mode === "agentic" ? clamp(numberOf(assistant.maxDurationSeconds) ?? 120, 1, 3600) : undefined,
   };
@@ -37,19 +37,19 @@ export function readTransfer(draft: Draft, id: string, given: JsonObject, tool: 
     "transferPlan.transferAssistant",
     ...(textOf(given.message) ? ["message"] : []),
   );
-  const step = draft.add(id, "transfer", `Transfer to ${destination.name}`, config, {
+  const step = builder.add(id, "transfer", `Transfer to ${destination.name}`, config, {
     destination: rest,
     mode,
   });
   if (at(plan, "fallbackPlan.endCallEnabled") !== false)
-    step.links.failed = draft.addImplied(`${id}-failed`, "end", "Hang up").id;
+    step.links.failed = builder.addImplied(`${id}-failed`, "end", "Hang up").id;
   if (mode === "agentic") {
     const agent = {
       isTransferAgent: true,
-      prompt: systemPrompt(draft, assistant.model),
-      greeting: fixedLine(draft.template(assistant.firstMessage)),
+      prompt: systemPrompt(builder, assistant.model),
+      greeting: fixedLine(builder.template(assistant.firstMessage)),
     };
-    step.links.briefing = draft.addImplied(
+    step.links.briefing = builder.addImplied(
       `${id}-briefing`,
       "agent",
       textOf(assistant.name) || "Transfer agent",
@@ -62,7 +62,7 @@ export function readTransfer(draft: Draft, id: string, given: JsonObject, tool: 
 
 /** Attaches the tools that Callboard has too, and returns the others. `server` is the assistant's. */
 export function readTools(
-  draft: Draft,
+  builder: ProjectBuilder,
   step: Step,
   tools: readonly JsonObject[],
   server: Json | undefined,
@@ -76,7 +76,7 @@ export function readTools(
   for (const tool of tools) {
     const kind = PLAIN_TOOLS.get(textOf(tool.type));
     const dialled = objectsOf(tool.destinations).filter(({ type }) => type === "number" || type === "sip");
-    const said = startMessage(draft, tool);
+    const said = startMessage(builder, tool);
     if (kind && !step.tools?.some((attached) => attached.kind === kind)) {
       const config =
         kind === "end"
@@ -86,14 +86,14 @@ export function readTools(
             : {};
       attach(kind, config, { origin: { vapi: withoutStartMessage(tool) } });
     } else if (isRequestTool(tool))
-      attach("use-tool", readRequest(draft, tool, server), { sayWhileRunning: said || undefined });
+      attach("use-tool", readRequest(builder, tool, server), { sayWhileRunning: said || undefined });
     else if (tool.type === "transferCall" && dialled.length > 0) {
       for (const given of dialled)
         destinations.push(
-          draft.offer(
+          builder.offer(
             step,
-            readTransfer(draft, draft.freshId(`${step.id}-transfer`), given, tool),
-            draft.template(given.description),
+            readTransfer(builder, builder.freshId(`${step.id}-transfer`), given, tool),
+            builder.template(given.description),
           ),
         );
       dialling.push(tool);
@@ -103,26 +103,26 @@ export function readTools(
   const kept = { name: at(first, "function.name"), rejectionPlan: first?.rejectionPlan };
   if (first) attach("transfer-tool", { destinations }, !second && { origin: { vapi: kept } });
   if (dialling.some(({ rejectionPlan }) => rejectionPlan))
-    draft.notes.add(
+    builder.notes.add(
       `The rules that refuse a transfer by ${step.name} are ${second ? "left out, here and in an export" : "kept for Vapi. Simulated calls leave them out"}.`,
     );
   return others;
 }
 
 export function noteToolsElsewhere(
-  draft: Draft,
+  builder: ProjectBuilder,
   step: Step,
   tools: readonly JsonObject[],
   ids: readonly Json[],
 ): void {
   const names = tools.map((tool) => textOf(at(tool, "function.name") ?? tool.type));
-  draft.nameMissingTools(step, ids);
-  draft.keepOnlyForVendor(
+  builder.nameMissingTools(step, ids);
+  builder.keepOnlyForVendor(
     step,
     names.map((name) => `the tool ${name}`),
   );
   if (names.length > 0)
-    draft.notes.add(
+    builder.notes.add(
       `${step.name} uses tools that stay in Vapi, so simulated calls do not offer them: ${names.join(", ")}.`,
     );
 }

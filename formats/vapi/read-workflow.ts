@@ -1,11 +1,11 @@
 import type { Json, JsonObject } from "../../utils/json.ts";
 import type { Step } from "../../engine/document/project.ts";
 import { fail, type Result } from "../../utils/result.ts";
-import { Draft, fixedLine, tooManySteps } from "../toolkit/draft.ts";
-import { at, without } from "../toolkit/kept.ts";
+import { ProjectBuilder, fixedLine, tooManySteps } from "../toolkit/import/builder.ts";
+import { at, without } from "../toolkit/source-info.ts";
 import type { Imported } from "../format.ts";
 import { listOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
-import { isSame } from "../residue.ts";
+import { isSame } from "../toolkit/round-trip.ts";
 import { SERVER_FIELDS, STEP_SETTINGS, VAPI } from "./dialect.ts";
 import { extracted, serverOf, startMessage } from "./read-parts.ts";
 import { isRequestTool, readRequest } from "./read-request.ts";
@@ -43,59 +43,64 @@ function assistantOf(workflow: JsonObject, nodes: readonly JsonObject[]): JsonOb
   return { ...own, ...Object.fromEntries(shared) };
 }
 
-function readConversation(draft: Draft, id: string, node: JsonObject, assistant: JsonObject): Step {
-  const step = draft.add(id, "conversation", textOf(node.name) || id, {
-    instruction: draft.template(node.prompt ?? node.systemPrompt),
-    opening: draft.template(at(node, "messagePlan.firstMessage") ?? node.firstMessage),
-    collect: extracted(draft, node.variableExtractionPlan ?? node.extractVariables),
+function readConversation(
+  builder: ProjectBuilder,
+  id: string,
+  node: JsonObject,
+  assistant: JsonObject,
+): Step {
+  const step = builder.add(id, "conversation", textOf(node.name) || id, {
+    instruction: builder.template(node.prompt ?? node.systemPrompt),
+    opening: builder.template(at(node, "messagePlan.firstMessage") ?? node.firstMessage),
+    collect: extracted(builder, node.variableExtractionPlan ?? node.extractVariables),
   });
-  const tools = readTools(draft, step, objectsOf(node.tools), serverOf(assistant));
+  const tools = readTools(builder, step, objectsOf(node.tools), serverOf(assistant));
   const own = STEP_SETTINGS.filter((key) => node[key] && !isSame(node[key], assistant[key]));
   const settings = Object.fromEntries(own.map((key) => [key, node[key]]));
   step.origin = { [VAPI.id]: { tools, toolIds: node.toolIds, settings } };
-  noteToolsElsewhere(draft, step, tools, listOf(node.toolIds));
-  draft.keepOnlyForVendor(
+  noteToolsElsewhere(builder, step, tools, listOf(node.toolIds));
+  builder.keepOnlyForVendor(
     step,
     own.map((key) => `its own ${key}`),
   );
   if (own.length > 0)
-    draft.notes.add(
+    builder.notes.add(
       `${step.name} has its own ${own.join(" and ")}, which the project keeps. Simulated calls use the agent's.`,
     );
   return step;
 }
 
-function readNode(draft: Draft, id: string, node: JsonObject, assistant: JsonObject): Step {
+function readNode(builder: ProjectBuilder, id: string, node: JsonObject, assistant: JsonObject): Step {
   // Older files put a tool's fields on the node itself.
   const tool = node.tool ? objectOf(node.tool) : node;
   const name = textOf(node.name) || id;
-  const line = fixedLine(startMessage(draft, tool) || draft.template(node.firstMessage ?? node.exact));
+  const line = fixedLine(startMessage(builder, tool) || builder.template(node.firstMessage ?? node.exact));
   const destinations = objectsOf(tool.destinations ?? [tool.destination ?? null]);
-  if (node.type === "conversation") return readConversation(draft, id, node, assistant);
-  if (node.type === "start") return draft.add(id, "branch", name);
+  if (node.type === "conversation") return readConversation(builder, id, node, assistant);
+  if (node.type === "start") return builder.add(id, "branch", name);
   if (node.type === "say")
-    return draft.add(id, "say", name, {
-      line: line.text ? line : { mode: "prompt", text: draft.template(node.prompt) },
+    return builder.add(id, "say", name, {
+      line: line.text ? line : { mode: "prompt", text: builder.template(node.prompt) },
     });
-  if (tool.type === "endCall" || tool.type === "hangup") return draft.add(id, "end", name, { line });
+  if (tool.type === "endCall" || tool.type === "hangup") return builder.add(id, "end", name, { line });
   if (isRequestTool(tool))
-    return draft.add(id, "use-tool", name, { ...readRequest(draft, tool, serverOf(assistant)), line });
+    return builder.add(id, "use-tool", name, { ...readRequest(builder, tool, serverOf(assistant)), line });
   if (textOf(tool.type).startsWith("transfer") && destinations.length === 1)
-    return readTransfer(draft, id, destinations[0] ?? {}, tool);
+    return readTransfer(builder, id, destinations[0] ?? {}, tool);
   if (tool.type === "transferCall" && destinations.length > 1) {
-    const step = draft.add(id, "branch", name);
+    const step = builder.add(id, "branch", name);
     for (const given of destinations) {
-      const transfer = readTransfer(draft, draft.freshId(id), given, tool);
-      draft.condition(
+      const transfer = readTransfer(builder, builder.freshId(id), given, tool);
+      builder.condition(
         step,
-        { id: transfer.id, type: "words", text: draft.template(given.description) || transfer.name },
+        { id: transfer.id, type: "words", text: builder.template(given.description) || transfer.name },
         transfer.id,
       );
     }
     return step;
   }
-  draft.notes.add(`${name} runs something that stays in Vapi, so it is a stand-in.`);
-  const step = draft.add(
+  builder.notes.add(`${name} runs something that stays in Vapi, so it is a stand-in.`);
+  const step = builder.add(
     id,
     "stand-in",
     name,
@@ -107,7 +112,7 @@ function readNode(draft: Draft, id: string, node: JsonObject, assistant: JsonObj
 }
 
 function readEdges(
-  draft: Draft,
+  builder: ProjectBuilder,
   step: Step,
   edges: readonly JsonObject[],
   idOf: (key: string) => string,
@@ -117,19 +122,19 @@ function readEdges(
   if (step.kind === "say" || step.kind === "transfer") {
     // A call is still in the flow after a transfer only if that failed.
     const exit = step.kind === "say" ? "next" : "failed";
-    const unused = draft.steps.findIndex(({ id }) => id === step.links[exit]);
-    if (unused >= 0) draft.steps.splice(unused, 1);
-    from = draft.addImplied(`${step.id}-branch`, "branch", `After ${step.name}`);
+    const unused = builder.steps.findIndex(({ id }) => id === step.links[exit]);
+    if (unused >= 0) builder.steps.splice(unused, 1);
+    from = builder.addImplied(`${step.id}-branch`, "branch", `After ${step.name}`);
     step.links[exit] = from.id;
   }
   for (const [index, { to, condition }] of edges.entries()) {
     const { prompt, liquid } = objectOf(condition);
-    const text = draft.template(textOf(condition) || prompt) || textOf(liquid).replace(/[{}%]/g, "").trim();
+    const text = builder.template(textOf(condition) || prompt) || textOf(liquid).replace(/[{}%]/g, "").trim();
     if (liquid)
-      draft.notes.add(
+      builder.notes.add(
         "A condition written in Liquid is now one in words. Make it a rule, so that no model has to judge it.",
       );
-    if (text) draft.condition(from, { id: `to-${index + 1}`, type: "words", text }, idOf(textOf(to)));
+    if (text) builder.condition(from, { id: `to-${index + 1}`, type: "words", text }, idOf(textOf(to)));
     else from.links.otherwise ??= idOf(textOf(to));
   }
 }
@@ -149,10 +154,10 @@ export function readWorkflow(workflow: JsonObject, fileName: string): Result<Imp
       );
     keys.add(key);
   }
-  const draft = new Draft(VAPI, textOf(workflow.name) || fileName, keys);
+  const builder = new ProjectBuilder(VAPI, textOf(workflow.name) || fileName, keys);
   const ids = new Map(
     nodes.flatMap((node) => {
-      const id = draft.fileId(keyOf(node));
+      const id = builder.fileId(keyOf(node));
       return [
         [textOf(node.name), id],
         [keyOf(node), id],
@@ -160,14 +165,14 @@ export function readWorkflow(workflow: JsonObject, fileName: string): Result<Imp
     }),
   );
   const idOf = (key: string): string => ids.get(key) ?? key;
-  const start = draft.addImplied("start", "start", "Start");
+  const start = builder.addImplied("start", "start", "Start");
   const assistant = assistantOf(workflow, nodes);
   const config = {
-    prompt: draft.template(workflow.globalPrompt),
+    prompt: builder.template(workflow.globalPrompt),
     voice: textOf(at(assistant, "voice.voiceId")),
     goesStraightOn: true,
   };
-  const agent = draft.addImplied("agent", "agent", "Agent", config, { assistant });
+  const agent = builder.addImplied("agent", "agent", "Agent", config, { assistant });
   start.links.next = agent.id;
   agent.links.next = idOf(
     keyOf(nodes.find(({ isStart, type }) => isStart === true || type === "start") ?? nodes[0] ?? {}),
@@ -179,18 +184,18 @@ export function readWorkflow(workflow: JsonObject, fileName: string): Result<Imp
     edges.set(from, [...(edges.get(from) ?? []), edge]);
   }
   for (const node of nodes) {
-    const step = readNode(draft, idOf(keyOf(node)), node, assistant);
-    draft.place(step, at(node, "metadata.position"));
+    const step = readNode(builder, idOf(keyOf(node)), node, assistant);
+    builder.place(step, at(node, "metadata.position"));
     if (at(node, "globalNodePlan.enabled"))
-      step.anywhere = { type: "words", text: draft.template(at(node, "globalNodePlan.enterCondition")) };
-    readEdges(draft, step, edges.get(step.id) ?? [], idOf);
+      step.anywhere = { type: "words", text: builder.template(at(node, "globalNodePlan.enterCondition")) };
+    readEdges(builder, step, edges.get(step.id) ?? [], idOf);
     edges.delete(step.id);
   }
   for (const from of edges.keys())
-    draft.notes.add(`A link from “${from}” is left out, because the file has no such step.`);
-  draft.longestCall(workflow.maxDurationSeconds, 600);
-  draft.notes.add(
+    builder.notes.add(`A link from “${from}” is left out, because the file has no such step.`);
+  builder.longestCall(workflow.maxDurationSeconds, 600);
+  builder.notes.add(
     "Vapi has retired Workflows. An export to Vapi gives a squad, and Retell and ElevenLabs keep the steps as steps.",
   );
-  return draft.finish({});
+  return builder.finish({});
 }

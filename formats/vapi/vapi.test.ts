@@ -7,14 +7,7 @@ import { allSteps, findStep } from "../../engine/document/lookup.ts";
 import { catalog } from "../../nodes/index.ts";
 import { fixed, problemsOf, contextOf, step, words } from "../../nodes/scripted-call.testing.ts";
 import { missingParts } from "../format.ts";
-import {
-  drafted,
-  EXAMPLES,
-  FIXTURES,
-  PUBLISHED,
-  contextAt,
-  contextFrom,
-} from "../toolkit/samples.testing.ts";
+import { drafted, EXAMPLES, FIXTURES, PUBLISHED, contextAt, contextFrom } from "../samples.testing.ts";
 import { addReferencedFile } from "../open.ts";
 
 const SQUAD = "formats/vapi/squad.fixture.json";

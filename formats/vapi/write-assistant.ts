@@ -6,13 +6,19 @@ import { extract } from "../../nodes/extract/kind.ts";
 import { extractionFieldsFrom } from "../../nodes/extract/fields.ts";
 import { say } from "../../nodes/say/kind.ts";
 import { toolName } from "../../nodes/use-tool/tool-name.ts";
-import { at, keptOn, over } from "../toolkit/kept.ts";
+import { at, keptOn, over } from "../toolkit/source-info.ts";
 import { listOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
-import { carryOverOf, describeTool, lacksTool, toolsAt } from "../toolkit/losses.ts";
-import { hangsUpSilently, onlyNext, spoken, type Place, type Way } from "../toolkit/places.ts";
+import { carryOverOf, describeTool, lacksTool, toolsAt } from "../toolkit/export/losses.ts";
+import {
+  hangsUpSilently,
+  onlyNext,
+  spoken,
+  type FlatStep,
+  type Transition,
+} from "../toolkit/export/flat-flow.ts";
 import { UniqueNames } from "../../utils/unique-names.ts";
 import { PLAIN_TOOLS, VAPI } from "./dialect.ts";
-import { foldSteps, sayLine } from "./fold.ts";
+import { inlineSteps, sayLine } from "./inline-steps.ts";
 import { requestTool } from "./write-request.ts";
 import { assistantWords, transferDestination, withMessage, type Writing } from "./write-tools.ts";
 
@@ -37,27 +43,27 @@ export class AssistantWriter {
   }
 
   /** A way that ends at another assistant, past at most an Extract and a fixed line, which the tool does itself. */
-  #handOffBy(way: Way): { last: Way; extracts?: Step; says?: Step } | undefined {
-    const onward = (from: Way, kind: string): Way =>
-      from.to.step.kind === kind && onlyNext(from.to) ? (from.to.ways[0] as Way) : from;
-    const afterExtract = onward(way, "extract");
+  #handOffBy(transition: Transition): { last: Transition; extracts?: Step; says?: Step } | undefined {
+    const onward = (from: Transition, kind: string): Transition =>
+      from.to.step.kind === kind && onlyNext(from.to) ? (from.to.transitions[0] as Transition) : from;
+    const afterExtract = onward(transition, "extract");
     const isFixed = readConfig(say.form, afterExtract.to.step.config).line.mode === "fixed";
     const last = isFixed ? onward(afterExtract, "say") : afterExtract;
     if (last.to.step.id === this.#agent?.id || !this.#addressOf(last.to.step)) return undefined;
     return {
       last,
-      extracts: afterExtract === way ? undefined : way.to.step,
+      extracts: afterExtract === transition ? undefined : transition.to.step,
       says: last === afterExtract ? undefined : afterExtract.to.step,
     };
   }
 
-  #handOff(way: Way): string | undefined {
+  #handOff(transition: Transition): string | undefined {
     const { report, liquid } = this.#writing;
-    const found = this.#handOffBy(way);
+    const found = this.#handOffBy(transition);
     if (!found) return undefined;
     const { last, extracts, says } = found;
     const target = last.to.step;
-    const { destination: kept, tool: keptTool, group } = keptOn(way, VAPI.id);
+    const { destination: kept, tool: keptTool, group } = keptOn(transition, VAPI.id);
     const carryOver = target.kind === "agent" ? carryOverOf(last) : undefined;
     if (carryOver === "summary")
       report.approximated(target, "Vapi writes no summary, so it is given the conversation instead.");
@@ -80,7 +86,9 @@ export class AssistantWriter {
     );
     const destination = over(kept, {
       ...this.#addressOf(target),
-      description: liquid(way.type === "words" ? way.text : `The steps of the call lead to ${target.name}`),
+      description: liquid(
+        transition.type === "words" ? transition.text : `The steps of the call lead to ${target.name}`,
+      ),
       contextEngineeringPlan: plan && { type: plan },
       variableExtractionPlan: extracts && {
         schema: { type: "object", properties: Object.fromEntries(properties) as JsonObject },
@@ -110,19 +118,19 @@ export class AssistantWriter {
     );
   }
 
-  #transfer(place: Place, when: string): string {
-    const destination = this.#transfers.get(place.step) ?? transferDestination(this.#writing, place, when);
-    this.#transfers.set(place.step, destination);
+  #transfer(flat: FlatStep, when: string): string {
+    const destination = this.#transfers.get(flat.step) ?? transferDestination(this.#writing, flat, when);
+    this.#transfers.set(flat.step, destination);
     return `call ${textOf(this.#transferTool().name) || "transferCall"} with ${textOf(destination.number ?? destination.sipUri)}`;
   }
 
-  #actionFor(way: Way): string | undefined {
-    const { step, ways } = way.to;
+  #actionFor(transition: Transition): string | undefined {
+    const { step, transitions } = transition.to;
     if (step.kind === "transfer") {
-      const action = this.#transfer(way.to, way.type === "words" ? way.text : "");
-      return ways.every(({ to }) => hangsUpSilently(to.step)) ? action : undefined;
+      const action = this.#transfer(transition.to, transition.type === "words" ? transition.text : "");
+      return transitions.every(({ to }) => hangsUpSilently(to.step)) ? action : undefined;
     }
-    if (step.kind !== "end") return this.#handOff(way);
+    if (step.kind !== "end") return this.#handOff(transition);
     const { line } = readConfig(say.form, step.config);
     this.#hangsUp = true;
     this.#writing.report.add(
@@ -178,33 +186,34 @@ export class AssistantWriter {
     else if (tool.kind !== "switch-language") lacksTool(ctx, report, owner, tool);
   }
 
-  #taskFor(place: Place): string | undefined {
-    const { step } = place;
+  #taskFor(flat: FlatStep): string | undefined {
+    const { step } = flat;
     const kept = keptOn(step, VAPI.id);
-    for (const { owner, tool } of place.listens ? toolsAt(place) : []) this.#attach(owner, tool);
+    for (const { owner, tool } of flat.listens ? toolsAt(flat) : []) this.#attach(owner, tool);
     for (const tool of objectsOf(kept.tools)) this.#tools.set(JSON.stringify(tool), tool);
     for (const id of listOf(kept.toolIds)) this.#toolIds.add(textOf(id));
     for (const key of Object.keys(objectOf(kept.settings)))
       this.#writing.report.approximated(step, `An assistant has one ${key}, so this step's own is not used.`);
     this.#keypad ||= step.kind === "keypad";
-    if (step.kind === "transfer") return `Now ${this.#transfer(place, "")}.`;
+    if (step.kind === "transfer") return `Now ${this.#transfer(flat, "")}.`;
     return step.kind === "use-tool" ? this.#request(step) : undefined;
   }
 
   /** `first` is where the assistant begins: its Agent, or the steps that come before the first one. */
-  write(first: Place | undefined, closing: string): JsonObject {
+  write(first: FlatStep | undefined, closing: string): JsonObject {
     const { ctx, report, liquid } = this.#writing;
     const agent = this.#agent;
     const greeter = first?.step.kind === "agent" ? agent : undefined;
-    const folding = {
+    const options = {
       ctx,
       report,
-      actionFor: (_: Place, way: Way) => this.#actionFor(way),
-      taskFor: (place: Place) => this.#taskFor(place),
-      isDescribed: (_: Place, way: Way) =>
-        way.type === "words" && (way.to.step.kind === "transfer" || this.#handOffBy(way) !== undefined),
+      actionFor: (_: FlatStep, transition: Transition) => this.#actionFor(transition),
+      taskFor: (flat: FlatStep) => this.#taskFor(flat),
+      isDescribed: (_: FlatStep, transition: Transition) =>
+        transition.type === "words" &&
+        (transition.to.step.kind === "transfer" || this.#handOffBy(transition) !== undefined),
     };
-    const steps = foldSteps(folding, first ? [first] : [], greeter);
+    const steps = inlineSteps(options, first ? [first] : [], greeter);
     const { greeting, languages, interruptible } = readConfig(agentForm, agent?.config ?? {});
     const words = assistantWords(this.#writing, agent, greeter && greeting, [
       ...[steps, ...this.#toolNotes].map(liquid),

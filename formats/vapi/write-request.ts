@@ -5,9 +5,9 @@ import { readConfig } from "../../engine/kinds/config.ts";
 import { cutText } from "../../utils/text.ts";
 import { say } from "../../nodes/say/kind.ts";
 import { asText } from "../../utils/json-text.ts";
-import { at, keptOn, without } from "../toolkit/kept.ts";
+import { at, keptOn, without } from "../toolkit/source-info.ts";
 import { objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
-import { describeTool } from "../toolkit/losses.ts";
+import { describeTool } from "../toolkit/export/losses.ts";
 import {
   lacksAddress,
   NO_ADDRESS,
@@ -16,8 +16,8 @@ import {
   soleVariable,
   type PlainRequest,
   type RequestField,
-} from "../toolkit/request.ts";
-import { isSame } from "../residue.ts";
+} from "../toolkit/export/request.ts";
+import { isSame } from "../toolkit/round-trip.ts";
 import { LONGEST_NAME, TOOL_CALLS, VAPI } from "./dialect.ts";
 import { withMessage, type Writing } from "./write-tools.ts";
 

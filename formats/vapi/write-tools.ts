@@ -9,18 +9,18 @@ import { cutText } from "../../utils/text.ts";
 import { agentForm } from "../../nodes/agent/form.ts";
 import { say } from "../../nodes/say/kind.ts";
 import { transferForm } from "../../nodes/transfer/form.ts";
-import { at, keptOn, over } from "../toolkit/kept.ts";
+import { at, keptOn, over } from "../toolkit/source-info.ts";
 import { clamp, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
-import { flatten } from "../toolkit/flatten.ts";
-import { lacksTool, toolsAt } from "../toolkit/losses.ts";
-import { hangsUpSilently, spoken, type Place } from "../toolkit/places.ts";
-import type { Report } from "../toolkit/report.ts";
+import { flatten } from "../toolkit/export/flatten.ts";
+import { lacksTool, toolsAt } from "../toolkit/export/losses.ts";
+import { hangsUpSilently, spoken, type FlatStep } from "../toolkit/export/flat-flow.ts";
+import type { ExportReport } from "../toolkit/export/report.ts";
 import { AGENTIC_MODE, LONGEST_NAME, VAPI } from "./dialect.ts";
-import { foldSteps, sayLine } from "./fold.ts";
+import { inlineSteps, sayLine } from "./inline-steps.ts";
 
 export interface Writing {
   ctx: ProjectContext;
-  report: Report;
+  report: ExportReport;
   /** A template as Liquid. */
   liquid(text: string): string;
   /** A variable as Vapi knows it. */
@@ -78,8 +78,8 @@ export function assistantWords(
 
 function transferAssistant(writing: Writing, transfer: Step, seconds: number): JsonObject {
   const { ctx, report, liquid } = writing;
-  const { first, places, firstAgent } = flatten(ctx, report, { briefingOf: transfer, resumes: true });
-  const actionFor = (_: Place, { to: { step } }: { to: Place }): string | undefined => {
+  const { first, flatSteps, firstAgent } = flatten(ctx, report, { briefingOf: transfer, resumes: true });
+  const actionFor = (_: FlatStep, { to: { step } }: { to: FlatStep }): string | undefined => {
     const tool = BRIEFING_ENDS.get(step.kind === "end" ? "cancel" : step.kind);
     const line = sayLine(readConfig(say.form, step.config).line);
     if (tool)
@@ -90,12 +90,12 @@ function transferAssistant(writing: Writing, transfer: Step, seconds: number): J
       );
     return tool && `${line && `${line} Then `}call ${tool}`;
   };
-  const steps = foldSteps(
+  const steps = inlineSteps(
     { ctx, report, actionFor, taskFor: () => undefined, isDescribed: () => false },
     first ? [first] : [],
     firstAgent,
   );
-  for (const { owner, tool } of places.flatMap(toolsAt))
+  for (const { owner, tool } of flatSteps.flatMap(toolsAt))
     if (!BRIEFING_ENDS.has(tool.kind)) lacksTool(ctx, report, owner, tool);
   const { greeting, prompt } = readConfig(agentForm, firstAgent?.config ?? {});
   const usual = prompt.trim()
@@ -117,7 +117,11 @@ function transferAssistant(writing: Writing, transfer: Step, seconds: number): J
 }
 
 /** One destination of the transferCall tool. */
-export function transferDestination(writing: Writing, { step, ways }: Place, when: string): JsonObject {
+export function transferDestination(
+  writing: Writing,
+  { step, transitions }: FlatStep,
+  when: string,
+): JsonObject {
   const { ctx, report, liquid } = writing;
   const config = readConfig(transferForm, step.config);
   const destination = findDestination(ctx.project, config.destination);
@@ -135,7 +139,8 @@ export function transferDestination(writing: Writing, { step, ways }: Place, whe
     report.approximated(step, "Its ring time is left out.");
 
   const hangsUp =
-    ways.some(({ exit }) => exit === "failed") && ways.every(({ to }) => hangsUpSilently(to.step));
+    transitions.some(({ exit }) => exit === "failed") &&
+    transitions.every(({ to }) => hangsUpSilently(to.step));
   const fallbackPlan = {
     message: at(kept, "transferPlan.fallbackPlan.message") ?? "I could not put you through.",
     endCallEnabled: hangsUp,

@@ -13,7 +13,7 @@ import { randomInput, type Pick } from "../run/random-call.testing.ts";
 import { loadRecording, replay } from "../../engine/run/recording.ts";
 import { advance, isOver, startCall } from "../../engine/run/run.ts";
 import { EXPORT_TARGETS, exportProject } from "../../formats/export.ts";
-import { EXAMPLES } from "../../formats/toolkit/samples.testing.ts";
+import { EXAMPLES } from "../../formats/samples.testing.ts";
 import { openFile, OWN_FAULT } from "../../formats/open.ts";
 import { catalog } from "../../nodes/index.ts";
 import { SETUP } from "../../nodes/scripted-call.testing.ts";

@@ -17,7 +17,7 @@ import { runTests } from "../../engine/review/run-test.ts";
 import { loadRecording, RECORDING_VERSION, replay } from "../../engine/run/recording.ts";
 import { advance, traceOf } from "../../engine/run/run.ts";
 import { exportProject } from "../../formats/export.ts";
-import { contextFrom } from "../../formats/toolkit/samples.testing.ts";
+import { contextFrom } from "../../formats/samples.testing.ts";
 import { catalog } from "../../nodes/index.ts";
 import { orThrow } from "../../runtime/index.ts";
 import { SecretFile } from "../../runtime/secrets/secret-file.ts";

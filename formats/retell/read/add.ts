@@ -5,15 +5,15 @@ import { fail, succeed, type Result } from "../../../utils/result.ts";
 import { catalog } from "../../../nodes/index.ts";
 import { missingParts, type Imported, type Missing } from "../../format.ts";
 import { objectOf, textOf } from "../../../utils/loose-json.ts";
-import { isPlaceholder, markOf, type Mark } from "../marks.ts";
-import { pendingAgentId } from "../names.ts";
+import { isPlaceholder, retellInfo, type RetellInfo } from "../source-info.ts";
+import { pendingAgentId } from "../dialect.ts";
 import { findRetellBody, type RetellBody } from "../recognise.ts";
 import { agentFile } from "../write/agent.ts";
-import { Writer } from "../write/writer.ts";
-import { agentSettingsOf, fileMark, readAgent, zoneOf } from "./agent.ts";
+import { RetellWriter } from "../write/writer.ts";
+import { agentSettingsOf, fileInfo, readAgent, zoneOf } from "./agent.ts";
 import { finish } from "./finish.ts";
 import { claimComponent } from "./flow.ts";
-import { Reader } from "./reader.ts";
+import { RetellReader } from "./reader.ts";
 import { addDestination } from "./transfers.ts";
 
 /** The missing part that a file is: the one with its id, or the only one of its type if the file names no id. */
@@ -44,7 +44,7 @@ function standsFor(step: Step, { type, id }: Missing): boolean {
 }
 
 /** Changes each step that stood for the missing part into the real thing. */
-function replaceStandIns(reader: Reader, wanted: Missing, change: (step: Step) => Partial<Step>): void {
+function replaceStandIns(reader: RetellReader, wanted: Missing, change: (step: Step) => Partial<Step>): void {
   for (const flow of reader.flows) {
     flow.steps = flow.steps.map((step) => {
       if (step.kind !== "stand-in" || !standsFor(step, wanted)) return step;
@@ -55,18 +55,18 @@ function replaceStandIns(reader: Reader, wanted: Missing, change: (step: Step) =
 }
 
 function addComponent(
-  reader: Reader,
+  reader: RetellReader,
   project: Project,
   wanted: Missing,
   found: RetellBody,
   file: Json,
 ): Imported {
-  const mark: Mark = { role: "shared", file: fileMark(reader, found, file) };
-  const [flow, fill] = claimComponent(reader, found.body, mark);
-  mark.id = wanted.id;
+  const info: RetellInfo = { role: "shared", file: fileInfo(reader, found, file) };
+  const [flow, fill] = claimComponent(reader, found.body, info);
+  info.id = wanted.id;
   fill();
   replaceStandIns(reader, wanted, () => ({ kind: "subflow", config: { flow: flow.id } }));
-  const first = allSteps(project).find((step) => markOf(step)?.file);
+  const first = allSteps(project).find((step) => retellInfo(step)?.file);
   return finish(reader, project, first?.id ?? "", []);
 }
 
@@ -81,7 +81,7 @@ function empty(flow: Flow, placeholder: Step, agent?: Step): void {
 }
 
 /** Leads everything in `flow` that stood for an agent to that agent's card. */
-function join(reader: Reader, flow: Flow, wanted: Missing, agent: Step): void {
+function join(reader: RetellReader, flow: Flow, wanted: Missing, agent: Step): void {
   for (const twin of flow.steps.filter((step) => step.kind === "agent" && standsFor(step, wanted))) {
     empty(flow, twin);
     for (const [index, step] of flow.steps.entries()) {
@@ -100,7 +100,7 @@ function join(reader: Reader, flow: Flow, wanted: Missing, agent: Step): void {
 }
 
 /** The project without the positions of cards that have gone, or that are to be placed anew. */
-function unplaced(reader: Reader, project: Project, again?: Step): Project {
+function unplaced(reader: RetellReader, project: Project, again?: Step): Project {
   const kept = new Set(reader.flows.flatMap(({ steps }) => steps.map(({ id }) => id)));
   const positions = Object.entries(project.layout.positions).filter(
     ([id]) => kept.has(id) && id !== again?.id,
@@ -109,7 +109,7 @@ function unplaced(reader: Reader, project: Project, again?: Step): Project {
 }
 
 function addAgent(
-  reader: Reader,
+  reader: RetellReader,
   project: Project,
   wanted: Missing,
   found: RetellBody,
@@ -122,7 +122,7 @@ function addAgent(
     ? { ...placeholder, config: {}, links: {} }
     : reader.addStep(flow, { id: "other-agent", kind: "agent", name: "Other agent" });
   if (placeholder) empty(flow, placeholder, agent);
-  agent.origin = { retell: { id: wanted.id, file: fileMark(reader, found, file) } };
+  agent.origin = { retell: { id: wanted.id, file: fileInfo(reader, found, file) } };
   const timezone = zoneOf(reader.settings);
   if (timezone !== project.settings.timezone) agent.config = { timezone };
   reader.stepHome = agent.id;
@@ -134,12 +134,12 @@ function addAgent(
 /** Fills one missing agent that the project holds after all. A link cannot leave its flow, so each flow has its own card. */
 function withKnownAgent(project: Project): Project | undefined {
   const missing = missingParts(project).filter(({ type, id }) => type.endsWith("agent") && id !== "");
-  const writer = missing.length > 0 && new Writer({ project, catalog }, "live");
+  const writer = missing.length > 0 && new RetellWriter({ project, catalog }, "live");
   for (const region of writer ? writer.regions.all : []) {
     const { agent } = region;
     const wanted = writer && agent && missing.find(({ id }) => id === writer.agentId(agent));
     if (!wanted || (wanted.type === "transfer agent") !== (agent.config.isTransferAgent === true)) continue;
-    const reader = new Reader(project, null, {});
+    const reader = new RetellReader(project, null, {});
     const flow = reader.flows.find(({ steps }) => steps.includes(agent)) as Flow;
     if (wanted.type === "agent" || flow.steps.some((step) => standsFor(step, wanted))) {
       join(reader, flow, wanted, agent);
@@ -151,7 +151,7 @@ function withKnownAgent(project: Project): Project | undefined {
     const file = agentFile(writer, region);
     const found = findRetellBody(file);
     if (found)
-      return addAgent(new Reader(project, file, agentSettingsOf(found)), project, wanted, found, file)
+      return addAgent(new RetellReader(project, file, agentSettingsOf(found)), project, wanted, found, file)
         .project;
   }
   return undefined;
@@ -161,7 +161,7 @@ function withKnownAgent(project: Project): Project | undefined {
 export function addPart(project: Project, found: RetellBody, file: Json): Result<Imported> {
   const wanted = wantedPart(project, found);
   if (!wanted.ok) return wanted;
-  const reader = new Reader(project, file, agentSettingsOf(found));
+  const reader = new RetellReader(project, file, agentSettingsOf(found));
   const add = found.type === "component" ? addComponent : addAgent;
   const added = add(reader, project, wanted.value, found, file);
   for (let next = withKnownAgent(added.project); next; next = withKnownAgent(next)) added.project = next;

@@ -3,12 +3,12 @@ import { isJsonObject, type Json, type JsonObject } from "../../../utils/json.ts
 import type { Flow, LibraryItem, Settings, Step } from "../../../engine/document/project.ts";
 import { withKeptOnlyFor } from "../../format.ts";
 import { clamp, listOf, numberOf, objectOf, objectsOf, textOf } from "../../../utils/loose-json.ts";
-import type { FileMark } from "../marks.ts";
-import { DEFAULT_SECONDS, DEFAULT_ZONE } from "../names.ts";
+import type { FileInfo } from "../source-info.ts";
+import { DEFAULT_SECONDS, DEFAULT_ZONE } from "../dialect.ts";
 import type { RetellBody } from "../recognise.ts";
 import { readFlow } from "./flow.ts";
 import { readPrompts } from "./prompts.ts";
-import { secondsOf, type Reader } from "./reader.ts";
+import { secondsOf, type RetellReader } from "./reader.ts";
 
 function settingsKeyOf({ wrapper }: RetellBody): string | undefined {
   return isJsonObject(wrapper?.envelope.agent) ? "agent" : undefined;
@@ -51,26 +51,26 @@ export function startConfig(body: JsonObject, settings: JsonObject): JsonObject 
   return { speaksFirst: "caller", waitSeconds: secondsOf(wait, DEFAULT_SECONDS.silence, 1, 7200) };
 }
 
-export function fileMark(reader: Reader, found: RetellBody, file: Json): FileMark {
+export function fileInfo(reader: RetellReader, found: RetellBody, file: Json): FileInfo {
   const { body, wrapper, index } = found;
-  const mark: FileMark = { type: found.type as FileMark["type"], body: {} };
-  if (found.type !== "component") reader.originals.set(mark.body, body);
+  const info: FileInfo = { type: found.type as FileInfo["type"], body: {} };
+  if (found.type !== "component") reader.originals.set(info.body, body);
   if (wrapper) {
     const settingsKey = settingsKeyOf(found);
-    mark.wrapper = { key: wrapper.key, ...(settingsKey && { settingsKey }) };
-    reader.originals.set(mark.wrapper, wrapper.envelope);
+    info.wrapper = { key: wrapper.key, ...(settingsKey && { settingsKey }) };
+    reader.originals.set(info.wrapper, wrapper.envelope);
   }
-  if (index === undefined) return mark;
+  if (index === undefined) return info;
   const list = listOf(file);
-  mark.list = { before: list.slice(0, index), after: list.slice(index + 1) };
+  info.list = { before: list.slice(0, index), after: list.slice(index + 1) };
   if (list.length > 1)
     reader.notes.add(
       `The file lists ${list.length} entries. Entry ${index + 1} is shown, as the first one's latest version. The others are kept for exporting to Retell.`,
     );
-  return mark;
+  return info;
 }
 
-function addVoicemail(reader: Reader, agent: Step): void {
+function addVoicemail(reader: RetellReader, agent: Step): void {
   const action = objectOf(objectOf(reader.settings.voicemail_option).action);
   const leavesMessage =
     (action.type === "prompt" || action.type === "static_text") && textOf(action.text) !== "";
@@ -80,7 +80,7 @@ function addVoicemail(reader: Reader, agent: Step): void {
 }
 
 /** Fills in an Agent step from a file, and adds the steps that follow it to `flow`. */
-export function readAgent(reader: Reader, flow: Flow, agent: Step, { type, body }: RetellBody): void {
+export function readAgent(reader: RetellReader, flow: Flow, agent: Step, { type, body }: RetellBody): void {
   const { settings } = reader;
   const { language } = settings;
   const languages = (Array.isArray(language) ? listOf(language) : [language]).map(textOf).filter(Boolean);
@@ -100,7 +100,7 @@ export function readAgent(reader: Reader, flow: Flow, agent: Step, { type, body 
     ...(textOf(body.s2s_model) && { realtime: true }),
   };
   reader.variables.defaults(body.default_dynamic_variables);
-  (type === "llm" ? readPrompts : readFlow)(reader, reader.place(flow, agent.id), agent, body);
+  (type === "llm" ? readPrompts : readFlow)(reader, reader.scope(flow, agent.id), agent, body);
   addVoicemail(reader, agent);
   const holders = [body, ...objectsOf(body.nodes)];
   if (holders.every(({ knowledge_base_ids }) => listOf(knowledge_base_ids).length === 0)) return;

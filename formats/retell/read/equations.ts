@@ -9,7 +9,7 @@ import {
 } from "../../../expression-lang/index.ts";
 import type { Json, JsonObject } from "../../../utils/json.ts";
 import { listOf, objectOf, textOf } from "../../../utils/loose-json.ts";
-import { BARE_NAME, WRITTEN_OUT } from "../names.ts";
+import { BARE_NAME, WRITTEN_OUT } from "../dialect.ts";
 import type { VariableReader } from "./variables.ts";
 
 // Retell compares text, or numbers where both sides are numeric, and never fails. The casts say so.

@@ -3,22 +3,22 @@ import { SPACING } from "../../../engine/diagram/placement.ts";
 import { allSteps } from "../../../engine/document/lookup.ts";
 import type { Flow, Position, Project } from "../../../engine/document/project.ts";
 import { catalog } from "../../../nodes/index.ts";
-import { arrange } from "../../arrange.ts";
+import { arrange } from "../../toolkit/import/layout.ts";
 import type { Imported } from "../../format.ts";
-import { markOf, type Mark } from "../marks.ts";
+import { retellInfo, type RetellInfo } from "../source-info.ts";
 import { filesOf } from "../write/files.ts";
-import { Writer } from "../write/writer.ts";
-import type { Reader } from "./reader.ts";
+import { RetellWriter } from "../write/writer.ts";
+import type { RetellReader } from "./reader.ts";
 
 const PITCH = CARD.width + SPACING.along;
 
 /** Places the new cards of a flow below any that it had. `lead` stand in a row before the step that they lead to. */
 function placeCards(
-  reader: Reader,
+  reader: RetellReader,
   project: Project,
   flow: Flow,
   lead: readonly string[],
-  owner: Mark | undefined,
+  owner: RetellInfo | undefined,
 ): void {
   const { positions } = project.layout;
   const earlier = flow.steps.flatMap(({ id }) =>
@@ -52,7 +52,12 @@ function placeCards(
 }
 
 /** The project with everything that was read, its cards placed, and each part's residue measured. */
-export function finish(reader: Reader, base: Project, agentId: string, lead: readonly string[]): Imported {
+export function finish(
+  reader: RetellReader,
+  base: Project,
+  agentId: string,
+  lead: readonly string[],
+): Imported {
   const project: Project = {
     ...base,
     flows: reader.flows,
@@ -66,13 +71,13 @@ export function finish(reader: Reader, base: Project, agentId: string, lead: rea
     const owner = known.has(flow.id) ? flow.steps.find(({ id }) => id === agentId) : flow;
     const [start] = flow.steps;
     const row = known.has(flow.id) ? lead : start && !reader.positions.has(start.id) ? [start.id] : [];
-    placeCards(reader, project, flow, row, markOf(owner));
+    placeCards(reader, project, flow, row, retellInfo(owner));
   }
-  filesOf(new Writer({ project, catalog }, "live", reader.originals));
+  filesOf(new RetellWriter({ project, catalog }, "live", reader.originals));
   for (const { conditions = [], anywhere } of allSteps(project)) {
     for (const condition of [...conditions, ...(anywhere?.goBack ?? [])]) {
-      const mark = markOf(condition);
-      if (mark && reader.originals.has(mark) && Object.keys(mark).length === 0) delete condition.origin;
+      const info = retellInfo(condition);
+      if (info && reader.originals.has(info) && Object.keys(info).length === 0) delete condition.origin;
     }
   }
   return { project, notes: [...reader.notes] };

@@ -6,20 +6,20 @@ import { catalog } from "../../../nodes/index.ts";
 import { argumentRows, type ArgumentRow } from "../../../nodes/use-tool/arguments.ts";
 import { toolName } from "../../../nodes/use-tool/tool-name.ts";
 import { objectOf, objectsOf, textOf } from "../../../utils/loose-json.ts";
-import type { Mark } from "../marks.ts";
-import { CAL_TOOLS, DEFAULT_SECONDS } from "../names.ts";
-import { secondsOf, type Place, type Reader } from "./reader.ts";
+import type { RetellInfo } from "../source-info.ts";
+import { CAL_TOOLS, DEFAULT_SECONDS } from "../dialect.ts";
+import { secondsOf, type FlowScope, type RetellReader } from "./reader.ts";
 
 const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"];
 const RESERVED = reservedToolNames(catalog);
 
-function pairsOf(reader: Reader, record: Json | undefined): JsonObject[] {
+function pairsOf(reader: RetellReader, record: Json | undefined): JsonObject[] {
   return Object.entries(objectOf(record))
     .filter(([name]) => name.trim() !== "")
     .map(([name, value]) => ({ name, value: reader.template(value) }));
 }
 
-export function responseFieldsOf(reader: Reader, part: JsonObject): JsonObject[] {
+export function responseFieldsOf(reader: RetellReader, part: JsonObject): JsonObject[] {
   const rows = Object.entries(objectOf(part.response_variables))
     .filter(([name]) => name.trim() !== "")
     .map(([name, path]) => ({
@@ -31,7 +31,7 @@ export function responseFieldsOf(reader: Reader, part: JsonObject): JsonObject[]
 }
 
 function addItem(
-  reader: Reader,
+  reader: RetellReader,
   kind: string,
   part: JsonObject,
   config: JsonObject,
@@ -47,7 +47,7 @@ function addItem(
   return item;
 }
 
-function withFixedValue(reader: Reader, row: ArgumentRow): JsonObject {
+function withFixedValue(reader: RetellReader, row: ArgumentRow): JsonObject {
   if (secretsIn(row.value).length === 0) return { ...row, value: reader.template(row.value) };
   // An argument's value is shown in the trace, so a secret is never filled into one.
   reader.notes.add(
@@ -56,7 +56,7 @@ function withFixedValue(reader: Reader, row: ArgumentRow): JsonObject {
   return { ...row, value: "", schema: { ...objectOf(row.schema), const: row.value } };
 }
 
-function customConfig(reader: Reader, tool: JsonObject): JsonObject {
+function customConfig(reader: RetellReader, tool: JsonObject): JsonObject {
   const method = textOf(tool.method).toUpperCase();
   return {
     method: METHODS.includes(method) ? method : "POST",
@@ -73,7 +73,7 @@ function customConfig(reader: Reader, tool: JsonObject): JsonObject {
 }
 
 /** Retell's two Cal.com tools, as the requests to Cal.com's own API that they stand for. */
-function calConfig(reader: Reader, tool: JsonObject, url: string): JsonObject {
+function calConfig(reader: RetellReader, tool: JsonObject, url: string): JsonObject {
   const token = reader.template(tool.cal_api_key);
   const request = { url, auth: token === "" ? "none" : "bearer", token };
   const asked = (name: string, description: string): JsonObject => ({ name, type: "string", description });
@@ -110,14 +110,18 @@ function calConfig(reader: Reader, tool: JsonObject, url: string): JsonObject {
 }
 
 /** The API tool for one of Retell's custom or Cal.com tools, or nothing for a tool of another type. */
-export function readRequestTool(reader: Reader, tool: JsonObject, mark: Mark): LibraryItem | undefined {
+export function readRequestTool(
+  reader: RetellReader,
+  tool: JsonObject,
+  info: RetellInfo,
+): LibraryItem | undefined {
   const type = textOf(tool.type);
   const calUrl = CAL_TOOLS.get(type);
   if (!calUrl && type !== "custom" && typeof tool.url !== "string") return undefined;
   const config = calUrl ? calConfig(reader, tool, calUrl) : customConfig(reader, tool);
-  if (calUrl) mark.type = type;
+  if (calUrl) info.type = type;
   // The residue of a tool that stands in a node or state is its attachment's.
-  const origin = mark.role === "inline" ? { retell: mark } : reader.origin(tool, mark);
+  const origin = info.role === "inline" ? { retell: info } : reader.origin(tool, info);
   const item = addItem(
     reader,
     "api-tool",
@@ -125,12 +129,12 @@ export function readRequestTool(reader: Reader, tool: JsonObject, mark: Mark): L
     { description: textOf(tool.description), ...config },
     origin,
   );
-  if (typeof tool.tool_id === "string" && tool.tool_id !== item.id) mark.id = tool.tool_id;
+  if (typeof tool.tool_id === "string" && tool.tool_id !== item.id) info.id = tool.tool_id;
   return item;
 }
 
 /** The code of a code node or a code tool. What else they hold is kept by the step or attachment. */
-export function readCode(reader: Reader, part: JsonObject): LibraryItem {
+export function readCode(reader: RetellReader, part: JsonObject): LibraryItem {
   const config = {
     description: textOf(part.description),
     code: textOf(part.code).trim() === "" ? "return {};" : textOf(part.code),
@@ -141,11 +145,11 @@ export function readCode(reader: Reader, part: JsonObject): LibraryItem {
 }
 
 /** The tools and MCP servers that a flow, component or agent lists. */
-export function readLibrary(reader: Reader, place: Place, holder: JsonObject): void {
+export function readLibrary(reader: RetellReader, scope: FlowScope, holder: JsonObject): void {
   for (const tool of objectsOf(holder.tools)) {
-    const item = readRequestTool(reader, tool, { home: place.home });
-    if (item && !place.tools.has(textOf(tool.tool_id)))
-      place.tools.set(textOf(tool.tool_id) || item.name, item);
+    const item = readRequestTool(reader, tool, { home: scope.home });
+    if (item && !scope.tools.has(textOf(tool.tool_id)))
+      scope.tools.set(textOf(tool.tool_id) || item.name, item);
   }
   for (const server of objectsOf(holder.mcps)) {
     const config = {
@@ -154,21 +158,21 @@ export function readLibrary(reader: Reader, place: Place, holder: JsonObject): v
       headers: pairsOf(reader, server.headers),
       tools: [],
     };
-    const mark: Mark = { home: place.home };
-    const item = addItem(reader, "mcp-server", server, config, reader.origin(server, mark));
-    if (typeof server.id === "string" && server.id !== item.id) mark.id = server.id;
-    place.servers.set(textOf(server.id) || item.name, item);
+    const info: RetellInfo = { home: scope.home };
+    const item = addItem(reader, "mcp-server", server, config, reader.origin(server, info));
+    if (typeof server.id === "string" && server.id !== item.id) info.id = server.id;
+    scope.servers.set(textOf(server.id) || item.name, item);
   }
 }
 
-export function findTool(place: Place, id: Json | undefined): LibraryItem | undefined {
-  return place.tools.get(textOf(id)) ?? place.outer?.tools.get(textOf(id));
+export function findTool(scope: FlowScope, id: Json | undefined): LibraryItem | undefined {
+  return scope.tools.get(textOf(id)) ?? scope.outer?.tools.get(textOf(id));
 }
 
 /** The server that a node or tool names. It then lists that tool, so that calls simulate without the server. */
-export function findServer(place: Place, part: JsonObject, name: string): LibraryItem | undefined {
+export function findServer(scope: FlowScope, part: JsonObject, name: string): LibraryItem | undefined {
   const id = textOf(part.mcp_id);
-  const server = place.servers.get(id) ?? place.outer?.servers.get(id);
+  const server = scope.servers.get(id) ?? scope.outer?.servers.get(id);
   const listed = objectsOf(server?.config.tools);
   if (server && !listed.some((tool) => tool.name === name))
     server.config = { ...server.config, tools: [...listed, { name }] };

@@ -3,11 +3,11 @@ import type { Condition, Step } from "../../../engine/document/project.ts";
 import type { Missing } from "../../format.ts";
 import { clamp, numberOf, objectOf, objectsOf, textOf } from "../../../utils/loose-json.ts";
 import { UniqueNames } from "../../../utils/unique-names.ts";
-import { markOf, wiringOf, type Mark } from "../marks.ts";
-import { DEFAULT_SECONDS } from "../names.ts";
+import { retellInfo, wiringOf, type RetellInfo } from "../source-info.ts";
+import { DEFAULT_SECONDS } from "../dialect.ts";
 import { ruleFromEquations } from "./equations.ts";
 import { findServer, findTool, readCode, responseFieldsOf } from "./library.ts";
-import { secondsOf, type Place, type Reader } from "./reader.ts";
+import { secondsOf, type FlowScope, type RetellReader } from "./reader.ts";
 import { readTools, TEMPLATE_TEXT, extractionRows } from "./tools.ts";
 import { missingAgent, readTransfer, TAKES_THE_CALL } from "./transfers.ts";
 
@@ -21,7 +21,7 @@ interface Shape extends Pick<Step, "kind" | "config"> {
 }
 
 /** Retell has no file or API response that defines a shared tool or an MCP server, so none is asked for. */
-function onlyInRetell(reader: Reader, type: string, id: Json | undefined, libraryKind: string): Shape {
+function onlyInRetell(reader: RetellReader, type: string, id: Json | undefined, libraryKind: string): Shape {
   const part = `${type} ${textOf(id)}`.trim();
   reader.notes.add(
     `The ${part} is not in the file, and Retell has no file for one, so its step is a stand-in. To run it here, make ${libraryKind} in the Library with its settings from Retell, and put a Use a tool step in the stand-in's place.`,
@@ -35,7 +35,7 @@ function absent(type: string, id: Json | undefined, node: JsonObject): Shape {
   return { kind: "stand-in", config, missing: { type, id: textOf(id), name } };
 }
 
-function toolStep(reader: Reader, node: JsonObject, config: JsonObject): Shape {
+function toolStep(reader: RetellReader, node: JsonObject, config: JsonObject): Shape {
   if (node.wait_for_result === false)
     reader.notes.add(
       "Some tools do not wait for their result in Retell. Test calls here always wait for it.",
@@ -43,7 +43,7 @@ function toolStep(reader: Reader, node: JsonObject, config: JsonObject): Shape {
   return { kind: "use-tool", config: { ...config, line: reader.lineWhileRunning(node) } };
 }
 
-function shapeOf(reader: Reader, place: Place, node: JsonObject): Shape {
+function shapeOf(reader: RetellReader, scope: FlowScope, node: JsonObject): Shape {
   const spoken = (kind: string): Shape => ({
     kind,
     config: { line: reader.lineWhileRunning(node) },
@@ -56,7 +56,7 @@ function shapeOf(reader: Reader, place: Place, node: JsonObject): Shape {
       return { kind: "conversation", config: mode === "fixed" ? { opening: text } : { instruction: text } };
     }
     case "end":
-      return spoken(place.isComponent ? "return" : "end");
+      return spoken(scope.isComponent ? "return" : "end");
     case "bridge_transfer":
       return spoken("bridge");
     case "cancel_transfer":
@@ -72,7 +72,7 @@ function shapeOf(reader: Reader, place: Place, node: JsonObject): Shape {
         : { kind: "branch", config: {} };
     }
     case "function": {
-      const item = findTool(place, node.tool_id);
+      const item = findTool(scope, node.tool_id);
       return item
         ? toolStep(reader, node, { item: item.id })
         : onlyInRetell(reader, "tool", node.tool_id, "an API tool");
@@ -81,7 +81,7 @@ function shapeOf(reader: Reader, place: Place, node: JsonObject): Shape {
       return toolStep(reader, node, { item: readCode(reader, node).id });
     case "mcp": {
       const tool = textOf(node.mcp_tool_name);
-      const server = findServer(place, node, tool);
+      const server = findServer(scope, node, tool);
       if (!server) return onlyInRetell(reader, "MCP server", node.mcp_id, "an MCP server");
       return toolStep(reader, node, {
         item: server.id,
@@ -111,7 +111,7 @@ function shapeOf(reader: Reader, place: Place, node: JsonObject): Shape {
       return { kind: "send-text", config: { message: { ...line, text } }, slots };
     }
     case "transfer_call":
-      return { kind: "transfer", ...readTransfer(reader, place, node, false), slots: { edge: "failed" } };
+      return { kind: "transfer", ...readTransfer(reader, scope, node, false), slots: { edge: "failed" } };
     case "agent_swap": {
       const missing = missingAgent("agent", textOf(node.agent_id));
       const outcomes = [TAKES_THE_CALL, { id: "failed", label: "Fails", leads: "failure" }];
@@ -127,7 +127,11 @@ function shapeOf(reader: Reader, place: Place, node: JsonObject): Shape {
   }
 }
 
-function conditionsOf(reader: Reader, edges: Json | undefined, ids: UniqueNames): [Condition, JsonObject][] {
+function conditionsOf(
+  reader: RetellReader,
+  edges: Json | undefined,
+  ids: UniqueNames,
+): [Condition, JsonObject][] {
   return objectsOf(edges).flatMap((edge, index): [Condition, JsonObject][] => {
     const given = objectOf(edge.transition_condition);
     const test =
@@ -145,7 +149,7 @@ function conditionsOf(reader: Reader, edges: Json | undefined, ids: UniqueNames)
   });
 }
 
-function readAnywhere(reader: Reader, step: Step, setting: JsonObject, ids: UniqueNames): void {
+function readAnywhere(reader: RetellReader, step: Step, setting: JsonObject, ids: UniqueNames): void {
   if (textOf(setting.condition).trim() === "") return;
   const goBack = conditionsOf(reader, setting.go_back_conditions, ids).map(([condition]) => condition);
   const coolDown = numberOf(setting.cool_down);
@@ -157,8 +161,8 @@ function readAnywhere(reader: Reader, step: Step, setting: JsonObject, ids: Uniq
   };
 }
 
-function readConversation(reader: Reader, place: Place, step: Step, node: JsonObject): void {
-  readTools(reader, place, step, node.tools, node.tool_ids);
+function readConversation(reader: RetellReader, scope: FlowScope, step: Step, node: JsonObject): void {
+  readTools(reader, scope, step, node.tools, node.tool_ids);
   const [after, count] = [numberOf(node.reminder_trigger_ms), numberOf(node.reminder_max_count)];
   if (after === undefined && count === undefined) return;
   step.silence = {
@@ -167,8 +171,8 @@ function readConversation(reader: Reader, place: Place, step: Step, node: JsonOb
   };
 }
 
-function readNode(reader: Reader, place: Place, step: Step, node: JsonObject): void {
-  const { kind, config, links, slots, missing } = shapeOf(reader, place, node);
+function readNode(reader: RetellReader, scope: FlowScope, step: Step, node: JsonObject): void {
+  const { kind, config, links, slots, missing } = shapeOf(reader, scope, node);
   Object.assign(
     step,
     { kind, config, links: { ...links } },
@@ -181,7 +185,7 @@ function readNode(reader: Reader, place: Place, step: Step, node: JsonObject): v
       reader.notes.add(
         'Some edges name their step as "destination". They are linked here; Retell may ignore them.',
       );
-    const target = place.steps.get(id);
+    const target = scope.steps.get(id);
     if (target !== undefined) step.links[exit] = target;
     else if (id !== "")
       reader.notes.add(
@@ -200,36 +204,37 @@ function readNode(reader: Reader, place: Place, step: Step, node: JsonObject): v
   if (kind === "conversation") {
     if (link("next", node.skip_response_edge)) step.config = { ...config, leaves: "immediately" };
     else if (link("next", node.always_edge)) step.config = { ...config, leaves: "reply" };
-    readConversation(reader, place, step, node);
-    if (node.type === "subagent" || step.tools) (markOf(step) as Mark).type = textOf(node.type);
+    readConversation(reader, scope, step, node);
+    if (node.type === "subagent" || step.tools) (retellInfo(step) as RetellInfo).type = textOf(node.type);
   } else if (!slots && !Object.hasOwn(step.links, "otherwise") && node.always_edge)
     link("otherwise", node.always_edge);
-  if (node.always_edge && step.config.leaves !== "reply") (markOf(step) as Mark).wiring = wiringOf(step);
+  if (node.always_edge && step.config.leaves !== "reply")
+    (retellInfo(step) as RetellInfo).wiring = wiringOf(step);
   readAnywhere(reader, step, objectOf(node.global_node_setting), ids);
 }
 
-export function readPosition(reader: Reader, id: string, position: Json | undefined): void {
+export function readPosition(reader: RetellReader, id: string, position: Json | undefined): void {
   const [x, y] = [numberOf(objectOf(position).x), numberOf(objectOf(position).y)];
   if (x !== undefined && y !== undefined)
     reader.positions.set(id, { x: clamp(x, -1e7, 1e7), y: clamp(y, -1e7, 1e7) });
 }
 
 /** Gives each node its step, so that links can be followed in any order. The result fills the steps in. */
-export function claimNodes(reader: Reader, place: Place, holder: JsonObject): () => void {
+export function claimNodes(reader: RetellReader, scope: FlowScope, holder: JsonObject): () => void {
   const claimed = objectsOf(holder.nodes).map((node, index) => {
     const original = textOf(node.id);
-    const mark: Mark = {};
+    const info: RetellInfo = {};
     const draft = { id: original || `node-${index + 1}`, kind: "", name: textOf(node.name) || original };
-    const step = reader.addStep(place.flow, draft, mark);
-    reader.originals.set(Object.assign(mark, { of: step.id }), node);
-    if (original !== "" && !place.steps.has(original)) {
-      place.steps.set(original, step.id);
-      if (original !== step.id) mark.id = original;
+    const step = reader.addStep(scope.flow, draft, info);
+    reader.originals.set(Object.assign(info, { of: step.id }), node);
+    if (original !== "" && !scope.steps.has(original)) {
+      scope.steps.set(original, step.id);
+      if (original !== step.id) info.id = original;
     }
     readPosition(reader, step.id, node.display_position);
     return [step, node] as const;
   });
   return () => {
-    for (const [step, node] of claimed) readNode(reader, place, step, node);
+    for (const [step, node] of claimed) readNode(reader, scope, step, node);
   };
 }

@@ -2,13 +2,13 @@ import type { JsonObject } from "../../../utils/json.ts";
 import type { Condition, Step } from "../../../engine/document/project.ts";
 import { objectOf, objectsOf, textOf } from "../../../utils/loose-json.ts";
 import { UniqueNames } from "../../../utils/unique-names.ts";
-import type { Mark } from "../marks.ts";
+import type { RetellInfo } from "../source-info.ts";
 import { readLibrary } from "./library.ts";
 import { OWN_EXITS } from "./nodes.ts";
-import type { Place, Reader } from "./reader.ts";
+import type { FlowScope, RetellReader } from "./reader.ts";
 import { readTools, extractionRows } from "./tools.ts";
 
-function readState(reader: Reader, place: Place, step: Step, state: JsonObject): void {
+function readState(reader: RetellReader, scope: FlowScope, step: Step, state: JsonObject): void {
   const ids = new UniqueNames(OWN_EXITS);
   const collect = new Map<string, JsonObject>();
   const conditions = objectsOf(state.edges).map((edge): Condition => {
@@ -21,7 +21,7 @@ function readState(reader: Reader, place: Place, step: Step, state: JsonObject):
     const parameters = rows.map(({ variable }) => textOf(variable));
     for (const row of rows) collect.set(textOf(row.variable), row);
     const id = ids.take(`${step.id}-to-${to}`);
-    const target = place.steps.get(to);
+    const target = scope.steps.get(to);
     if (target !== undefined) step.links[id] = target;
     const text =
       reader.template(edge.description).trim() === ""
@@ -34,26 +34,26 @@ function readState(reader: Reader, place: Place, step: Step, state: JsonObject):
     instruction: reader.template(state.state_prompt),
     ...(collect.size > 0 && { collect: [...collect.values()] }),
   };
-  readTools(reader, place, step, state.tools);
+  readTools(reader, scope, step, state.tools);
 }
 
 /** Reads a single-prompt agent into the Agent, and a multi-prompt agent's states into Conversations. */
-export function readPrompts(reader: Reader, place: Place, agent: Step, body: JsonObject): void {
-  readLibrary(reader, place, { mcps: body.mcps });
+export function readPrompts(reader: RetellReader, scope: FlowScope, agent: Step, body: JsonObject): void {
+  readLibrary(reader, scope, { mcps: body.mcps });
   const states = objectsOf(body.states).map((state) => {
     const name = textOf(state.name);
-    const mark: Mark = {};
-    const step = reader.addStep(place.flow, { id: name || "state", kind: "conversation", name }, mark);
-    reader.originals.set(mark, state);
-    if (!place.steps.has(name)) place.steps.set(name, step.id);
+    const info: RetellInfo = {};
+    const step = reader.addStep(scope.flow, { id: name || "state", kind: "conversation", name }, info);
+    reader.originals.set(info, state);
+    if (!scope.steps.has(name)) scope.steps.set(name, step.id);
     return [step, state] as const;
   });
-  readTools(reader, place, agent, body.general_tools);
-  for (const [step, state] of states) readState(reader, place, step, state);
+  readTools(reader, scope, agent, body.general_tools);
+  for (const [step, state] of states) readState(reader, scope, step, state);
 
   const greeting = reader.template(body.begin_message);
   const steps = states.map(([step]) => step);
-  const first = steps.find(({ id }) => id === place.steps.get(textOf(body.starting_state))) ?? steps[0];
+  const first = steps.find(({ id }) => id === scope.steps.get(textOf(body.starting_state))) ?? steps[0];
   const comesBack = steps.some(({ links }) => Object.values(links).includes(first?.id ?? ""));
   if (!first || (greeting !== "" && comesBack)) {
     // The greeting is said once, so it cannot be the opening of a state that the call returns to.

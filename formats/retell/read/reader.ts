@@ -13,7 +13,7 @@ import type { Line } from "../../../engine/kinds/field.ts";
 import type { Missing } from "../../format.ts";
 import { clamp, numberOf, objectOf } from "../../../utils/loose-json.ts";
 import { UniqueNames } from "../../../utils/unique-names.ts";
-import type { Mark } from "../marks.ts";
+import type { RetellInfo } from "../source-info.ts";
 import { VariableReader } from "./variables.ts";
 
 export const NO_LINE: Line = { mode: "fixed", text: "" };
@@ -28,7 +28,7 @@ export function secondsOf(
 }
 
 /** A flow or component of the file, while its nodes are read. */
-export interface Place {
+export interface FlowScope {
   flow: Flow;
   /** The id of the Agent step or subflow that its tools belong to. */
   home: string;
@@ -40,11 +40,11 @@ export interface Place {
   /** The placeholder for each transfer agent that is not in the file. */
   transferAgents: Map<string, string>;
   /** The flow around a component. */
-  outer?: Place;
+  outer?: FlowScope;
 }
 
 /** Gathers what one file adds to a project, with ids that clash with nothing already there. */
-export class Reader {
+export class RetellReader {
   readonly flows: Flow[];
   readonly destinations: Destination[];
   readonly library: LibraryItem[];
@@ -53,7 +53,7 @@ export class Reader {
   readonly positions = new Map<string, Position>();
   readonly notes = new Set<string>();
   /** The part of the file that each mark is measured against. */
-  readonly originals = new Map<Mark, JsonObject>();
+  readonly originals = new Map<RetellInfo, JsonObject>();
   /** Our subflow for each component id. */
   readonly components = new Map<string, Flow>();
   /** What has been made once and is used again, by a key that describes it. */
@@ -83,27 +83,27 @@ export class Reader {
     this.settings = settings;
   }
 
-  place(flow: Flow, home: string, outer?: Place): Place {
+  scope(flow: Flow, home: string, outer?: FlowScope): FlowScope {
     const maps = { steps: new Map(), tools: new Map(), servers: new Map(), transferAgents: new Map() };
     return { flow, home, isComponent: home === flow.id, outer, ...maps };
   }
 
   /** An `origin` whose residue will be measured against `original`. */
-  origin(original: JsonObject, mark: Mark = {}): JsonObject {
-    this.originals.set(mark, original);
-    return { retell: mark };
+  origin(original: JsonObject, info: RetellInfo = {}): JsonObject {
+    this.originals.set(info, original);
+    return { retell: info };
   }
 
   /** Adds a step that the file has no node for. */
   addStep(
     flow: Flow,
     step: Partial<Step> & Pick<Step, "id" | "kind">,
-    mark: Mark = {},
+    info: RetellInfo = {},
     missing?: Missing,
   ): Step {
     const id = this.stepIds.take(step.id);
     const origin = {
-      retell: Object.assign(mark, this.stepHome && { home: this.stepHome }),
+      retell: Object.assign(info, this.stepHome && { home: this.stepHome }),
       ...(missing && { missing }),
     };
     const added = { name: "", config: {}, links: {}, ...step, id, origin };

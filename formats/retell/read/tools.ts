@@ -4,15 +4,15 @@ import type { Attachment, Step } from "../../../engine/document/project.ts";
 import { toolName } from "../../../nodes/use-tool/tool-name.ts";
 import { listOf, objectOf, objectsOf, textOf } from "../../../utils/loose-json.ts";
 import { UniqueNames } from "../../../utils/unique-names.ts";
-import { DEFAULT_SECONDS } from "../names.ts";
+import { DEFAULT_SECONDS } from "../dialect.ts";
 import { findServer, findTool, readCode, readRequestTool, responseFieldsOf } from "./library.ts";
-import { secondsOf, type Place, type Reader } from "./reader.ts";
+import { secondsOf, type FlowScope, type RetellReader } from "./reader.ts";
 import { addDestination, readTransfer, swapTarget } from "./transfers.ts";
 
 export const TEMPLATE_TEXT = "Ask the caller to send their details by text.";
 
 /** Rows for Extract or Collect, from Retell's variables or from the properties of a JSON Schema. */
-export function extractionRows(reader: Reader, variables: readonly JsonObject[]): JsonObject[] {
+export function extractionRows(reader: RetellReader, variables: readonly JsonObject[]): JsonObject[] {
   const rows = variables
     .filter(({ name }) => textOf(name).trim() !== "")
     .map((given) => {
@@ -31,7 +31,7 @@ export function extractionRows(reader: Reader, variables: readonly JsonObject[])
 
 type Read = Pick<Attachment, "kind" | "config"> & { describesItself?: boolean };
 
-function readTool(reader: Reader, place: Place, step: Step, tool: JsonObject): Read | undefined {
+function readTool(reader: RetellReader, scope: FlowScope, step: Step, tool: JsonObject): Read | undefined {
   const name = toolName(textOf(tool.name));
   const named = (kind: string, config: JsonObject): Read => ({ kind, config: { ...config, toolName: name } });
   switch (tool.type) {
@@ -55,10 +55,10 @@ function readTool(reader: Reader, place: Place, step: Step, tool: JsonObject): R
       return named("send-text", { message: { mode: text === undefined ? "prompt" : "fixed", text: words } });
     }
     case "transfer_call": {
-      const read = readTransfer(reader, place, tool, true);
+      const read = readTransfer(reader, scope, tool, true);
       const transfer = { id: `${step.id}-${name}`, kind: "transfer", name: textOf(tool.name), ...read };
       const destination = textOf(read.config.destination);
-      step.links[`to:${destination}`] = reader.addStep(place.flow, transfer, { role: "inline" }).id;
+      step.links[`to:${destination}`] = reader.addStep(scope.flow, transfer, { role: "inline" }).id;
       return named("transfer-tool", { destinations: [destination] });
     }
     case "agent_swap": {
@@ -66,7 +66,7 @@ function readTool(reader: Reader, place: Place, step: Step, tool: JsonObject): R
       return named("transfer-tool", { destinations: [addDestination(reader, name, target, false)] });
     }
     case "mcp": {
-      const server = findServer(place, tool, textOf(tool.name));
+      const server = findServer(scope, tool, textOf(tool.name));
       const responseFields = responseFieldsOf(reader, tool);
       return (
         server && { kind: "use-tool", config: { item: server.id, tool: textOf(tool.name), responseFields } }
@@ -88,8 +88,8 @@ function readTool(reader: Reader, place: Place, step: Step, tool: JsonObject): R
 
 /** Switches on the tools of a node, state or agent: those named by id, then those that it holds itself. */
 export function readTools(
-  reader: Reader,
-  place: Place,
+  reader: RetellReader,
+  scope: FlowScope,
   step: Step,
   inline: Json | undefined,
   byId?: Json,
@@ -102,7 +102,7 @@ export function readTools(
     return [];
   };
   const listed = listOf(byId).flatMap((id): Attachment[] => {
-    const item = findTool(place, id);
+    const item = findTool(scope, id);
     if (!item) return skip(id);
     return [
       {
@@ -114,7 +114,7 @@ export function readTools(
     ];
   });
   const held = objectsOf(inline).flatMap((tool): Attachment[] => {
-    const read = readTool(reader, place, step, tool);
+    const read = readTool(reader, scope, step, tool);
     if (!read) return skip(tool.name);
     const { kind, config, describesItself } = read;
     const description = describesItself ? "" : reader.template(tool.description);

@@ -6,13 +6,13 @@ import type { Destination, Flow, Step } from "../../../engine/document/project.t
 import type { Line } from "../../../engine/kinds/field.ts";
 import type { Missing } from "../../format.ts";
 import { objectOf, textOf } from "../../../utils/loose-json.ts";
-import { DEFAULT_SECONDS } from "../names.ts";
-import { NO_LINE, secondsOf, type Place, type Reader } from "./reader.ts";
+import { DEFAULT_SECONDS } from "../dialect.ts";
+import { NO_LINE, secondsOf, type FlowScope, type RetellReader } from "./reader.ts";
 
 type Target = Pick<Destination, "type" | "live" | "extension">;
 
 /** `shared` lets steps that dial the same number use one destination. */
-export function addDestination(reader: Reader, name: string, target: Target, shared: boolean): string {
+export function addDestination(reader: RetellReader, name: string, target: Target, shared: boolean): string {
   const key = `destination ${JSON.stringify(target)}`;
   const known = shared ? reader.made.get(key) : undefined;
   if (known) return known;
@@ -25,7 +25,7 @@ export function addDestination(reader: Reader, name: string, target: Target, sha
   return id;
 }
 
-function targetOf(reader: Reader, part: JsonObject): Target {
+function targetOf(reader: RetellReader, part: JsonObject): Target {
   const given = objectOf(part.transfer_destination);
   if (given.type === "inferred") return { type: "model", live: reader.template(given.prompt) };
   const extension = reader.template(given.extension);
@@ -39,7 +39,7 @@ function targetOf(reader: Reader, part: JsonObject): Target {
   return { type: part.ignore_e164_validation === true ? "variable" : "phone", live, ...more };
 }
 
-function handOffLine(reader: Reader, option: Json | undefined): Line {
+function handOffLine(reader: RetellReader, option: Json | undefined): Line {
   const { type, prompt, message } = objectOf(option);
   if (type === "static_message") return { mode: "fixed", text: reader.template(message) };
   return textOf(prompt) === "" ? NO_LINE : { mode: "prompt", text: reader.template(prompt) };
@@ -51,7 +51,7 @@ export function missingAgent(type: string, id: string): Missing {
 
 /** An Agent for one that is only named, and the stand-in that it goes on to. */
 function placeholderAgent(
-  reader: Reader,
+  reader: RetellReader,
   flow: Flow,
   missing: Missing,
   outcomes: JsonObject[],
@@ -79,28 +79,28 @@ function placeholderAgent(
   return [agent, standIn];
 }
 
-function transferAgent(reader: Reader, place: Place, id: string): string {
-  const known = place.transferAgents.get(id);
+function transferAgent(reader: RetellReader, scope: FlowScope, id: string): string {
+  const known = scope.transferAgents.get(id);
   if (known) return known;
   const outcomes = [
     { id: "bridge", label: "Bridges", leads: "exit" },
     { id: "cancel", label: "Cancels", leads: "exit" },
   ];
-  const [agent, standIn] = placeholderAgent(reader, place.flow, missingAgent("transfer agent", id), outcomes);
+  const [agent, standIn] = placeholderAgent(reader, scope.flow, missingAgent("transfer agent", id), outcomes);
   for (const { id: kind } of outcomes)
     standIn.links[kind] = reader.addStep(
-      place.flow,
+      scope.flow,
       { id: `${agent.id}-${kind}`, kind },
       { role: "placeholder" },
     ).id;
-  place.transferAgents.set(id, agent.id);
+  scope.transferAgents.set(id, agent.id);
   return agent.id;
 }
 
 export const TAKES_THE_CALL = { id: "connected", label: "Takes the call", leads: "away" };
 
 /** The Agent step for the target of an agent swap tool. */
-export function swapTarget(reader: Reader, id: string): string {
+export function swapTarget(reader: RetellReader, id: string): string {
   const known = reader.made.get(`agent ${id}`);
   if (known) return known;
   const [agent] = placeholderAgent(reader, reader.flows[0] as Flow, missingAgent("agent", id), [
@@ -112,8 +112,8 @@ export function swapTarget(reader: Reader, id: string): string {
 
 /** A Transfer's settings from a transfer node or a transfer tool. */
 export function readTransfer(
-  reader: Reader,
-  place: Place,
+  reader: RetellReader,
+  scope: FlowScope,
   part: JsonObject,
   isTool: boolean,
 ): Pick<Step, "config" | "links"> {
@@ -140,6 +140,6 @@ export function readTransfer(
       briefingSeconds: secondsOf(briefing.transfer_timeout_ms, DEFAULT_SECONDS.briefing, 1, 3600),
       onTimeout: briefing.action_on_timeout === "bridge_transfer" ? "bridge" : "cancel",
     },
-    links: { briefing: transferAgent(reader, place, textOf(objectOf(briefing.transfer_agent).agent_id)) },
+    links: { briefing: transferAgent(reader, scope, textOf(objectOf(briefing.transfer_agent).agent_id)) },
   };
 }

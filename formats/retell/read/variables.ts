@@ -12,8 +12,8 @@ import type { Json } from "../../../utils/json.ts";
 import type { Variable } from "../../../engine/document/project.ts";
 import { objectOf, textOf } from "../../../utils/loose-json.ts";
 import { UniqueNames } from "../../../utils/unique-names.ts";
-import { markOf, type Mark } from "../marks.ts";
-import { SYSTEM_FACTS, ZONED_NAME } from "../names.ts";
+import { retellInfo, type RetellInfo } from "../source-info.ts";
+import { SYSTEM_FACTS, ZONED_NAME } from "../dialect.ts";
 
 /** Retell fills these in from the contact or the call, and Callboard has no fact for them. */
 const SUPPLIED = ["first_name", "last_name", "do_not_call", "session_duration"];
@@ -47,7 +47,7 @@ export class VariableReader {
       "_",
     );
     for (const variable of earlier)
-      this.#seen.set(markOf(variable)?.id ?? variable.name, { name: variable.name, types: new Set() });
+      this.#seen.set(retellInfo(variable)?.id ?? variable.name, { name: variable.name, types: new Set() });
   }
 
   #see(written: string): Seen {
@@ -101,11 +101,11 @@ export class VariableReader {
       return types.every((type) => type === variable.type) ? variable : { ...variable, type: "any" };
     });
     const added = [...fresh.values()].map(({ original, name, types, initial }): Variable => {
-      const mark: Mark = name === original ? { home, named: name } : { home, id: original, of: name };
+      const info: RetellInfo = name === original ? { home, named: name } : { home, id: original, of: name };
       const system = types.size === 0 ? systemVariable(original, isChat) : undefined;
-      if (system) return { name, type: "text", ...system, origin: { retell: { ...mark, role: "system" } } };
+      if (system) return { name, type: "text", ...system, origin: { retell: { ...info, role: "system" } } };
       const type = types.size > 1 ? "any" : ([...types][0] ?? "text");
-      return { name, type, ...(initial !== undefined && { initial, input: true }), origin: { retell: mark } };
+      return { name, type, ...(initial !== undefined && { initial, input: true }), origin: { retell: info } };
     });
     return [...earlier, ...added];
   }

@@ -8,19 +8,19 @@ import { agentForm, type AgentConfig } from "../../../nodes/agent/form.ts";
 import { start } from "../../../nodes/start/kind.ts";
 import { voicemail } from "../../../nodes/voicemail/kind.ts";
 import { clamp } from "../../../utils/loose-json.ts";
-import { isImported, markOf, type FileMark } from "../marks.ts";
+import { isImported, retellInfo, type FileInfo } from "../source-info.ts";
 import { flowFields } from "./flow.ts";
 import { analysisData, withPause } from "./instead-of-tools.ts";
 import { localeOf } from "./languages.ts";
 import { fitsPrompts, promptFields } from "./prompts.ts";
 import type { Region } from "./regions.ts";
-import { defined, milliseconds, type Writer } from "./writer.ts";
+import { defined, milliseconds, type RetellWriter } from "./writer.ts";
 
 const DEFAULT_VOICE = "retell-Cimo";
 const DEFAULT_MODEL = { type: "cascading", model: "gpt-4.1" };
 const BRIEFING_VARIABLES = ["original_transcript", "original_call_id", "transfer_destination"];
 
-function promptOf(writer: Writer, { agent, steps }: Region, config: AgentConfig): string {
+function promptOf(writer: RetellWriter, { agent, steps }: Region, config: AgentConfig): string {
   if (!agent) return "";
   if (isImported(agent)) return writer.text(withPause(config.prompt, agent));
   for (const step of config.isTransferAgent ? steps : []) {
@@ -40,7 +40,11 @@ function promptOf(writer: Writer, { agent, steps }: Region, config: AgentConfig)
   );
 }
 
-function languageOf(writer: Writer, agent: Step | undefined, { languages, anyLanguage }: AgentConfig): Json {
+function languageOf(
+  writer: RetellWriter,
+  agent: Step | undefined,
+  { languages, anyLanguage }: AgentConfig,
+): Json {
   const locales = languages.flatMap(({ language, voice }) => {
     if (!agent || language.trim() === "") return [];
     const locale = localeOf(language) ?? (isImported(agent) ? language : undefined);
@@ -53,7 +57,7 @@ function languageOf(writer: Writer, agent: Step | undefined, { languages, anyLan
   return anyLanguage ? "multi" : locales.length > 1 ? [...new Set(locales)] : (locales[0] ?? "en-US");
 }
 
-function voicemailOption(writer: Writer, steps: readonly Step[]): JsonObject | undefined {
+function voicemailOption(writer: RetellWriter, steps: readonly Step[]): JsonObject | undefined {
   const holder = steps
     .flatMap((step) => [step, ...(step.tools ?? []).filter(({ off }) => !off)])
     .find(({ kind }) => kind === "voicemail");
@@ -66,7 +70,7 @@ function channelOf({ channels }: AgentConfig): string {
   return channels.includes("chat") && !channels.includes("phone") ? "chat" : "phone";
 }
 
-function agentSettings(writer: Writer, region: Region, config: AgentConfig): JsonObject {
+function agentSettings(writer: RetellWriter, region: Region, config: AgentConfig): JsonObject {
   const { agent, steps, subflows } = region;
   const own = steps.filter((step) => step.kind !== "agent" || step === agent);
   const { settings, name } = writer.project;
@@ -99,15 +103,15 @@ function agentSettings(writer: Writer, region: Region, config: AgentConfig): Jso
   });
 }
 
-export function inList(file: FileMark | undefined, value: JsonObject): Json {
+export function inList(file: FileInfo | undefined, value: JsonObject): Json {
   return file?.list ? [...file.list.before, value, ...file.list.after] : value;
 }
 
 /** One agent's file: in the wrapper that it came in, or else in the one that the dashboard imports. */
-export function agentFile(writer: Writer, region: Region): Json {
+export function agentFile(writer: RetellWriter, region: Region): Json {
   const { agent, isMain, steps } = region;
   const config = readConfig(agentForm, agent?.config ?? {});
-  const file = markOf(agent)?.file;
+  const file = retellInfo(agent)?.file;
   const asPrompts = agent && file?.type === "llm" && fitsPrompts(writer, region);
   const keepsForm = asPrompts || file?.type === "flow";
   if (agent && file?.type === "llm" && !asPrompts)

@@ -8,7 +8,7 @@ import {
   unchain,
 } from "../../../expression-lang/index.ts";
 import type { JsonObject } from "../../../utils/json.ts";
-import { BARE_NAME } from "../names.ts";
+import { BARE_NAME } from "../dialect.ts";
 import type { VariableWriter } from "./variables.ts";
 
 // A rule as Retell's flat list of comparisons, where that list gives the same answer for every value.
@@ -44,7 +44,7 @@ function argumentOf(part: Expression, name: string): Expression | undefined {
   return part.type === "call" && part.name === name ? part.args[0] : undefined;
 }
 
-class Lowering {
+class EquationWriter {
   readonly #variables: VariableWriter;
 
   constructor(variables: VariableWriter) {
@@ -168,8 +168,8 @@ class Lowering {
 export function equationCondition(source: string, variables: VariableWriter): JsonObject | undefined {
   const { tree, problems } = parse(source);
   if (problems.length > 0) return undefined;
-  const lowering = new Lowering(variables);
-  const options = flatten(tree, "or").map((option) => lowering.all(option));
+  const writer = new EquationWriter(variables);
+  const options = flatten(tree, "or").map((option) => writer.all(option));
   const isFlat = options.every(
     (clauses, index) =>
       clauses &&

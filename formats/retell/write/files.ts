@@ -2,12 +2,12 @@ import type { Json } from "../../../utils/json.ts";
 import { mainFlow } from "../../../engine/document/lookup.ts";
 import type { Flow, Step } from "../../../engine/document/project.ts";
 import { textOf } from "../../../utils/loose-json.ts";
-import { isSame } from "../../residue.ts";
-import { isImported, markOf } from "../marks.ts";
+import { isSame } from "../../toolkit/round-trip.ts";
+import { isImported, retellInfo } from "../source-info.ts";
 import { agentFile, inList } from "./agent.ts";
 import { componentOf } from "./flow.ts";
 import { withRenames } from "./renames.ts";
-import type { Writer } from "./writer.ts";
+import type { RetellWriter } from "./writer.ts";
 
 export interface RetellFile {
   name: string;
@@ -17,18 +17,18 @@ export interface RetellFile {
 }
 
 /** Start, Agent, Subflow and End, as they were made to run a component that was opened by itself. */
-function onlyRunsComponent({ project }: Writer, agent: Step | undefined): boolean {
+function onlyRunsComponent({ project }: RetellWriter, agent: Step | undefined): boolean {
   const { steps } = mainFlow(project);
   const isUntouched = steps.length === 4 && steps.every(isImported) && textOf(agent?.config.prompt) === "";
-  return markOf(agent)?.file?.type === "component" && isUntouched;
+  return retellInfo(agent)?.file?.type === "component" && isUntouched;
 }
 
 /** A transfer agent has a card in each flow that uses it, and is one agent in Retell. */
-function withoutTwins(writer: Writer, files: readonly RetellFile[]): RetellFile[] {
+function withoutTwins(writer: RetellWriter, files: readonly RetellFile[]): RetellFile[] {
   const firsts = new Map<string, RetellFile>();
   return files.filter((file) => {
     const { agent, value } = file;
-    const id = markOf(agent)?.id;
+    const id = retellInfo(agent)?.id;
     const first = id === undefined ? undefined : firsts.get(id);
     if (id !== undefined && !first) firsts.set(id, file);
     if (!agent || !first) return true;
@@ -43,14 +43,14 @@ function withoutTwins(writer: Writer, files: readonly RetellFile[]): RetellFile[
 }
 
 /** Every file of an export, the main one first. */
-export function filesOf(writer: Writer): RetellFile[] {
+export function filesOf(writer: RetellWriter): RetellFile[] {
   const { project, regions } = writer;
   const first = regions.all[0]?.agent;
   const components = project.flows
-    .filter((flow) => markOf(flow)?.role === "shared")
+    .filter((flow) => retellInfo(flow)?.role === "shared")
     .map((flow: Flow) => ({
       name: flow.name,
-      value: inList(markOf(flow)?.file, componentOf(writer, flow, undefined)),
+      value: inList(retellInfo(flow)?.file, componentOf(writer, flow, undefined)),
     }));
   const isLone = components.length > 0 && onlyRunsComponent(writer, first);
   const agents = regions.all.slice(isLone ? 1 : 0).map((region) => ({

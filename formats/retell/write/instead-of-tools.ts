@@ -5,9 +5,9 @@ import { readConfig } from "../../../engine/kinds/config.ts";
 import { skill } from "../../../nodes/skill/kind.ts";
 import { toolName } from "../../../nodes/use-tool/tool-name.ts";
 import { textOf } from "../../../utils/loose-json.ts";
-import { describeTool } from "../../toolkit/losses.ts";
-import { readsVariables } from "../../toolkit/request.ts";
-import { unlessEmpty, type Writer } from "./writer.ts";
+import { describeTool } from "../../toolkit/export/losses.ts";
+import { readsVariables } from "../../toolkit/export/request.ts";
+import { unlessEmpty, type RetellWriter } from "./writer.ts";
 
 // Tools that Retell has as a prompt or as a setting.
 
@@ -24,7 +24,10 @@ export function runsOnlyAfterCall(item: LibraryItem | undefined): item is Librar
 }
 
 /** The skills that run after the call, as fields of the agent's post-call analysis. */
-export function analysisData(writer: Writer, steps: readonly Step[]): readonly JsonObject[] | undefined {
+export function analysisData(
+  writer: RetellWriter,
+  steps: readonly Step[],
+): readonly JsonObject[] | undefined {
   const fields = new Map<LibraryItem, JsonObject>();
   for (const step of steps) {
     for (const { kind, off, config } of step.tools ?? []) {

@@ -7,12 +7,12 @@ import { mcpServer } from "../../../nodes/mcp-server/kind.ts";
 import { form as useForm, type Config as UseConfig } from "../../../nodes/use-tool/form.ts";
 import { toolName } from "../../../nodes/use-tool/tool-name.ts";
 import { textOf } from "../../../utils/loose-json.ts";
-import { markOf } from "../marks.ts";
+import { retellInfo } from "../source-info.ts";
 import { runsOnlyAfterCall } from "./instead-of-tools.ts";
 import { itemId, requestOf, responseVariables } from "./requests.ts";
-import type { Sheet } from "./sheet.ts";
+import type { FlowWriter } from "./flow-writer.ts";
 import { whatsAppCode } from "./whatsapp.ts";
-import { milliseconds, type Writer } from "./writer.ts";
+import { milliseconds, type RetellWriter } from "./writer.ts";
 
 /** What a step's tools become. */
 export interface Toolbox {
@@ -22,7 +22,7 @@ export interface Toolbox {
   edges: JsonObject[];
 }
 
-export function noteUnknownItem(writer: Writer, step: Step, item: LibraryItem | undefined): void {
+export function noteUnknownItem(writer: RetellWriter, step: Step, item: LibraryItem | undefined): void {
   const label = writer.ctx.catalog.libraryKinds.get(item?.kind ?? "")?.label ?? "tool";
   writer.note(
     step,
@@ -31,7 +31,7 @@ export function noteUnknownItem(writer: Writer, step: Step, item: LibraryItem | 
   );
 }
 
-export function noteKnowledge(writer: Writer, step: Step, { name }: LibraryItem): void {
+export function noteKnowledge(writer: RetellWriter, step: Step, { name }: LibraryItem): void {
   writer.note(
     step,
     "approximated",
@@ -42,14 +42,14 @@ export function noteKnowledge(writer: Writer, step: Step, { name }: LibraryItem)
   );
 }
 
-export function noteUse(writer: Writer, step: Step, item: LibraryItem, use: UseConfig): void {
+export function noteUse(writer: RetellWriter, step: Step, item: LibraryItem, use: UseConfig): void {
   if (use.failureTo !== "")
     writer.note(step, "approximated", `Retell does not put the reason for a failure in ${use.failureTo}.`);
   if (item.kind === "mcp-server" && use.arguments.length > 0)
     writer.note(step, "approximated", "Retell's model supplies every argument of an MCP tool.");
 }
 
-export function codeFields(writer: Writer, step: Step, item: LibraryItem, use: UseConfig): JsonObject {
+export function codeFields(writer: RetellWriter, step: Step, item: LibraryItem, use: UseConfig): JsonObject {
   if (item.kind === "whatsapp") {
     const response_variables = responseVariables(writer, use.responseFields);
     return { type: "code", code: whatsAppCode(writer, step, item), response_variables };
@@ -70,13 +70,13 @@ export function codeFields(writer: Writer, step: Step, item: LibraryItem, use: U
 }
 
 export function libraryTools(
-  sheet: Sheet,
+  flowWriter: FlowWriter,
   holder: Step,
   attachment: Attachment,
   box: Toolbox,
   byId: boolean,
 ): JsonObject[] {
-  const { writer } = sheet;
+  const { writer } = flowWriter;
   const use = readConfig(useForm, attachment.config);
   const item = findLibraryItem(writer.project, use.item);
   if (item) noteUse(writer, holder, item, use);
@@ -92,13 +92,13 @@ export function libraryTools(
         !description &&
         !whenToUse &&
         !sayWhileRunning &&
-        markOf(attachment)?.role !== "inline"
+        retellInfo(attachment)?.role !== "inline"
       ) {
-        if (!markOf(attachment) || markOf(item)?.home === undefined) sheet.usedItems.add(item);
+        if (!retellInfo(attachment) || retellInfo(item)?.home === undefined) flowWriter.usedItems.add(item);
         box.ids.push(itemId(item));
         return [];
       }
-      const kept = writer.keep({ residue: markOf(item)?.residue }, tool);
+      const kept = writer.keep({ residue: retellInfo(item)?.residue }, tool);
       if (early.length === 0) return [kept];
       const name = toolName(`prepare_${textOf(tool.name)}`);
       const prepare = {
@@ -116,11 +116,11 @@ export function libraryTools(
         {
           ...codeFields(writer, holder, item, use),
           name: toolName(item.name),
-          description: textOf(item.config.description) || (markOf(item) ? "" : item.name),
+          description: textOf(item.config.description) || (retellInfo(item) ? "" : item.name),
         },
       ];
     case "mcp-server": {
-      if (!markOf(attachment)) sheet.usedItems.add(item);
+      if (!retellInfo(attachment)) flowWriter.usedItems.add(item);
       const listed = readConfig(mcpServer.form, item.config).tools;
       const picked =
         use.tool === ""

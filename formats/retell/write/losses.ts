@@ -7,12 +7,12 @@ import {
   recognizesCallers,
   UNPUBLISHED,
   UNRECOGNIZED,
-} from "../../toolkit/losses.ts";
-import { isImported } from "../marks.ts";
-import type { Writer } from "./writer.ts";
+} from "../../toolkit/export/losses.ts";
+import { isImported } from "../source-info.ts";
+import type { RetellWriter } from "./writer.ts";
 
 /** What a call here does by itself, with no node or tool to write, and Retell does not. */
-export function noteCallRules(writer: Writer): void {
+export function noteCallRules(writer: RetellWriter): void {
   const { ctx, project, regions } = writer;
   const start = startOf(ctx, mainFlow(project));
   if (start && recognizesCallers(project)) writer.note(start, "approximated", UNRECOGNIZED);

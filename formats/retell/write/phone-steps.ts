@@ -8,38 +8,38 @@ import { describeHours, scheduleForm } from "../../../nodes/opening-hours/schedu
 import { sendText } from "../../../nodes/send-text/kind.ts";
 import { sendTones } from "../../../nodes/send-tones/kind.ts";
 import { routing } from "./routing.ts";
-import { inWords, type Sheet } from "./sheet.ts";
+import { inWords, type FlowWriter } from "./flow-writer.ts";
 import { noteRecipient } from "./tools.ts";
 import { milliseconds } from "./writer.ts";
 
-export function keypadNode(sheet: Sheet, step: Step): JsonObject {
-  const { writer } = sheet;
+export function keypadNode(flowWriter: FlowWriter, step: Step): JsonObject {
+  const { writer } = flowWriter;
   const config = readConfig(keypadForm, step.config);
   const length = lengthWords(config);
   const note =
     "Retell has no keypad step: its model judges the entry and counts the tries, and silence ends the call.";
   writer.note(step, "approximated", note);
   const description = `The ${length} that the caller has just typed, with any leading zeros`;
-  const keep = sheet.add(step, "digits", {
+  const keep = flowWriter.add(step, "digits", {
     type: "extract_dynamic_variables",
     variables: [{ type: "string", name: writer.variables.nameOf(config.variable), description }],
-    else_edge: sheet.elseEdge(step, sheet.target(step, "complete")),
+    else_edge: flowWriter.elseEdge(step, flowWriter.target(step, "complete")),
   });
-  const gaveUp = sheet.target(step, "incomplete");
+  const gaveUp = flowWriter.target(step, "incomplete");
   const tries = `The caller has tried ${counted(config.tries, "time")} without typing ${length}`;
   return {
     type: "conversation",
     instruction: writer.instruction(config.prompt),
     allow_dtmf_interruption: config.keysInterrupt,
     edges: [
-      sheet.edge(step, "complete", inWords(`The caller has typed ${length} on the keypad`), keep),
-      ...(gaveUp ? [sheet.edge(step, "incomplete", inWords(tries), gaveUp)] : []),
+      flowWriter.edge(step, "complete", inWords(`The caller has typed ${length} on the keypad`), keep),
+      ...(gaveUp ? [flowWriter.edge(step, "incomplete", inWords(tries), gaveUp)] : []),
     ],
   };
 }
 
-export function openingHoursNode(sheet: Sheet, step: Step): JsonObject {
-  const { writer } = sheet;
+export function openingHoursNode(flowWriter: FlowWriter, step: Step): JsonObject {
+  const { writer } = flowWriter;
   const schedule = readConfig(scheduleForm, step.config);
   writer.note(step, "approximated", "Retell has no opening hours, so its model compares the time with them.");
   const now = `It is now {{current_time_${schedule.timezone.trim() || writer.project.settings.timezone}}}.`;
@@ -47,25 +47,27 @@ export function openingHoursNode(sheet: Sheet, step: Step): JsonObject {
     .map(({ date, everyYear }) => (everyYear ? `${date.slice(5)} (month-day) of any year` : date))
     .join(", ");
   const open = `${now} That is within these hours, the closing time excluded: ${describeHours(schedule).join("; ")}.`;
-  const holiday = days === "" ? undefined : sheet.target(step, "holiday");
+  const holiday = days === "" ? undefined : flowWriter.target(step, "holiday");
   return {
     type: "branch",
     edges: [
-      ...(holiday ? [sheet.edge(step, "holiday", inWords(`${now} Today is one of: ${days}.`), holiday)] : []),
-      sheet.edge(
+      ...(holiday
+        ? [flowWriter.edge(step, "holiday", inWords(`${now} Today is one of: ${days}.`), holiday)]
+        : []),
+      flowWriter.edge(
         step,
         "open",
         inWords(days === "" ? open : `${open} And today is none of: ${days}.`),
-        sheet.target(step, "open"),
+        flowWriter.target(step, "open"),
       ),
     ],
-    else_edge: sheet.elseEdge(step, sheet.target(step, "closed")),
+    else_edge: flowWriter.elseEdge(step, flowWriter.target(step, "closed")),
   };
 }
 
 /** The agent's own voicemail setting does the work. */
-export function voicemailNode(sheet: Sheet, step: Step): JsonObject {
-  const { writer } = sheet;
+export function voicemailNode(flowWriter: FlowWriter, step: Step): JsonObject {
+  const { writer } = flowWriter;
   writer.note(
     step,
     "rewritten",
@@ -77,22 +79,27 @@ export function voicemailNode(sheet: Sheet, step: Step): JsonObject {
       "approximated",
       "Retell hangs up after voicemail, so the steps that follow it never run.",
     );
-  return { type: "branch", else_edge: sheet.elseEdge(step, sheet.target(step, "person")) };
+  return { type: "branch", else_edge: flowWriter.elseEdge(step, flowWriter.target(step, "person")) };
 }
 
-export function smsNode(sheet: Sheet, step: Step): JsonObject {
+export function smsNode(flowWriter: FlowWriter, step: Step): JsonObject {
   const { message, to } = readConfig(sendText.form, step.config);
-  noteRecipient(sheet.writer, step, to);
+  noteRecipient(flowWriter.writer, step, to);
   return {
     type: "sms",
-    instruction: sheet.writer.instruction(message),
-    success_edge: sheet.edge(step, "sent", inWords("Sent successfully"), sheet.target(step, "sent")),
-    failed_edge: sheet.edge(step, "failed", inWords("Failed to send"), sheet.afterFailure(step)),
+    instruction: flowWriter.writer.instruction(message),
+    success_edge: flowWriter.edge(
+      step,
+      "sent",
+      inWords("Sent successfully"),
+      flowWriter.target(step, "sent"),
+    ),
+    failed_edge: flowWriter.edge(step, "failed", inWords("Failed to send"), flowWriter.afterFailure(step)),
   };
 }
 
-export function pressDigitNode(sheet: Sheet, step: Step): JsonObject {
-  const { writer } = sheet;
+export function pressDigitNode(flowWriter: FlowWriter, step: Step): JsonObject {
+  const { writer } = flowWriter;
   const { source, digits, instruction, delaySeconds } = readConfig(sendTones.form, step.config);
   if (source === "fixed")
     writer.note(
@@ -109,6 +116,6 @@ export function pressDigitNode(sheet: Sheet, step: Step): JsonObject {
       text: source === "fixed" ? `Press exactly these keys: ${digits}` : instruction,
     }),
     delay_ms: milliseconds(delaySeconds),
-    ...routing(sheet, step),
+    ...routing(flowWriter, step),
   };
 }

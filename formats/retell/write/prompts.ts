@@ -7,23 +7,23 @@ import { conversation } from "../../../nodes/conversation/kind.ts";
 import { toolName } from "../../../nodes/use-tool/tool-name.ts";
 import { textOf } from "../../../utils/loose-json.ts";
 import { UniqueNames } from "../../../utils/unique-names.ts";
-import { markOf } from "../marks.ts";
+import { retellInfo } from "../source-info.ts";
 import { itemsOf } from "./flow.ts";
 import { withPause } from "./instead-of-tools.ts";
 import type { Region } from "./regions.ts";
 import { mcpEntry } from "./requests.ts";
 import { extracted } from "./routing.ts";
-import { hasOpening, Sheet } from "./sheet.ts";
+import { hasOpening, FlowWriter } from "./flow-writer.ts";
 import { toolboxOf } from "./tools.ts";
 import { worksAsTool } from "./transfers.ts";
-import { defined, unlessEmpty, type Writer } from "./writer.ts";
+import { defined, unlessEmpty, type RetellWriter } from "./writer.ts";
 
-function firstState({ project }: Writer, agent: Step): Step | undefined {
+function firstState({ project }: RetellWriter, agent: Step): Step | undefined {
   return linkedStep(project, agent, agent.config.goesStraightOn === true ? "next" : "otherwise");
 }
 
 /** Whether an agent that came as prompts can still go back as prompts, which have no rules and no other steps. */
-export function fitsPrompts(writer: Writer, { agent, steps }: Region): boolean {
+export function fitsPrompts(writer: RetellWriter, { agent, steps }: Region): boolean {
   if (!agent) return false;
   const first = firstState(writer, agent);
   const linksFit = (step: Step): boolean =>
@@ -44,7 +44,7 @@ export function fitsPrompts(writer: Writer, { agent, steps }: Region): boolean {
     }
     if (step.kind !== "conversation") return worksAsTool(step);
     const { conditions = [] } = step;
-    const parameters = conditions.flatMap((condition) => markOf(condition)?.parameters ?? []);
+    const parameters = conditions.flatMap((condition) => retellInfo(condition)?.parameters ?? []);
     const { collect } = readConfig(conversation.form, step.config);
     return (
       (!hasOpening(step) || (step === first && !hasOpening(agent))) &&
@@ -56,7 +56,7 @@ export function fitsPrompts(writer: Writer, { agent, steps }: Region): boolean {
 }
 
 function parametersOf(
-  writer: Writer,
+  writer: RetellWriter,
   step: Step,
   names: readonly string[] | undefined,
 ): JsonObject | undefined {
@@ -73,8 +73,8 @@ function parametersOf(
 }
 
 /** The greeting, tools and states of a single-prompt or multi-prompt agent. */
-export function promptFields(writer: Writer, { steps }: Region, agent: Step): JsonObject {
-  const sheet = new Sheet(writer, agent, steps, agent);
+export function promptFields(writer: RetellWriter, { steps }: Region, agent: Step): JsonObject {
+  const flowWriter = new FlowWriter(writer, agent, steps, agent);
   const taken = new UniqueNames([], "_");
   const names = new Map(
     steps.flatMap((step) =>
@@ -82,15 +82,15 @@ export function promptFields(writer: Writer, { steps }: Region, agent: Step): Js
     ),
   );
   const toolsOf = (step: Step): readonly JsonObject[] | undefined =>
-    unlessEmpty(toolboxOf(sheet, step, [step], false).inline);
+    unlessEmpty(toolboxOf(flowWriter, step, [step], false).inline);
   const states = [...names].map(([step, name]) => {
     const edges = (step.conditions ?? []).flatMap((condition) => {
       const to = linkedStep(writer.project, step, condition.id);
-      const mark = markOf(condition);
-      const parameters = parametersOf(writer, step, mark?.parameters);
+      const info = retellInfo(condition);
+      const parameters = parametersOf(writer, step, info?.parameters);
       return to
         ? [
-            writer.keep(mark, {
+            writer.keep(info, {
               destination_state_name: names.get(to),
               description: writer.text(condition.text),
               parameters,
@@ -99,7 +99,7 @@ export function promptFields(writer: Writer, { steps }: Region, agent: Step): Js
         : [];
     });
     const state_prompt = writer.text(withPause(textOf(step.config.instruction), step));
-    return writer.keep(markOf(step), { name, state_prompt, edges, tools: toolsOf(step) });
+    return writer.keep(retellInfo(step), { name, state_prompt, edges, tools: toolsOf(step) });
   });
   const first = firstState(writer, agent);
   const greeting = readConfig(agentForm, agent.config).greeting.text || textOf(first?.config.opening);
@@ -108,6 +108,6 @@ export function promptFields(writer: Writer, { steps }: Region, agent: Step): Js
     general_tools: toolsOf(agent),
     states: unlessEmpty(states),
     starting_state: first && names.get(first),
-    mcps: unlessEmpty(itemsOf(sheet, "mcp-server").map((item) => mcpEntry(writer, item))),
+    mcps: unlessEmpty(itemsOf(flowWriter, "mcp-server").map((item) => mcpEntry(writer, item))),
   };
 }

@@ -4,7 +4,7 @@ import { graphOf } from "../../../engine/kinds/graph.ts";
 import type { ProjectContext } from "../../../engine/kinds/kind.ts";
 import { agentOf, conversationOf, startOf, waits } from "../../../engine/kinds/traits.ts";
 import { textOf } from "../../../utils/loose-json.ts";
-import { isPlaceholder, markOf } from "../marks.ts";
+import { isPlaceholder, retellInfo } from "../source-info.ts";
 
 // Retell keeps each agent in a file of its own, so one canvas is divided among its agents.
 
@@ -46,7 +46,7 @@ export class Regions {
     this.all = [main, ...others];
     const used = new Set(this.all.flatMap((region) => this.#addSubflows(region)));
     for (const flow of project.flows.slice(1)) {
-      const { home, role } = markOf(flow) ?? {};
+      const { home, role } = retellInfo(flow) ?? {};
       const holder = this.all.find(({ agent }) => agent?.id === home) ?? (used.has(flow) ? undefined : main);
       if (role !== "shared" && (home !== undefined || !used.has(flow))) holder?.subflows.push(flow);
     }
@@ -87,12 +87,14 @@ export class Regions {
           )
         : anywhere;
     const isOurs = (step: Step): boolean => {
-      const mark = markOf(step);
-      return flowOfStep(ctx.project, step.id) === flow && (!mark || (mark.home ?? agent?.id) === agent?.id);
+      const info = retellInfo(step);
+      return flowOfStep(ctx.project, step.id) === flow && (!info || (info.home ?? agent?.id) === agent?.id);
     };
     const added =
-      markOf(agent)?.file && !isMain ? flow.steps.filter((step) => markOf(step)?.home === agent?.id) : [];
-    const interrupters = interrupting.filter((step) => isOurs(step) && (isMain || !markOf(step)));
+      retellInfo(agent)?.file && !isMain
+        ? flow.steps.filter((step) => retellInfo(step)?.home === agent?.id)
+        : [];
+    const interrupters = interrupting.filter((step) => isOurs(step) && (isMain || !retellInfo(step)));
     const steps = this.#walk(
       [...seeds, ...added.filter((step) => !isPlaceholder(step)), ...interrupters],
       agent,
@@ -104,7 +106,7 @@ export class Regions {
     const found = new Set<Flow>();
     for (const step of region.steps) this.#noteSubflow(step, found);
     for (const flow of found) for (const step of this.stepsOf(flow)) this.#noteSubflow(step, found);
-    region.subflows = [...found].filter((flow) => markOf(flow)?.role !== "shared");
+    region.subflows = [...found].filter((flow) => retellInfo(flow)?.role !== "shared");
     return region.subflows;
   }
 

@@ -1,10 +1,10 @@
 import { replacePlaceholders } from "../../../expression-lang/index.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../../utils/json.ts";
 import { listOf } from "../../../utils/loose-json.ts";
-import { isSame } from "../../residue.ts";
-import type { Mark } from "../marks.ts";
-import { BARE_NAME, WRITTEN_OUT } from "../names.ts";
-import type { Writer } from "./writer.ts";
+import { isSame } from "../../toolkit/round-trip.ts";
+import type { RetellInfo } from "../source-info.ts";
+import { BARE_NAME, WRITTEN_OUT } from "../dialect.ts";
+import type { RetellWriter } from "./writer.ts";
 
 type Renames = ReadonlyMap<string, string>;
 
@@ -28,7 +28,7 @@ function renamed(value: Json, renames: Renames, key = ""): Json {
 }
 
 /** A file with each renamed variable's new name where the project cannot see it: in kept fields, descriptions and code. */
-export function withRenames({ project, variables }: Writer, file: Json): Json {
+export function withRenames({ project, variables }: RetellWriter, file: Json): Json {
   const inUse = new Set(project.variables.map(({ name }) => variables.nameOf(name)));
   const renames = new Map([...variables.renames].filter(([old]) => !inUse.has(old)));
   return renames.size > 0 ? renamed(file, renames) : file;
@@ -44,20 +44,20 @@ function withBareName(equation: Json, renames: Renames): Json {
 }
 
 /** An imported edge with its equations as the file wrote them, if nothing but their variables' names has changed. */
-export function keptButForNames(
-  writer: Writer,
-  mark: Mark | undefined,
+export function withOriginalEquations(
+  writer: RetellWriter,
+  info: RetellInfo | undefined,
   edge: JsonObject,
   isCopy: boolean,
 ): JsonObject | undefined {
   const { renames, importedNames } = writer.variables;
   const test = edge.transition_condition;
-  if (!mark?.residue || writer.measures(mark) || renames.size === 0) return undefined;
+  if (!info?.residue || writer.measures(info) || renames.size === 0) return undefined;
   if (!isJsonObject(test) || test.type !== "equation") return undefined;
   const before = renamed(test, importedNames);
   // Another variable may have taken an old name since.
   if (!isSame(renamed(before, renames), test)) return undefined;
-  const kept = writer.keep(mark, { ...edge, transition_condition: before }, isCopy);
+  const kept = writer.keep(info, { ...edge, transition_condition: before }, isCopy);
   if (kept.transition_condition === before) return undefined;
   const original = renamed(kept.transition_condition ?? null, renames);
   if (!isJsonObject(original) || !Array.isArray(original.equations)) return undefined;

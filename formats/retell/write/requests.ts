@@ -9,10 +9,10 @@ import { parametersFrom, type ArgumentRow } from "../../../nodes/use-tool/argume
 import { toolName } from "../../../nodes/use-tool/tool-name.ts";
 import type { Fidelity } from "../../format.ts";
 import { objectOf } from "../../../utils/loose-json.ts";
-import { lacksAddress, NO_ADDRESS, soleVariable } from "../../toolkit/request.ts";
-import { markOf } from "../marks.ts";
-import { CAL_TOOLS } from "../names.ts";
-import { defined, milliseconds, type Writer } from "./writer.ts";
+import { lacksAddress, NO_ADDRESS, soleVariable } from "../../toolkit/export/request.ts";
+import { retellInfo } from "../source-info.ts";
+import { CAL_TOOLS } from "../dialect.ts";
+import { defined, milliseconds, type RetellWriter } from "./writer.ts";
 
 type Pair = { name: string; value: string };
 type ResponseRow = { variable: string; path: string };
@@ -33,11 +33,11 @@ export interface Request {
 const PLAIN_USE: Use = { arguments: [], responseFields: [] };
 
 export function itemId(item: LibraryItem): string {
-  return markOf(item)?.id ?? item.id;
+  return retellInfo(item)?.id ?? item.id;
 }
 
 export function responseVariables(
-  { variables }: Writer,
+  { variables }: RetellWriter,
   rows: readonly ResponseRow[],
 ): JsonObject | undefined {
   const named = rows.filter(({ variable }) => variable !== "");
@@ -54,7 +54,7 @@ function record(pairs: readonly Pair[], fill: (text: string) => string): JsonObj
     : undefined;
 }
 
-export function mcpEntry(writer: Writer, item: LibraryItem): JsonObject {
+export function mcpEntry(writer: RetellWriter, item: LibraryItem): JsonObject {
   const { url, headers, query } = readConfig(mcpServer.form, item.config);
   const fill = (text: string): string => writer.text(text);
   const fields = {
@@ -64,7 +64,7 @@ export function mcpEntry(writer: Writer, item: LibraryItem): JsonObject {
     headers: record(headers, fill),
     query_params: record(query, fill),
   };
-  return writer.keep(markOf(item), fields);
+  return writer.keep(retellInfo(item), fields);
 }
 
 function schemaOf(row: ArgumentRow): JsonObject {
@@ -81,7 +81,7 @@ function authHeaders({ auth, token, keyHeader }: ApiToolConfig, notes: Request["
   return [{ name: "Authorization", value: "Basic {{vars.basic_credentials}}" }];
 }
 
-function calTool(writer: Writer, type: string, item: LibraryItem, config: ApiToolConfig): JsonObject {
+function calTool(writer: RetellWriter, type: string, item: LibraryItem, config: ApiToolConfig): JsonObject {
   const fixed = (name: string): string =>
     writer.text(config.arguments.find((row) => row.name === name)?.value ?? "");
   return defined({
@@ -97,14 +97,14 @@ function calTool(writer: Writer, type: string, item: LibraryItem, config: ApiToo
 }
 
 /** An API tool as one of Retell's custom tools, which send their parameters and cannot shape a body. */
-export function requestOf(writer: Writer, item: LibraryItem, use: Use): Request {
+export function requestOf(writer: RetellWriter, item: LibraryItem, use: Use): Request {
   const config = readConfig(form, item.config);
-  const mark = markOf(item);
-  if (mark?.type !== undefined && CAL_TOOLS.get(mark.type) === config.url)
-    return { tool: calTool(writer, mark.type, item, config), early: [], notes: [] };
+  const info = retellInfo(item);
+  if (info?.type !== undefined && CAL_TOOLS.get(info.type) === config.url)
+    return { tool: calTool(writer, info.type, item, config), early: [], notes: [] };
 
   const notes: Request["notes"] =
-    config.url === NO_ADDRESS && !mark ? [["unsupported", lacksAddress(item)]] : [];
+    config.url === NO_ADDRESS && !info ? [["unsupported", lacksAddress(item)]] : [];
   const given = new Map(use.arguments.map(({ name, value }) => [name, value]));
   const rows = new Map(
     config.arguments.map((row) => [row.name, { ...row, value: given.get(row.name) ?? row.value }]),
@@ -113,7 +113,7 @@ export function requestOf(writer: Writer, item: LibraryItem, use: Use): Request 
   const [placed, early] = [new Set<string>(), new Set<ArgumentRow>()];
   const fill = (text: string): string => {
     // In a file from Retell a placeholder is always a variable, even where an argument has its name.
-    if (mark && !CAL_TOOLS.has(mark.type ?? "")) return writer.text(text);
+    if (info && !CAL_TOOLS.has(info.type ?? "")) return writer.text(text);
     let filled = "";
     let from = 0;
     for (const used of templateVariables(text)) {
@@ -199,6 +199,6 @@ export function requestOf(writer: Writer, item: LibraryItem, use: Use): Request 
 }
 
 /** A tool as its flow lists it. */
-export function toolEntry(writer: Writer, item: LibraryItem): JsonObject {
-  return writer.keep(markOf(item), { ...requestOf(writer, item, PLAIN_USE).tool, tool_id: itemId(item) });
+export function toolEntry(writer: RetellWriter, item: LibraryItem): JsonObject {
+  return writer.keep(retellInfo(item), { ...requestOf(writer, item, PLAIN_USE).tool, tool_id: itemId(item) });
 }

@@ -4,17 +4,17 @@ import { linkedStep } from "../../../engine/document/lookup.ts";
 import type { Condition, Step } from "../../../engine/document/project.ts";
 import type { ConfigOf } from "../../../engine/kinds/field.ts";
 import { extractionFieldsFrom, type extractionFieldForm } from "../../../nodes/extract/fields.ts";
-import { isImported, markOf } from "../marks.ts";
+import { isImported, retellInfo } from "../source-info.ts";
 import { JS_TYPES, rulesCode, type Generated } from "./code.ts";
 import { equationCondition, isTrue } from "./equations.ts";
-import { keptButForNames } from "./renames.ts";
-import { inWords, isOriginal, type Sheet } from "./sheet.ts";
-import { defined, unlessEmpty, type Writer } from "./writer.ts";
+import { withOriginalEquations } from "./renames.ts";
+import { inWords, isOriginal, type FlowWriter } from "./flow-writer.ts";
+import { defined, unlessEmpty, type RetellWriter } from "./writer.ts";
 
 const MOST_CODE = 20_000;
 
 export function extracted(
-  { variables }: Writer,
+  { variables }: RetellWriter,
   rows: readonly ConfigOf<typeof extractionFieldForm>[],
 ): JsonObject[] {
   return extractionFieldsFrom(rows).map(({ name, type, description, choices }) =>
@@ -27,7 +27,7 @@ export function extracted(
   );
 }
 
-export function noteCode(writer: Writer, step: Step, { fields, doubts }: Generated): void {
+export function noteCode(writer: RetellWriter, step: Step, { fields, doubts }: Generated): void {
   for (const doubt of doubts) writer.note(step, "approximated", doubt);
   if (fields.code.length > MOST_CODE)
     writer.note(
@@ -39,7 +39,7 @@ export function noteCode(writer: Writer, step: Step, { fields, doubts }: Generat
 
 /** The node, with an extraction before it if there is anything to ask. */
 export function askingFirst(
-  sheet: Sheet,
+  flowWriter: FlowWriter,
   step: Step,
   variables: readonly JsonObject[],
   role: string,
@@ -49,19 +49,19 @@ export function askingFirst(
   return {
     type: "extract_dynamic_variables",
     variables,
-    else_edge: sheet.elseEdge(step, sheet.add(step, role, node)),
+    else_edge: flowWriter.elseEdge(step, flowWriter.add(step, role, node)),
   };
 }
 
 function plainCondition(
-  writer: Writer,
+  writer: RetellWriter,
   { type, text }: Pick<Condition, "type" | "text">,
 ): JsonObject | undefined {
   return type === "words" ? inWords(writer.text(text)) : equationCondition(text, writer.variables);
 }
 
 function conditionEdge(
-  sheet: Sheet,
+  flowWriter: FlowWriter,
   step: Step,
   condition: Condition,
   test: JsonObject,
@@ -71,37 +71,39 @@ function conditionEdge(
   const ownId = isOriginal(step) && !isCopy;
   const edge = ownId
     ? { id: condition.id, transition_condition: test, destination_node_id: to }
-    : sheet.edge(step, condition.id, test, to);
-  const mark = markOf(condition);
-  return keptButForNames(sheet.writer, mark, edge, !ownId) ?? sheet.writer.keep(mark, edge, !ownId);
+    : flowWriter.edge(step, condition.id, test, to);
+  const info = retellInfo(condition);
+  return (
+    withOriginalEquations(flowWriter.writer, info, edge, !ownId) ?? flowWriter.writer.keep(info, edge, !ownId)
+  );
 }
 
 /** A condition that is not linked is never taken here, while Retell might pick it. Its own files keep theirs. */
-function liveConditions({ project }: Writer, step: Step): Condition[] {
+function liveConditions({ project }: RetellWriter, step: Step): Condition[] {
   return (step.conditions ?? []).filter(({ id }) => isImported(step) || linkedStep(project, step, id));
 }
 
-export function hasRichRules(writer: Writer, step: Step): boolean {
+export function hasRichRules(writer: RetellWriter, step: Step): boolean {
   return liveConditions(writer, step).some((condition) => !plainCondition(writer, condition));
 }
 
 /** The edges of a step whose conditions Retell can judge as they are. */
-export function plainEdges(sheet: Sheet, step: Step, isCopy = false): JsonObject[] {
-  return liveConditions(sheet.writer, step).map((condition) => {
-    const test = plainCondition(sheet.writer, condition) ?? {};
-    return conditionEdge(sheet, step, condition, test, sheet.target(step, condition.id), isCopy);
+export function plainEdges(flowWriter: FlowWriter, step: Step, isCopy = false): JsonObject[] {
+  return liveConditions(flowWriter.writer, step).map((condition) => {
+    const test = plainCondition(flowWriter.writer, condition) ?? {};
+    return conditionEdge(flowWriter, step, condition, test, flowWriter.target(step, condition.id), isCopy);
   });
 }
 
 /** The first of the nodes that decide a step's way on: an extraction and code where they are needed, then a branch. */
 export function decision(
-  sheet: Sheet,
+  flowWriter: FlowWriter,
   step: Step,
   otherwise: string | undefined,
   collect: readonly JsonObject[] = [],
   further: readonly JsonObject[] = [],
 ): JsonObject {
-  const { writer } = sheet;
+  const { writer } = flowWriter;
   const rules: { variable: string; source: string }[] = [];
   const edges = liveConditions(writer, step).map((condition) => {
     let test = plainCondition(writer, condition);
@@ -110,9 +112,9 @@ export function decision(
       rules.push({ variable, source: condition.text });
       test = isTrue(variable);
     }
-    return conditionEdge(sheet, step, condition, test, sheet.target(step, condition.id), false);
+    return conditionEdge(flowWriter, step, condition, test, flowWriter.target(step, condition.id), false);
   });
-  const routes = { edges: [...edges, ...further], else_edge: sheet.elseEdge(step, otherwise) };
+  const routes = { edges: [...edges, ...further], else_edge: flowWriter.elseEdge(step, otherwise) };
   if (rules.length === 0)
     return collect.length > 0
       ? { type: "extract_dynamic_variables", variables: collect, ...routes }
@@ -125,21 +127,24 @@ export function decision(
   );
   const generated = rulesCode(rules, writer.variables);
   noteCode(writer, step, generated);
-  const else_edge = sheet.elseEdge(step, sheet.add(step, "branch", { type: "branch", ...routes }));
+  const else_edge = flowWriter.elseEdge(step, flowWriter.add(step, "branch", { type: "branch", ...routes }));
   const code = { type: "code", ...generated.fields, wait_for_result: true, else_edge };
-  return askingFirst(sheet, step, [...collect, ...generated.questions], "rules", code);
+  return askingFirst(flowWriter, step, [...collect, ...generated.questions], "rules", code);
 }
 
 /** The edges of a node that does something and then routes. `first` come before the step's own. */
-export function routing(sheet: Sheet, step: Step, first: readonly JsonObject[] = []): JsonObject {
-  const otherwise = sheet.target(step, "otherwise");
-  if (!hasRichRules(sheet.writer, step))
-    return { edges: [...first, ...plainEdges(sheet, step)], else_edge: sheet.elseEdge(step, otherwise) };
-  const next = sheet.add(step, "decide", decision(sheet, step, otherwise));
-  return { edges: first, else_edge: sheet.elseEdge(step, next) };
+export function routing(flowWriter: FlowWriter, step: Step, first: readonly JsonObject[] = []): JsonObject {
+  const otherwise = flowWriter.target(step, "otherwise");
+  if (!hasRichRules(flowWriter.writer, step))
+    return {
+      edges: [...first, ...plainEdges(flowWriter, step)],
+      else_edge: flowWriter.elseEdge(step, otherwise),
+    };
+  const next = flowWriter.add(step, "decide", decision(flowWriter, step, otherwise));
+  return { edges: first, else_edge: flowWriter.elseEdge(step, next) };
 }
 
-function judgedByModel(writer: Writer, step: Step, { text }: Pick<Condition, "text">): string {
+function judgedByModel(writer: RetellWriter, step: Step, { text }: Pick<Condition, "text">): string {
   writer.note(
     step,
     "approximated",
@@ -150,19 +155,19 @@ function judgedByModel(writer: Writer, step: Step, { text }: Pick<Condition, "te
   return `This is true: ${text}.${values}`;
 }
 
-export function globalSetting(sheet: Sheet, step: Step): JsonObject | undefined {
-  const { writer } = sheet;
+export function globalSetting(flowWriter: FlowWriter, step: Step): JsonObject | undefined {
+  const { writer } = flowWriter;
   const { anywhere } = step;
   if (!anywhere) return undefined;
   const back = (anywhere.goBack ?? []).map((condition) => {
     const test = plainCondition(writer, condition) ?? inWords(judgedByModel(writer, step, condition));
-    return conditionEdge(sheet, step, condition, test, undefined, false);
+    return conditionEdge(flowWriter, step, condition, test, undefined, false);
   });
   if (anywhere.goBackWhenDone) {
     const note =
       "Retell goes back only from the from-anywhere step itself, once its model judges the matter done.";
     writer.note(step, "approximated", note);
-    back.push(sheet.edge(step, "done", inWords("This step's job is done"), undefined));
+    back.push(flowWriter.edge(step, "done", inWords("This step's job is done"), undefined));
   }
   return defined({
     condition: anywhere.type === "words" ? writer.text(anywhere.text) : judgedByModel(writer, step, anywhere),

@@ -17,32 +17,32 @@ import { updateState } from "../../../nodes/update-state/kind.ts";
 import { form as useForm } from "../../../nodes/use-tool/form.ts";
 import { toolName } from "../../../nodes/use-tool/tool-name.ts";
 import { objectOf, textOf } from "../../../utils/loose-json.ts";
-import { isImported, markOf } from "../marks.ts";
+import { isImported, retellInfo } from "../source-info.ts";
 import { updateCode } from "./code.ts";
 import { isTrue } from "./equations.ts";
 import { keypadNode, openingHoursNode, pressDigitNode, smsNode, voicemailNode } from "./phone-steps.ts";
 import { itemId, requestOf, responseVariables } from "./requests.ts";
 import { askingFirst, decision, extracted, noteCode, routing } from "./routing.ts";
-import { hasOpening, inWords, type Sheet } from "./sheet.ts";
+import { hasOpening, inWords, type FlowWriter } from "./flow-writer.ts";
 import { movingOn, talkNode } from "./talk.ts";
 import { codeFields, noteKnowledge, noteUnknownItem, noteUse } from "./library-tools.ts";
 import { failureEdge, swapFields, transferNode } from "./transfers.ts";
 
 /** Keeps a draft's routing whole where a step cannot be written. */
-function passingThrough(sheet: Sheet, step: Step): JsonObject {
+function passingThrough(flowWriter: FlowWriter, step: Step): JsonObject {
   const exit = Object.keys(step.links).find((id) => id !== "failed") ?? "";
-  if (step.conditions?.length) return { type: "branch", ...routing(sheet, step) };
-  return { type: "branch", else_edge: sheet.elseEdge(step, sheet.target(step, exit)) };
+  if (step.conditions?.length) return { type: "branch", ...routing(flowWriter, step) };
+  return { type: "branch", else_edge: flowWriter.elseEdge(step, flowWriter.target(step, exit)) };
 }
 
-function lastWords(sheet: Sheet, step: Step, type: string): JsonObject {
-  return { type, ...sheet.writer.speaking(readConfig(end.form, step.config).line) };
+function lastWords(flowWriter: FlowWriter, step: Step, type: string): JsonObject {
+  return { type, ...flowWriter.writer.speaking(readConfig(end.form, step.config).line) };
 }
 
 /** An end node in a component only returns, so a flag tells the flow around it to hang up. */
-function endNode(sheet: Sheet, step: Step): JsonObject {
-  const { writer } = sheet;
-  if (!sheet.isComponent) return lastWords(sheet, step, "end");
+function endNode(flowWriter: FlowWriter, step: Step): JsonObject {
+  const { writer } = flowWriter;
+  if (!flowWriter.isComponent) return lastWords(flowWriter, step, "end");
   writer.note(
     step,
     "rewritten",
@@ -53,68 +53,72 @@ function endNode(sheet: Sheet, step: Step): JsonObject {
     code: 'return { hangUp: "true" };',
     response_variables: { [writer.flag("hang_up")]: "hangUp" },
     wait_for_result: true,
-    else_edge: sheet.elseEdge(step, sheet.add(step, "leave", lastWords(sheet, step, "end"))),
+    else_edge: flowWriter.elseEdge(step, flowWriter.add(step, "leave", lastWords(flowWriter, step, "end"))),
   };
 }
 
-function componentNode(sheet: Sheet, step: Step): JsonObject {
-  const { writer } = sheet;
+function componentNode(flowWriter: FlowWriter, step: Step): JsonObject {
+  const { writer } = flowWriter;
   const flow = findFlow(writer.project, textOf(step.config.flow));
-  if (sheet.isComponent && !isImported(step))
+  if (flowWriter.isComponent && !isImported(step))
     writer.note(step, "unsupported", "Retell's components do not nest. Run this subflow from the main flow.");
   const hangsUp = flow && writer.regions.stepsOf(flow).some(({ kind }) => kind === "end");
   const first = hangsUp
     ? [
-        sheet.edge(
+        flowWriter.edge(
           step,
           "hang-up",
           isTrue(writer.flag("hang_up")),
-          sheet.add(step, "hang up", { type: "end" }),
+          flowWriter.add(step, "hang up", { type: "end" }),
         ),
       ]
     : [];
   return {
     type: "component",
-    component_id: markOf(flow)?.id ?? flow?.id ?? "",
-    component_type: markOf(flow)?.role === "shared" ? "shared" : "local",
-    ...routing(sheet, step, first),
+    component_id: retellInfo(flow)?.id ?? flow?.id ?? "",
+    component_type: retellInfo(flow)?.role === "shared" ? "shared" : "local",
+    ...routing(flowWriter, step, first),
   };
 }
 
-function updateNode(sheet: Sheet, step: Step): JsonObject {
-  const { writer } = sheet;
+function updateNode(flowWriter: FlowWriter, step: Step): JsonObject {
+  const { writer } = flowWriter;
   const failed = writer.flag("update_failed");
   const generated = updateCode(readConfig(updateState.form, step.config).updates, failed, writer.variables);
   const asks = generated.questions.length > 0 ? ", after an extraction that asks the model" : "";
   writer.note(step, "rewritten", `It is a code node${asks}.`);
   noteCode(writer, step, generated);
   const canFail = generated.mayFail || linkedStep(writer.project, step, "failed");
-  return askingFirst(sheet, step, generated.questions, "update", {
+  return askingFirst(flowWriter, step, generated.questions, "update", {
     type: "code",
     ...generated.fields,
     wait_for_result: true,
-    edges: canFail ? [sheet.edge(step, "failed", isTrue(failed), sheet.afterFailure(step))] : [],
-    else_edge: sheet.elseEdge(step, sheet.target(step, "done")),
+    edges: canFail ? [flowWriter.edge(step, "failed", isTrue(failed), flowWriter.afterFailure(step))] : [],
+    else_edge: flowWriter.elseEdge(step, flowWriter.target(step, "done")),
   });
 }
 
-function toolNode(sheet: Sheet, step: Step): JsonObject {
-  const { writer } = sheet;
+function toolNode(flowWriter: FlowWriter, step: Step): JsonObject {
+  const { writer } = flowWriter;
   const use = readConfig(useForm, step.config);
   const item = findLibraryItem(writer.project, use.item);
   if (item?.kind === "knowledge-base" && use.responseFields.length === 0) {
     noteKnowledge(writer, step, item);
-    const onward = { type: "branch", ...routing(sheet, step) };
+    const onward = { type: "branch", ...routing(flowWriter, step) };
     if (use.line.text === "") return onward;
     const instruction = writer.instruction(use.line);
-    return { type: "conversation", instruction, ...movingOn(sheet, step, sheet.add(step, "route", onward)) };
+    return {
+      type: "conversation",
+      instruction,
+      ...movingOn(flowWriter, step, flowWriter.add(step, "route", onward)),
+    };
   }
   if (!item || !["api-tool", "javascript-code", "whatsapp", "mcp-server"].includes(item.kind)) {
     noteUnknownItem(writer, step, item);
-    return passingThrough(sheet, step);
+    return passingThrough(flowWriter, step);
   }
   noteUse(writer, step, item, use);
-  const failed = sheet.target(step, "failed");
+  const failed = flowWriter.target(step, "failed");
   if (failed)
     writer.note(
       step,
@@ -122,15 +126,16 @@ function toolNode(sheet: Sheet, step: Step): JsonObject {
       "Retell has no exit for a tool that fails, so its model judges that, after the rules.",
     );
   const first = failed
-    ? [sheet.edge(step, "failed", inWords("The tool failed or gave no answer"), failed)]
+    ? [flowWriter.edge(step, "failed", inWords("The tool failed or gave no answer"), failed)]
     : [];
-  const rest = { wait_for_result: true, ...writer.speaking(use.line), ...routing(sheet, step, first) };
+  const rest = { wait_for_result: true, ...writer.speaking(use.line), ...routing(flowWriter, step, first) };
   if (item.kind === "javascript-code" || item.kind === "whatsapp")
     return { ...codeFields(writer, step, item, use), ...rest };
 
-  const isListed = sheet.isComponent && isImported(step) && markOf(item)?.home === sheet.agent?.id;
+  const isListed =
+    flowWriter.isComponent && isImported(step) && retellInfo(item)?.home === flowWriter.agent?.id;
   if (item.kind === "mcp-server") {
-    if (!isListed) sheet.usedItems.add(item);
+    if (!isListed) flowWriter.usedItems.add(item);
     const [only] = Array.isArray(item.config.tools) ? (item.config.tools as JsonObject[]) : [];
     const response_variables = responseVariables(writer, use.responseFields);
     return {
@@ -146,10 +151,14 @@ function toolNode(sheet: Sheet, step: Step): JsonObject {
   let tool_id = itemId(item);
   if (use.arguments.length + use.responseFields.length > 0) {
     tool_id = writer.ids.take(`${item.id}-${step.id}`);
-    const name = `${toolName(item.name).slice(0, 56)}_${sheet.toolVariants.length + 1}`;
-    sheet.toolVariants.push({ ...writer.keep({ residue: markOf(item)?.residue }, tool), name, tool_id });
-  } else if (!isListed) sheet.usedItems.add(item);
-  return askingFirst(sheet, step, early, "request", {
+    const name = `${toolName(item.name).slice(0, 56)}_${flowWriter.toolVariants.length + 1}`;
+    flowWriter.toolVariants.push({
+      ...writer.keep({ residue: retellInfo(item)?.residue }, tool),
+      name,
+      tool_id,
+    });
+  } else if (!isListed) flowWriter.usedItems.add(item);
+  return askingFirst(flowWriter, step, early, "request", {
     type: "function",
     tool_id,
     tool_type: "local",
@@ -158,8 +167,8 @@ function toolNode(sheet: Sheet, step: Step): JsonObject {
 }
 
 /** What a stand-in from Retell stands for is in its residue, its node's type included. */
-function standInNode(sheet: Sheet, step: Step): JsonObject {
-  const { writer } = sheet;
+function standInNode(flowWriter: FlowWriter, step: Step): JsonObject {
+  const { writer } = flowWriter;
   const { line, outcomes } = readConfig(standIn.form, step.config);
   if (!isImported(step)) {
     writer.note(
@@ -167,11 +176,11 @@ function standInNode(sheet: Sheet, step: Step): JsonObject {
       "unsupported",
       "It stands for something that is not in the project. Draw its steps, or add its file if it is listed as missing.",
     );
-    return passingThrough(sheet, step);
+    return passingThrough(flowWriter, step);
   }
-  if (outcomes.length === 0) return { type: "branch", ...routing(sheet, step) };
+  if (outcomes.length === 0) return { type: "branch", ...routing(flowWriter, step) };
   const agent_id = textOf(objectOf(step.origin?.missing).id);
-  const edge = failureEdge(sheet, step, sheet.target(step, "failed"));
+  const edge = failureEdge(flowWriter, step, flowWriter.target(step, "failed"));
   return {
     type: "agent_swap",
     agent_id,
@@ -181,10 +190,13 @@ function standInNode(sheet: Sheet, step: Step): JsonObject {
   };
 }
 
-function agentNode(sheet: Sheet, step: Step): JsonObject | undefined {
-  const { writer } = sheet;
-  if (step !== sheet.agent)
-    return { ...swapFields(writer, step), edge: failureEdge(sheet, step, sheet.afterFailure(step)) };
+function agentNode(flowWriter: FlowWriter, step: Step): JsonObject | undefined {
+  const { writer } = flowWriter;
+  if (step !== flowWriter.agent)
+    return {
+      ...swapFields(writer, step),
+      edge: failureEdge(flowWriter, step, flowWriter.afterFailure(step)),
+    };
   if (
     step.config.isTransferAgent !== true &&
     flowOfStep(writer.project, step.id) !== mainFlow(writer.project)
@@ -194,54 +206,56 @@ function agentNode(sheet: Sheet, step: Step): JsonObject | undefined {
       "unsupported",
       "A Retell agent cannot return from a subflow that another began. Move it to the main flow.",
     );
-  if (!sheet.passesTo(step) || hasOpening(step)) return talkNode(sheet, step);
-  return step.anywhere && { type: "branch", else_edge: sheet.elseEdge(step, sheet.target(step, "next")) };
+  if (!flowWriter.passesTo(step) || hasOpening(step)) return talkNode(flowWriter, step);
+  return (
+    step.anywhere && { type: "branch", else_edge: flowWriter.elseEdge(step, flowWriter.target(step, "next")) }
+  );
 }
 
-function sayNode(sheet: Sheet, step: Step): JsonObject {
+function sayNode(flowWriter: FlowWriter, step: Step): JsonObject {
   const { line, uninterrupted } = readConfig(say.form, step.config);
   return {
     type: "conversation",
-    instruction: sheet.writer.instruction(line),
+    instruction: flowWriter.writer.instruction(line),
     interruption_sensitivity: uninterrupted ? 0 : undefined,
-    ...movingOn(sheet, step, sheet.target(step, "next")),
+    ...movingOn(flowWriter, step, flowWriter.target(step, "next")),
   };
 }
 
-const NODES: ReadonlyMap<string, (sheet: Sheet, step: Step) => JsonObject | undefined> = new Map(
+const NODES: ReadonlyMap<string, (flowWriter: FlowWriter, step: Step) => JsonObject | undefined> = new Map(
   Object.entries({
     start: () => undefined,
     agent: agentNode,
-    conversation: (sheet, step) => talkNode(sheet, step),
+    conversation: (flowWriter, step) => talkNode(flowWriter, step),
     say: sayNode,
-    branch: (sheet, step) => decision(sheet, step, sheet.target(step, "otherwise")),
-    extract: (sheet, step) => ({
+    branch: (flowWriter, step) => decision(flowWriter, step, flowWriter.target(step, "otherwise")),
+    extract: (flowWriter, step) => ({
       type: "extract_dynamic_variables",
-      variables: extracted(sheet.writer, readConfig(extract.form, step.config).variables),
-      ...routing(sheet, step),
+      variables: extracted(flowWriter.writer, readConfig(extract.form, step.config).variables),
+      ...routing(flowWriter, step),
     }),
     "update-state": updateNode,
     "use-tool": toolNode,
     transfer: transferNode,
-    bridge: (sheet, step) => lastWords(sheet, step, "bridge_transfer"),
-    cancel: (sheet, step) => lastWords(sheet, step, "cancel_transfer"),
+    bridge: (flowWriter, step) => lastWords(flowWriter, step, "bridge_transfer"),
+    cancel: (flowWriter, step) => lastWords(flowWriter, step, "cancel_transfer"),
     subflow: componentNode,
     end: endNode,
-    return: (sheet, step) => lastWords(sheet, step, "end"),
+    return: (flowWriter, step) => lastWords(flowWriter, step, "end"),
     "stand-in": standInNode,
     keypad: keypadNode,
     "opening-hours": openingHoursNode,
     voicemail: voicemailNode,
     "send-text": smsNode,
     "send-tones": pressDigitNode,
-  } satisfies Record<string, (sheet: Sheet, step: Step) => JsonObject | undefined>),
+  } satisfies Record<string, (flowWriter: FlowWriter, step: Step) => JsonObject | undefined>),
 );
 
 /** The fields of the node that a call enters for a step. Any further nodes go to the sheet. */
-export function nodeFields(sheet: Sheet, step: Step): JsonObject | undefined {
+export function nodeFields(flowWriter: FlowWriter, step: Step): JsonObject | undefined {
   const write = NODES.get(step.kind);
-  if (write) return write(sheet, step);
-  const { label } = kindOf(sheet.writer.ctx.catalog, step);
-  sheet.writer.note(step, "unsupported", `Retell has nothing like a ${label} step. A draft skips it.`);
-  return passingThrough(sheet, step);
+  if (write) return write(flowWriter, step);
+  const { label } = kindOf(flowWriter.writer.ctx.catalog, step);
+  flowWriter.writer.note(step, "unsupported", `Retell has nothing like a ${label} step. A draft skips it.`);
+  return passingThrough(flowWriter, step);
 }

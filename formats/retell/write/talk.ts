@@ -6,10 +6,10 @@ import type { Line } from "../../../engine/kinds/field.ts";
 import { hasOwnSteps } from "../../../engine/kinds/offered-tools.ts";
 import { agentForm } from "../../../nodes/agent/form.ts";
 import { conversation } from "../../../nodes/conversation/kind.ts";
-import { isImported, markOf } from "../marks.ts";
+import { isImported, retellInfo } from "../source-info.ts";
 import { withPause } from "./instead-of-tools.ts";
 import { decision, extracted, hasRichRules, plainEdges } from "./routing.ts";
-import { hasOpening, inWords, type Sheet } from "./sheet.ts";
+import { hasOpening, inWords, type FlowWriter } from "./flow-writer.ts";
 import type { Toolbox } from "./library-tools.ts";
 import { toolboxOf } from "./tools.ts";
 import { milliseconds, unlessEmpty } from "./writer.ts";
@@ -24,8 +24,8 @@ interface Talk {
   collect: JsonObject[];
 }
 
-function talkOf(sheet: Sheet, step: Step): Talk {
-  const { writer } = sheet;
+function talkOf(flowWriter: FlowWriter, step: Step): Talk {
+  const { writer } = flowWriter;
   const moves = linkedStep(writer.project, step, "next") !== undefined;
   if (step.kind === "agent") {
     const { greeting, goesStraightOn } = readConfig(agentForm, step.config);
@@ -41,11 +41,11 @@ function talkOf(sheet: Sheet, step: Step): Talk {
   };
 }
 
-function toolsAt(sheet: Sheet, step: Step): Toolbox {
-  const { agent } = sheet;
-  const box = toolboxOf(sheet, step, agent && agent !== step ? [agent, step] : [step], true);
+function toolsAt(flowWriter: FlowWriter, step: Step): Toolbox {
+  const { agent } = flowWriter;
+  const box = toolboxOf(flowWriter, step, agent && agent !== step ? [agent, step] : [step], true);
   if (step.config.isTransferAgent !== true || hasOwnSteps(step)) return box;
-  for (const [kind, { tool }] of sheet.writer.ctx.catalog.kinds) {
+  for (const [kind, { tool }] of flowWriter.writer.ctx.catalog.kinds) {
     const type = `${kind}_transfer`;
     if (tool?.endsBriefing && !box.inline.some((other) => other.type === type))
       box.inline.push({ type, name: type });
@@ -53,16 +53,16 @@ function toolsAt(sheet: Sheet, step: Step): Toolbox {
   return box;
 }
 
-export function movingOn(sheet: Sheet, step: Step, to: string | undefined): JsonObject {
-  return { skip_response_edge: sheet.edge(step, "next", inWords("Skip response"), to) };
+export function movingOn(flowWriter: FlowWriter, step: Step, to: string | undefined): JsonObject {
+  return { skip_response_edge: flowWriter.edge(step, "next", inWords("Skip response"), to) };
 }
 
-function silenceFields(sheet: Sheet, step: Step): JsonObject {
+function silenceFields(flowWriter: FlowWriter, step: Step): JsonObject {
   const { remindAfterSeconds, reminders, giveUpAfterSeconds } = step.silence ?? {};
-  if (linkedStep(sheet.writer.project, step, "silence"))
-    sheet.writer.note(step, "approximated", "Retell has no exit for silence: it hangs up instead.");
+  if (linkedStep(flowWriter.writer.project, step, "silence"))
+    flowWriter.writer.note(step, "approximated", "Retell has no exit for silence: it hangs up instead.");
   else if (giveUpAfterSeconds !== undefined)
-    sheet.writer.note(step, "approximated", "Retell has one silence limit for the whole call.");
+    flowWriter.writer.note(step, "approximated", "Retell has one silence limit for the whole call.");
   return {
     reminder_trigger_ms: remindAfterSeconds === undefined ? undefined : milliseconds(remindAfterSeconds),
     reminder_max_count: reminders,
@@ -71,56 +71,60 @@ function silenceFields(sheet: Sheet, step: Step): JsonObject {
 
 /** The edges that are looked at after each of the caller's turns. `stay` is where the agent replies. */
 function turnEdges(
-  sheet: Sheet,
+  flowWriter: FlowWriter,
   step: Step,
   talk: Talk,
   box: Toolbox,
   isResumed: boolean,
   stay?: string,
 ): JsonObject {
-  const { writer } = sheet;
+  const { writer } = flowWriter;
   const { leaves, collect } = talk;
-  const otherwise = sheet.target(step, "otherwise");
+  const otherwise = flowWriter.target(step, "otherwise");
   const rich = hasRichRules(writer, step);
   if (collect.length > 0)
     writer.note(step, "rewritten", "An extraction after each reply fills what it collects.");
   if (leaves === "conditions" && (rich || collect.length > 0)) {
     const next =
-      sheet.decisions.get(step) ??
-      sheet.add(step, "decide", decision(sheet, step, otherwise ?? sheet.resume(step), collect, box.edges));
-    sheet.decisions.set(step, next);
-    return { edges: [], else_edge: sheet.elseEdge(step, next) };
+      flowWriter.decisions.get(step) ??
+      flowWriter.add(
+        step,
+        "decide",
+        decision(flowWriter, step, otherwise ?? flowWriter.resume(step), collect, box.edges),
+      );
+    flowWriter.decisions.set(step, next);
+    return { edges: [], else_edge: flowWriter.elseEdge(step, next) };
   }
   // An imported step keeps the conditions that it never looks at.
   const edges =
-    leaves === "conditions" || (isImported(step) && !rich) ? plainEdges(sheet, step, isResumed) : [];
+    leaves === "conditions" || (isImported(step) && !rich) ? plainEdges(flowWriter, step, isResumed) : [];
   const falls = leaves === "conditions" || isImported(step) ? (otherwise ?? stay) : undefined;
   const fields = {
     edges: [...edges, ...(leaves === "conditions" ? box.edges : [])],
-    else_edge: falls && sheet.elseEdge(step, falls),
+    else_edge: falls && flowWriter.elseEdge(step, falls),
   };
   if (leaves === "conditions") return fields;
-  const next = sheet.target(step, "next");
-  if (leaves === "immediately") return { ...fields, ...movingOn(sheet, step, next) };
+  const next = flowWriter.target(step, "next");
+  if (leaves === "immediately") return { ...fields, ...movingOn(flowWriter, step, next) };
   const filling = { type: "extract_dynamic_variables", variables: collect };
   const to =
     collect.length > 0
-      ? sheet.add(step, "collect", { ...filling, else_edge: sheet.elseEdge(step, next) })
+      ? flowWriter.add(step, "collect", { ...filling, else_edge: flowWriter.elseEdge(step, next) })
       : next;
-  return { ...fields, always_edge: sheet.edge(step, "next", inWords("Always"), to) };
+  return { ...fields, always_edge: flowWriter.edge(step, "next", inWords("Always"), to) };
 }
 
 /** An Agent or a Conversation as a dialogue node. `isResumed` writes the one that carries on after its opening. */
-export function talkNode(sheet: Sheet, step: Step, isResumed = false): JsonObject {
-  const { writer } = sheet;
-  const talk = talkOf(sheet, step);
+export function talkNode(flowWriter: FlowWriter, step: Step, isResumed = false): JsonObject {
+  const { writer } = flowWriter;
+  const talk = talkOf(flowWriter, step);
   const { opening, instruction, leaves } = talk;
   const opens = hasOpening(step) && !isResumed;
   const isFixed = opens && opening.mode === "fixed";
-  const box = toolsAt(sheet, step);
+  const box = toolsAt(flowWriter, step);
   // Retell once let a conversation node name tools, and files from then still do.
   const isEarlyForm =
-    markOf(step)?.type === "conversation" && (step.tools ?? []).every((tool) => markOf(tool));
+    retellInfo(step)?.type === "conversation" && (step.tools ?? []).every((tool) => retellInfo(tool));
   const hasTools = box.ids.length + box.inline.length > 0;
   const needsSubagent = hasTools && !isEarlyForm;
   const stays = leaves === "conditions" && !linkedStep(writer.project, step, "otherwise");
@@ -142,10 +146,11 @@ export function talkNode(sheet: Sheet, step: Step, isResumed = false): JsonObjec
       ? instruction || CARRY_ON
       : instruction;
   return {
-    type: offersTools && (needsSubagent || markOf(step)?.type === "subagent") ? "subagent" : "conversation",
+    type:
+      offersTools && (needsSubagent || retellInfo(step)?.type === "subagent") ? "subagent" : "conversation",
     instruction: writer.instruction(opens && !quotes ? opening : { mode: "prompt", text: prompt }),
     ...(offersTools && { tool_ids: unlessEmpty(box.ids), tools: unlessEmpty(box.inline) }),
-    ...turnEdges(sheet, step, talk, box, isResumed, splits ? sheet.resume(step) : undefined),
-    ...silenceFields(sheet, step),
+    ...turnEdges(flowWriter, step, talk, box, isResumed, splits ? flowWriter.resume(step) : undefined),
+    ...silenceFields(flowWriter, step),
   };
 }

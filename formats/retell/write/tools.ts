@@ -21,13 +21,13 @@ import type { Fidelity } from "../../format.ts";
 import { textOf } from "../../../utils/loose-json.ts";
 import { UniqueNames } from "../../../utils/unique-names.ts";
 import { lackingTool } from "../../notes.ts";
-import { markOf } from "../marks.ts";
+import { retellInfo } from "../source-info.ts";
 import { updateCode } from "./code.ts";
 import { libraryTools, type Toolbox } from "./library-tools.ts";
 import { extracted, noteCode } from "./routing.ts";
-import { inWords, type Sheet } from "./sheet.ts";
+import { inWords, type FlowWriter } from "./flow-writer.ts";
 import { swapFields, transferFields, worksAsTool } from "./transfers.ts";
-import { milliseconds, type Writer } from "./writer.ts";
+import { milliseconds, type RetellWriter } from "./writer.ts";
 
 /** Tools that need no counterpart in a node. */
 const LEFT_OUT: ReadonlyMap<string, [Fidelity, string]> = new Map([
@@ -48,19 +48,19 @@ const LEFT_OUT: ReadonlyMap<string, [Fidelity, string]> = new Map([
   ],
 ]);
 
-export function noteRecipient(writer: Writer, step: Step, to: string): void {
+export function noteRecipient(writer: RetellWriter, step: Step, to: string): void {
   if (to.trim() !== "" && writer.text(to.trim()) !== "{{user_number}}")
     writer.note(step, "unsupported", "Retell sends a text only to the caller's own number.");
 }
 
 function destinationTools(
-  sheet: Sheet,
+  flowWriter: FlowWriter,
   step: Step,
   holder: Step,
   attachment: Attachment,
   box: Toolbox,
 ): JsonObject[] {
-  const { writer } = sheet;
+  const { writer } = flowWriter;
   const { project } = writer;
   const config = readConfig(transferTool.form, attachment.config);
   return config.destinations.flatMap((id) => {
@@ -70,11 +70,11 @@ function destinationTools(
         ? findStep(project, destinationTarget(destination, writer.numbers))
         : undefined;
     const target = linkedStep(project, holder, `to:${id}`) ?? named;
-    if (!destination || !target || target === sheet.agent) return [];
+    if (!destination || !target || target === flowWriter.agent) return [];
     const isOnly = config.destinations.length === 1;
     const when = writer.text(destination.whenToUse);
     if (worksAsTool(target)) {
-      sheet.inlined.add(target);
+      flowWriter.inlined.add(target);
       const fields =
         target.kind === "agent"
           ? swapFields(writer, target, destination.carryOver)
@@ -83,7 +83,7 @@ function destinationTools(
               ...writer.toolSpeaking(readConfig(transferForm, target.config).announcement),
             };
       const description =
-        markOf(attachment) && when === "" ? undefined : `Transfer to ${destination.name}. ${when}`.trim();
+        retellInfo(attachment) && when === "" ? undefined : `Transfer to ${destination.name}. ${when}`.trim();
       return [
         {
           ...fields,
@@ -107,27 +107,32 @@ function destinationTools(
       writer.text(attachment.whenToUse ?? ""),
     ];
     box.edges.push(
-      sheet.edge(step, `to-${id}`, inWords(words.filter(Boolean).join(" ")), sheet.entry(target, true)),
+      flowWriter.edge(
+        step,
+        `to-${id}`,
+        inWords(words.filter(Boolean).join(" ")),
+        flowWriter.entry(target, true),
+      ),
     );
     return [];
   });
 }
 
 function toolsFor(
-  sheet: Sheet,
+  flowWriter: FlowWriter,
   step: Step,
   holder: Step,
   attachment: Attachment,
   box: Toolbox,
   byId: boolean,
 ): JsonObject[] {
-  const { writer } = sheet;
+  const { writer } = flowWriter;
   const { kind, config } = attachment;
   switch (kind) {
     case "use-tool":
-      return libraryTools(sheet, holder, attachment, box, byId);
+      return libraryTools(flowWriter, holder, attachment, box, byId);
     case "transfer-tool":
-      return destinationTools(sheet, step, holder, attachment, box);
+      return destinationTools(flowWriter, step, holder, attachment, box);
     case "end": {
       const { toolName: name, line } = readConfig(end.form, config);
       return [{ type: "end_call", name, ...writer.toolSpeaking(line) }];
@@ -184,8 +189,13 @@ function toolsFor(
 }
 
 /** The tools that `holders` have switched on, as `step` offers them. `byId` lets it name the flow's own tools. */
-export function toolboxOf(sheet: Sheet, step: Step, holders: readonly Step[], byId: boolean): Toolbox {
-  const { writer } = sheet;
+export function toolboxOf(
+  flowWriter: FlowWriter,
+  step: Step,
+  holders: readonly Step[],
+  byId: boolean,
+): Toolbox {
+  const { writer } = flowWriter;
   const box: Toolbox = { ids: [], inline: [], edges: [] };
   const names = new UniqueNames([], "_");
   const held = holders.flatMap((holder) =>
@@ -198,7 +208,7 @@ export function toolboxOf(sheet: Sheet, step: Step, holders: readonly Step[], by
       !writer.ctx.catalog.kinds.get(kind)?.tool?.repeatable &&
       step.tools?.some((own) => own.kind === kind && !own.off);
     if (off || isReplaced) continue;
-    const tools = toolsFor(sheet, step, holder, attachment, box, byId);
+    const tools = toolsFor(flowWriter, step, holder, attachment, box, byId);
     for (const tool of tools) {
       const own = description?.trim() ? writer.text(description) : undefined;
       const words = kind === "transfer-tool" ? [own, tool.description] : [own ?? tool.description];
@@ -213,7 +223,7 @@ export function toolboxOf(sheet: Sheet, step: Step, holders: readonly Step[], by
         description: joined || tool.description,
         ...writer.toolSpeaking(line),
       };
-      box.inline.push(writer.keep(tools.length === 1 ? markOf(attachment) : undefined, fields));
+      box.inline.push(writer.keep(tools.length === 1 ? retellInfo(attachment) : undefined, fields));
     }
   }
   return box;

@@ -7,20 +7,20 @@ import { agentForm } from "../../../nodes/agent/form.ts";
 import { transferForm, type TransferConfig } from "../../../nodes/transfer/form.ts";
 import { FAILURE_IDS } from "../../../nodes/transfer/outcomes.ts";
 import { clamp, objectOf, textOf } from "../../../utils/loose-json.ts";
-import { isImported, isPlaceholder } from "../marks.ts";
-import { inWords, type Sheet } from "./sheet.ts";
-import { defined, milliseconds, type Writer } from "./writer.ts";
+import { isImported, isPlaceholder } from "../source-info.ts";
+import { inWords, type FlowWriter } from "./flow-writer.ts";
+import { defined, milliseconds, type RetellWriter } from "./writer.ts";
 
 const LONGEST_RING = 90;
 
-function handOffOption(writer: Writer, { mode, text }: Line): JsonObject | undefined {
+function handOffOption(writer: RetellWriter, { mode, text }: Line): JsonObject | undefined {
   if (text.trim() === "") return undefined;
   return mode === "fixed"
     ? { type: "static_message", message: writer.text(text) }
     : inWords(writer.text(text));
 }
 
-function transferOption(writer: Writer, step: Step, config: TransferConfig): JsonObject {
+function transferOption(writer: RetellWriter, step: Step, config: TransferConfig): JsonObject {
   if (config.ringSeconds > LONGEST_RING && !isImported(step))
     writer.note(step, "approximated", `Retell rings for at most ${LONGEST_RING} seconds.`);
   const transfer_ring_duration_ms = milliseconds(clamp(config.ringSeconds, 5, LONGEST_RING));
@@ -48,7 +48,7 @@ function transferOption(writer: Writer, step: Step, config: TransferConfig): Jso
   return defined({ type: "agentic_warm_transfer", ...warm, agentic_transfer_config });
 }
 
-function dialled(writer: Writer, step: Step, destination: Destination | undefined): JsonObject {
+function dialled(writer: RetellWriter, step: Step, destination: Destination | undefined): JsonObject {
   const target = destination ? writer.text(destinationTarget(destination, writer.numbers)) : "";
   const isOpen = destination?.type === "model" || destination?.type === "variable";
   if (isOpen && !isImported(step))
@@ -67,7 +67,7 @@ function dialled(writer: Writer, step: Step, destination: Destination | undefine
 }
 
 /** The fields that a swap node and a swap tool share. */
-export function swapFields(writer: Writer, receiver: Step, carryOver?: CarryOver): JsonObject {
+export function swapFields(writer: RetellWriter, receiver: Step, carryOver?: CarryOver): JsonObject {
   if (!isImported(receiver)) {
     writer.note(receiver, "rewritten", "It is a Retell agent of its own, which a hand-off swaps to.");
     if ((carryOver ?? readConfig(agentForm, receiver.config).carryOver) !== "everything")
@@ -95,7 +95,7 @@ export function swapFields(writer: Writer, receiver: Step, carryOver?: CarryOver
 }
 
 /** What a Transfer step does, as fields that a node and a tool share. */
-export function transferFields(writer: Writer, step: Step): JsonObject {
+export function transferFields(writer: RetellWriter, step: Step): JsonObject {
   const { project } = writer;
   const config = readConfig(transferForm, step.config);
   const destination = findDestination(project, config.destination);
@@ -125,12 +125,12 @@ export function transferFields(writer: Writer, step: Step): JsonObject {
   };
 }
 
-export function failureEdge(sheet: Sheet, step: Step, to: string | undefined): JsonObject {
-  return sheet.edge(step, "failed", inWords("Transfer failed"), to);
+export function failureEdge(flowWriter: FlowWriter, step: Step, to: string | undefined): JsonObject {
+  return flowWriter.edge(step, "failed", inWords("Transfer failed"), to);
 }
 
-export function transferNode(sheet: Sheet, step: Step): JsonObject {
-  const { writer } = sheet;
+export function transferNode(flowWriter: FlowWriter, step: Step): JsonObject {
+  const { writer } = flowWriter;
   const linked = (exit: string): Step | undefined => linkedStep(writer.project, step, exit);
   const ways = new Set(FAILURE_IDS.map((exit) => linked(exit) ?? linked("failed")));
   const exit = ways.size === 1 || !linked("failed") ? (FAILURE_IDS.find(linked) ?? "failed") : "failed";
@@ -141,7 +141,7 @@ export function transferNode(sheet: Sheet, step: Step): JsonObject {
   return {
     ...transferFields(writer, step),
     ...writer.speaking(readConfig(transferForm, step.config).announcement),
-    edge: failureEdge(sheet, step, sheet.afterFailure(step, exit)),
+    edge: failureEdge(flowWriter, step, flowWriter.afterFailure(step, exit)),
   };
 }
 

@@ -5,8 +5,8 @@ import { allSteps } from "../../../engine/document/lookup.ts";
 import type { ProjectContext } from "../../../engine/kinds/kind.ts";
 import { destinationUsages, libraryUsages, usagesOf, variablesReadBy } from "../../../engine/kinds/usages.ts";
 import { UniqueNames } from "../../../utils/unique-names.ts";
-import { markOf } from "../marks.ts";
-import { SYSTEM_FACTS } from "../names.ts";
+import { retellInfo } from "../source-info.ts";
+import { SYSTEM_FACTS } from "../dialect.ts";
 
 const SYSTEM_NAMES = new Map([...SYSTEM_FACTS].reverse().map(([name, fact]) => [fact, name]));
 
@@ -28,7 +28,7 @@ export class VariableWriter {
     this.#known = projectVariables(ctx);
     this.#fresh = new UniqueNames(this.#known.keys(), "_");
     for (const variable of project.variables) {
-      const { id, named = id } = markOf(variable) ?? {};
+      const { id, named = id } = retellInfo(variable) ?? {};
       const now = this.nameOf(variable.name);
       if (named === undefined || named === now) continue;
       this.renames.set(named, now);
@@ -43,7 +43,7 @@ export class VariableWriter {
       for (const name of usage.applies ? variablesReadBy(usage) : []) {
         this.#read.add(name);
         const known = this.#known.get(name);
-        const isOurs = known && !markOf(known.declared) && !known.declared?.fact;
+        const isOurs = known && !retellInfo(known.declared) && !known.declared?.fact;
         if (usage.type === "template" && isOurs && !this.hasValue(name)) this.#blank.add(name);
       }
     }
@@ -74,7 +74,7 @@ export class VariableWriter {
   }
 
   isImported(name: string): boolean {
-    return markOf(this.#known.get(name)?.declared) !== undefined;
+    return retellInfo(this.#known.get(name)?.declared) !== undefined;
   }
 
   /** Whether it has a value from the start of every call. */
@@ -84,8 +84,8 @@ export class VariableWriter {
 
   nameOf(name: string): string {
     const { declared, setBy = [] } = this.#known.get(name) ?? {};
-    const mark = markOf(declared);
-    if (mark?.id !== undefined && mark.of === name) return mark.id;
+    const info = retellInfo(declared);
+    if (info?.id !== undefined && info.of === name) return info.id;
     const { fact, timezone } = declared ?? {};
     if (!fact || setBy.length > 0 || SYSTEM_FACTS.get(name) === fact) return name;
     const system = SYSTEM_NAMES.get(fact) ?? name;
@@ -105,9 +105,9 @@ export class VariableWriter {
   /** A Retell agent has one channel, so that fact is a constant. */
   defaults(agentId: string | undefined, channel: string): JsonObject | undefined {
     const entries = [...this.#known.values()].flatMap(({ name, declared }) => {
-      const mark = markOf(declared);
-      const isSystem = mark?.role === "system" && (name === "session_type" || name === "call_type");
-      if (isSystem || (mark?.home !== undefined && mark.home !== agentId && !this.#blank.has(name)))
+      const info = retellInfo(declared);
+      const isSystem = info?.role === "system" && (name === "session_type" || name === "call_type");
+      if (isSystem || (info?.home !== undefined && info.home !== agentId && !this.#blank.has(name)))
         return [];
       const value =
         declared?.initial ?? (declared?.fact === "channel" ? channel : this.#blank.has(name) ? "" : null);

@@ -2,10 +2,10 @@ import { parseTemplate } from "../../../expression-lang/index.ts";
 import type { LibraryItem, Step } from "../../../engine/document/project.ts";
 import { readConfig } from "../../../engine/kinds/config.ts";
 import { GRAPH_VERSION, whatsapp, WHATSAPP_HOST } from "../../../nodes/whatsapp/kind.ts";
-import type { Writer } from "./writer.ts";
+import type { RetellWriter } from "./writer.ts";
 
 /** A script that sends the template, with the checks that a call here makes. */
-export function whatsAppCode(writer: Writer, step: Step, item: LibraryItem): string {
+export function whatsAppCode(writer: RetellWriter, step: Step, item: LibraryItem): string {
   const config = readConfig(whatsapp.form, item.config);
   const quoted = (text: string): string => JSON.stringify(text);
   // A secret goes to WhatsApp as the token alone, never on to a recipient.

@@ -5,10 +5,10 @@ import { stepName } from "../../../engine/kinds/catalog.ts";
 import type { Line } from "../../../engine/kinds/field.ts";
 import type { ProjectContext } from "../../../engine/kinds/kind.ts";
 import type { Fidelity, ReportLine } from "../../format.ts";
-import { residueOf, withResidue } from "../../residue.ts";
+import { residueOf, withResidue } from "../../toolkit/round-trip.ts";
 import { UniqueNames } from "../../../utils/unique-names.ts";
-import { markOf, type Mark } from "../marks.ts";
-import { pendingAgentId } from "../names.ts";
+import { retellInfo, type RetellInfo } from "../source-info.ts";
+import { pendingAgentId } from "../dialect.ts";
 import { Regions } from "./regions.ts";
 import { VariableWriter } from "./variables.ts";
 
@@ -26,7 +26,7 @@ export function milliseconds(seconds: number): number {
 }
 
 /** What every part of one export shares. */
-export class Writer {
+export class RetellWriter {
   readonly ctx: ProjectContext;
   readonly project: Project;
   readonly numbers: "live" | "test";
@@ -36,19 +36,23 @@ export class Writer {
   readonly instructions = new Set<string>();
   /** For nodes and edges that have no step or condition of their own. The dashboard refuses repeats. */
   readonly ids: UniqueNames;
-  readonly #originals: ReadonlyMap<Mark, JsonObject> | undefined;
+  readonly #originals: ReadonlyMap<RetellInfo, JsonObject> | undefined;
   readonly #invented = new Map<string, string>();
   readonly #agentIds = new Map<Step, string>();
 
   /** With `originals`, writing measures the residue of each of those parts instead of applying it. */
-  constructor(ctx: ProjectContext, numbers: "live" | "test", originals?: ReadonlyMap<Mark, JsonObject>) {
+  constructor(
+    ctx: ProjectContext,
+    numbers: "live" | "test",
+    originals?: ReadonlyMap<RetellInfo, JsonObject>,
+  ) {
     this.ctx = ctx;
     this.project = ctx.project;
     this.numbers = numbers;
     this.variables = new VariableWriter(ctx);
     this.regions = new Regions(ctx);
     this.ids = new UniqueNames(
-      allSteps(ctx.project).flatMap((step) => [step.id, markOf(step)?.id ?? step.id]),
+      allSteps(ctx.project).flatMap((step) => [step.id, retellInfo(step)?.id ?? step.id]),
     );
     this.#originals = originals;
     const pending = new UniqueNames([], "_");
@@ -57,18 +61,18 @@ export class Writer {
   }
 
   /** A part as it is written out: with whatever its file held that has not been edited since. */
-  keep(mark: Mark | undefined, fields: JsonObject, isCopy = false): JsonObject {
+  keep(info: RetellInfo | undefined, fields: JsonObject, isCopy = false): JsonObject {
     const written = defined(fields);
-    const original = mark && this.#originals?.get(mark);
-    if (!mark || !original) return mark?.residue ? withResidue(written, mark.residue, isCopy) : written;
+    const original = info && this.#originals?.get(info);
+    if (!info || !original) return info?.residue ? withResidue(written, info.residue, isCopy) : written;
     if (isCopy) return written;
     const residue = residueOf(written, original, ({ type }) => type === "equation");
-    if (residue) mark.residue = residue;
+    if (residue) info.residue = residue;
     return original;
   }
 
-  measures(mark: Mark): boolean {
-    return this.#originals?.has(mark) ?? false;
+  measures(info: RetellInfo): boolean {
+    return this.#originals?.has(info) ?? false;
   }
 
   note(step: Step, fidelity: Fidelity, note: string): void {
@@ -88,7 +92,7 @@ export class Writer {
 
   /** An imported agent's id in the account, or else the words that stand for it until it has one. */
   agentId(agent: Step | undefined): string {
-    return markOf(agent)?.id ?? (agent && this.#agentIds.get(agent)) ?? "";
+    return retellInfo(agent)?.id ?? (agent && this.#agentIds.get(agent)) ?? "";
   }
 
   text(template: string): string {

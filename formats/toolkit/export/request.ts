@@ -1,24 +1,24 @@
-import { isJsonObject, type Json, type JsonObject } from "../../utils/json.ts";
-import { projectVariables } from "../../engine/kinds/variable-scope.ts";
-import { findLibraryItem } from "../../engine/document/lookup.ts";
-import type { LibraryItem } from "../../engine/document/project.ts";
-import { fail, succeed, type Result } from "../../utils/result.ts";
-import { readConfig } from "../../engine/kinds/config.ts";
-import type { ProjectContext } from "../../engine/kinds/kind.ts";
+import { isJsonObject, type Json, type JsonObject } from "../../../utils/json.ts";
+import { projectVariables } from "../../../engine/kinds/variable-scope.ts";
+import { findLibraryItem } from "../../../engine/document/lookup.ts";
+import type { LibraryItem } from "../../../engine/document/project.ts";
+import { fail, succeed, type Result } from "../../../utils/result.ts";
+import { readConfig } from "../../../engine/kinds/config.ts";
+import type { ProjectContext } from "../../../engine/kinds/kind.ts";
 import {
   placeholdersIn,
   printPlaceholder,
   solePlaceholder,
   templateVariables,
-} from "../../expression-lang/index.ts";
-import { form as apiForm, type ApiToolConfig } from "../../nodes/api-tool/form.ts";
-import { fillJson } from "../../nodes/api-tool/json-body.ts";
-import { asArgument, parametersFrom } from "../../nodes/use-tool/arguments.ts";
-import { form as useForm } from "../../nodes/use-tool/form.ts";
-import { jsonOrText } from "../../utils/json-text.ts";
-import { toolName } from "../../nodes/use-tool/tool-name.ts";
-import { keptOn } from "./kept.ts";
-import { listOf, objectOf, textOf } from "../../utils/loose-json.ts";
+} from "../../../expression-lang/index.ts";
+import { form as apiForm, type ApiToolConfig } from "../../../nodes/api-tool/form.ts";
+import { fillJson } from "../../../nodes/api-tool/json-body.ts";
+import { asArgument, parametersFrom } from "../../../nodes/use-tool/arguments.ts";
+import { form as useForm } from "../../../nodes/use-tool/form.ts";
+import { jsonOrText } from "../../../utils/json-text.ts";
+import { toolName } from "../../../nodes/use-tool/tool-name.ts";
+import { keptOn } from "../source-info.ts";
+import { listOf, objectOf, textOf } from "../../../utils/loose-json.ts";
 
 /** The URL of an imported tool whose file names none. */
 export const NO_ADDRESS = "{{server_url}}";

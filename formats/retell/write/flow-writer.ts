@@ -3,8 +3,8 @@ import { linkedStep, positionOf } from "../../../engine/document/lookup.ts";
 import type { LibraryItem, Step } from "../../../engine/document/project.ts";
 import { conversationOf } from "../../../engine/kinds/traits.ts";
 import { objectOf, textOf } from "../../../utils/loose-json.ts";
-import { isImported, isPlaceholder, markOf } from "../marks.ts";
-import { defined, type Writer } from "./writer.ts";
+import { isImported, isPlaceholder, retellInfo } from "../source-info.ts";
+import { defined, type RetellWriter } from "./writer.ts";
 
 /** The room that each further node of a step takes on Retell's canvas. */
 const STACKED = { x: 60, y: 140 };
@@ -14,7 +14,7 @@ export function inWords(prompt: string): JsonObject {
 }
 
 export function isOriginal(step: Step): boolean {
-  return markOf(step)?.of === step.id;
+  return retellInfo(step)?.of === step.id;
 }
 
 /** Words that a step says on arrival alone, and not when the call comes back to it. */
@@ -23,8 +23,8 @@ export function hasOpening({ kind, config }: Step): boolean {
 }
 
 /** One flow or component, while its nodes are written. */
-export class Sheet {
-  readonly writer: Writer;
+export class FlowWriter {
+  readonly writer: RetellWriter;
   /** The agent whose file this is. */
   readonly agent: Step | undefined;
   /** The id of the Agent step or subflow that imported tools and notes name as their home. */
@@ -46,7 +46,7 @@ export class Sheet {
   readonly #scale: number;
 
   constructor(
-    writer: Writer,
+    writer: RetellWriter,
     agent: Step | undefined,
     steps: readonly Step[],
     owner: { id: string; origin?: JsonObject } | undefined,
@@ -55,10 +55,10 @@ export class Sheet {
     this.agent = agent;
     this.home = owner?.id;
     this.isComponent = owner !== agent;
-    this.#scale = markOf(owner)?.scale ?? 1;
+    this.#scale = retellInfo(owner)?.scale ?? 1;
     const taken = new Set(steps.map(({ id }) => id));
     for (const step of steps) {
-      const id = isOriginal(step) ? markOf(step)?.id : undefined;
+      const id = isOriginal(step) ? retellInfo(step)?.id : undefined;
       if (id === undefined || taken.has(id)) continue;
       taken.add(id);
       this.#nodeIds.set(step, id);

@@ -1,10 +1,10 @@
 import { isJsonObject, type Json, type JsonObject } from "../../utils/json.ts";
 import type { Step } from "../../engine/document/project.ts";
-import type { Residue } from "../residue.ts";
+import type { RoundTripPatch } from "../toolkit/round-trip.ts";
 
 /** What an imported part keeps under `origin.retell`, for the way back. */
-export type Mark = {
-  residue?: Residue;
+export type RetellInfo = {
+  residue?: RoundTripPatch;
   /** A step's own id when it was imported. A copy of the step has another. */
   of?: string;
   /** The file's id or name, where ours differs. For an agent or a shared component, its id in the account. */
@@ -26,30 +26,30 @@ export type Mark = {
   /** The links of a step whose node had a special edge that no exit here stands for exactly. */
   wiring?: string;
   /** On the Agent step: the file that it came from. */
-  file?: FileMark;
+  file?: FileInfo;
 };
 
-export type FileMark = {
+export type FileInfo = {
   type: "flow" | "llm" | "component";
-  body: Mark;
+  body: RetellInfo;
   /** Absent if the file is the bare body. `settingsKey` is where the agent's settings are, if not at the root. */
-  wrapper?: Mark & { key: string; settingsKey?: string };
+  wrapper?: RetellInfo & { key: string; settingsKey?: string };
   /** The other entries of a file that is a list. */
   list?: { before: Json[]; after: Json[] };
 };
 
-export function markOf(part: { origin?: JsonObject } | undefined): Mark | undefined {
-  const mark = part?.origin?.retell;
-  return isJsonObject(mark) ? mark : undefined;
+export function retellInfo(part: { origin?: JsonObject } | undefined): RetellInfo | undefined {
+  const info = part?.origin?.retell;
+  return isJsonObject(info) ? info : undefined;
 }
 
 /** Retell's own ways then hold for it, so there is nothing to make up for. */
 export function isImported(step: Step): boolean {
-  return markOf(step) !== undefined;
+  return retellInfo(step) !== undefined;
 }
 
 export function isPlaceholder(step: Step): boolean {
-  return markOf(step)?.role === "placeholder";
+  return retellInfo(step)?.role === "placeholder";
 }
 
 export function wiringOf({ links, config }: Step): string {

@@ -1,6 +1,6 @@
-import { findDestination, flowOfStep, linkedStep, mainFlow } from "../../engine/document/lookup.ts";
-import type { CarryOver, Step } from "../../engine/document/project.ts";
-import { readConfig } from "../../engine/kinds/config.ts";
+import { findDestination, flowOfStep, linkedStep, mainFlow } from "../../../engine/document/lookup.ts";
+import type { CarryOver, Step } from "../../../engine/document/project.ts";
+import { readConfig } from "../../../engine/kinds/config.ts";
 import {
   briefingSteps,
   graphOf,
@@ -8,24 +8,31 @@ import {
   stepsFrom,
   type Graph,
   type Link,
-} from "../../engine/kinds/graph.ts";
-import type { ProjectContext } from "../../engine/kinds/kind.ts";
-import { conversationOf, startOf, subflowOf, waits } from "../../engine/kinds/traits.ts";
-import { agentForm } from "../../nodes/agent/form.ts";
-import { returnStep } from "../../nodes/return/kind.ts";
-import { transferForm } from "../../nodes/transfer/form.ts";
-import { listOf } from "../../utils/loose-json.ts";
-import { UniqueNames } from "../../utils/unique-names.ts";
+} from "../../../engine/kinds/graph.ts";
+import type { ProjectContext } from "../../../engine/kinds/kind.ts";
+import { conversationOf, startOf, subflowOf, waits } from "../../../engine/kinds/traits.ts";
+import { agentForm } from "../../../nodes/agent/form.ts";
+import { returnStep } from "../../../nodes/return/kind.ts";
+import { transferForm } from "../../../nodes/transfer/form.ts";
+import { listOf } from "../../../utils/loose-json.ts";
+import { UniqueNames } from "../../../utils/unique-names.ts";
 import { describeTool } from "./losses.ts";
-import { hangsUpSilently, spoken, whenToUse, type FlatFlow, type Place, type Way } from "./places.ts";
-import type { Report } from "./report.ts";
+import {
+  hangsUpSilently,
+  spoken,
+  whenToUse,
+  type FlatFlow,
+  type FlatStep,
+  type Transition,
+} from "./flat-flow.ts";
+import type { ExportReport } from "./report.ts";
 
 // Turns a project into one flat graph, for runtimes that have no subflows and no from-anywhere steps.
 
 /** Copies multiply, so past these the step that asks for more is unsupported. */
 export const FLATTEN_LIMITS = { copies: 5000, spreadLinks: 50_000 } as const;
 
-const WAY_ORDER = ["outcome", "rule", "words", "always"];
+const TRANSITION_ORDER = ["outcome", "rule", "words", "always"];
 const ONWARD_EXITS = new Set(["next", "otherwise", "done"]);
 
 interface Context {
@@ -33,10 +40,10 @@ interface Context {
   stack: readonly Step[];
   agent?: Step;
   /** Where an interruption came from. */
-  back?: { to: Place; by: Step };
+  back?: { to: FlatStep; by: Step };
 }
 
-type Arrival = Pick<Way, "to" | "carryOver">;
+type Arrival = Pick<Transition, "to" | "carryOver">;
 
 export interface FlattenOptions {
   /** A transfer whose briefing is wanted, instead of the caller's own leg. */
@@ -46,14 +53,14 @@ export interface FlattenOptions {
 }
 
 class Flattener {
-  readonly places: Place[] = [];
-  readonly #contexts = new Map<Place, Context>();
-  readonly #byKey = new Map<string, Place>();
+  readonly flatSteps: FlatStep[] = [];
+  readonly #contexts = new Map<FlatStep, Context>();
+  readonly #byKey = new Map<string, FlatStep>();
   readonly #ids: UniqueNames;
   readonly #placed = new Set<string>();
   readonly #seen = new Set<string>();
   readonly #ctx: ProjectContext;
-  readonly #report: Report;
+  readonly #report: ExportReport;
   readonly #options: FlattenOptions;
   readonly #graph: Graph;
   readonly #ordinary: Set<string>;
@@ -61,7 +68,7 @@ class Flattener {
   #spread = 0;
   #spreadLinks = 0;
 
-  constructor(ctx: ProjectContext, report: Report, options: FlattenOptions) {
+  constructor(ctx: ProjectContext, report: ExportReport, options: FlattenOptions) {
     [this.#ctx, this.#report, this.#options] = [ctx, report, options];
     this.#graph = graphOf(ctx);
     this.#ids = new UniqueNames(this.#graph.vertices.keys(), "_");
@@ -72,7 +79,7 @@ class Flattener {
     return this.#seen.has(step.id);
   }
 
-  #place(step: Step, context: Context, variant = ""): Place | undefined {
+  #flat(step: Step, context: Context, variant = ""): FlatStep | undefined {
     // Nothing follows an End, so one copy serves every way there.
     const key = JSON.stringify(
       step.kind === "end"
@@ -82,24 +89,24 @@ class Flattener {
     const known = this.#byKey.get(key);
     if (known) return known;
     const isCopy = this.#placed.has(step.id);
-    if (isCopy && this.places.length - this.#placed.size >= FLATTEN_LIMITS.copies) {
+    if (isCopy && this.flatSteps.length - this.#placed.size >= FLATTEN_LIMITS.copies) {
       const note = `Writing it out for each subflow, agent and interruption that reaches it passes the limit of ${FLATTEN_LIMITS.copies} copies.`;
       this.#report.unsupported(step, note);
       return undefined;
     }
     this.#placed.add(step.id);
     const listens = conversationOf(this.#ctx, step) !== undefined && waits(this.#ctx, step);
-    const place = {
+    const flat = {
       id: isCopy ? this.#ids.take(step.id) : step.id,
       step,
       agent: context.agent,
       listens,
-      ways: [],
+      transitions: [],
     };
-    this.#byKey.set(key, place);
-    this.#contexts.set(place, context);
-    this.places.push(place);
-    return place;
+    this.#byKey.set(key, flat);
+    this.#contexts.set(flat, context);
+    this.flatSteps.push(flat);
+    return flat;
   }
 
   /** The place that entering a step comes to, past any steps that only pass the call on. */
@@ -109,7 +116,7 @@ class Flattener {
     let carryOver: CarryOver | undefined;
     let context = from;
     const arrive = (step: Step, variant?: string): Arrival | undefined => {
-      const to = this.#place(step, context, variant);
+      const to = this.#flat(step, context, variant);
       return to && { to, carryOver };
     };
     for (let step = first; step;) {
@@ -169,8 +176,8 @@ class Flattener {
     return { to, carryOver: destination.carryOver };
   }
 
-  #wayOf(place: Place, { exit, to }: Link, context: Context): Way | undefined {
-    const { step } = place;
+  #transitionOf(flat: FlatStep, { exit, to }: Link, context: Context): Transition | undefined {
+    const { step } = flat;
     if (exit.type === "silence" || (exit.afterLeaving && step.kind === "transfer")) {
       const when =
         exit.type === "silence" ? "when the caller stays silent" : "once the caller is put through";
@@ -185,61 +192,63 @@ class Flattener {
     if (condition?.text.trim() === "") return undefined;
     const arrival = this.enter(to, context);
     if (!arrival) return undefined;
-    const way = { exit: exit.id, label: exit.label, text: "", ...arrival };
+    const transition = { exit: exit.id, label: exit.label, text: "", ...arrival };
     if (condition)
       return {
-        ...way,
+        ...transition,
         type: condition.type,
         text: condition.text,
         label: condition.label ?? "",
         origin: condition.origin,
       };
-    if (exit.type !== "tool") return { ...way, type: ONWARD_EXITS.has(exit.id) ? "always" : "outcome" };
+    if (exit.type !== "tool")
+      return { ...transition, type: ONWARD_EXITS.has(exit.id) ? "always" : "outcome" };
     const destination = findDestination(this.#ctx.project, exit.id.replace(/^to:/, ""));
-    const tool = [step, place.agent]
+    const tool = [step, flat.agent]
       .flatMap((owner) => owner?.tools ?? [])
       .find(({ off, config }) => !off && listOf(config.destinations).includes(destination?.id ?? ""));
     if (tool?.sayWhileRunning)
       this.#report.approximated(step, "What its transfer tool says while it runs is left out.");
     const text = `${destination ? whenToUse(destination) : ""} ${describeTool(tool)}`.trim();
-    return { ...way, type: "words", text, carryOver: arrival.carryOver ?? destination?.carryOver };
+    return { ...transition, type: "words", text, carryOver: arrival.carryOver ?? destination?.carryOver };
   }
 
-  #link(place: Place): void {
-    const context = this.#contexts.get(place) as Context;
-    const vertex = this.#graph.vertices.get(place.step.id);
+  #link(flat: FlatStep): void {
+    const context = this.#contexts.get(flat) as Context;
+    const vertex = this.#graph.vertices.get(flat.step.id);
     if (!vertex) return;
     const always = (exit: string, arrival: Arrival | undefined): void => {
-      if (arrival) place.ways.push({ exit, type: "always", text: "", label: "", ...arrival });
+      if (arrival) flat.transitions.push({ exit, type: "always", text: "", label: "", ...arrival });
     };
-    if (place.step.kind === "say" && vertex.step.kind !== "say")
+    if (flat.step.kind === "say" && vertex.step.kind !== "say")
       return always("next", this.enter(this.#wordless(vertex.step), context));
 
-    place.ways = vertex.links.flatMap((link) =>
-      link.exit.type === "tool" ? [] : (this.#wayOf(place, link, context) ?? []),
+    flat.transitions = vertex.links.flatMap((link) =>
+      link.exit.type === "tool" ? [] : (this.#transitionOf(flat, link, context) ?? []),
     );
     // An agent's transfer tool is offered at each of its steps that listens.
-    for (const owner of place.listens ? new Set([place.step.id, place.agent?.id ?? ""]) : []) {
+    for (const owner of flat.listens ? new Set([flat.step.id, flat.agent?.id ?? ""]) : []) {
       const depth = context.stack.findIndex(
         (runner) => subflowOf(this.#ctx, runner) === flowOfStep(this.#ctx.project, owner),
       );
       const there = { ...context, stack: context.stack.slice(0, depth + 1) };
       for (const link of this.#graph.vertices.get(owner)?.links ?? []) {
-        const isNew = link.exit.type === "tool" && !place.ways.some(({ exit }) => exit === link.exit.id);
-        const way = isNew && this.#wayOf(place, link, there);
-        if (way) place.ways.push(way);
+        const isNew =
+          link.exit.type === "tool" && !flat.transitions.some(({ exit }) => exit === link.exit.id);
+        const transition = isNew && this.#transitionOf(flat, link, there);
+        if (transition) flat.transitions.push(transition);
       }
     }
     const { back } = context;
     if (!back) return;
-    for (const { id, type, text, label = "" } of back.by.id === place.step.id
+    for (const { id, type, text, label = "" } of back.by.id === flat.step.id
       ? (back.by.anywhere?.goBack ?? [])
       : [])
-      place.ways.push({ exit: id, type, text, label, to: back.to });
+      flat.transitions.push({ exit: id, type, text, label, to: back.to });
     const runsOut =
       vertex.exits.some(({ id }) => ONWARD_EXITS.has(id)) &&
-      !place.ways.some(({ type }) => type === "always");
-    if (back.by.anywhere?.goBackWhenDone && !place.listens && runsOut) always("back", back);
+      !flat.transitions.some(({ type }) => type === "always");
+    if (back.by.anywhere?.goBackWhenDone && !flat.listens && runsOut) always("back", back);
   }
 
   /** A Return or a hand-off, once its words have been said. */
@@ -247,18 +256,18 @@ class Flattener {
     return { ...step, config: { ...step.config, line: undefined, announcement: undefined } };
   }
 
-  #spreadTo(place: Place): void {
+  #spreadTo(flat: FlatStep): void {
     const { project } = this.#ctx;
     const { briefingOf, resumes } = this.#options;
-    const context = this.#contexts.get(place) as Context;
-    if (!place.listens || place.ways.some(({ exit }) => exit === "next")) return;
+    const context = this.#contexts.get(flat) as Context;
+    if (!flat.listens || flat.transitions.some(({ exit }) => exit === "next")) return;
     const open = [mainFlow(project), ...context.stack.map((runner) => subflowOf(this.#ctx, runner))];
     for (const by of briefingOf
       ? (this.#graph.briefings.get(briefingOf.id)?.anywhere ?? [])
       : this.#graph.anywhere) {
       const depth = open.indexOf(flowOfStep(project, by.id));
       const { type = "words", text = "", coolDown, goBack = [], goBackWhenDone } = by.anywhere ?? {};
-      if (depth < 0 || by.id === place.step.id || text.trim() === "") continue;
+      if (depth < 0 || by.id === flat.step.id || text.trim() === "") continue;
       if (++this.#spreadLinks > FLATTEN_LIMITS.spreadLinks) {
         this.#report.unsupported(
           by,
@@ -268,10 +277,10 @@ class Flattener {
       }
       const goesBack = !resumes && (goBackWhenDone || goBack.length > 0);
       // One interruption inside another goes back to where the first began, which keeps the copies finite.
-      const back = goesBack ? { to: context.back?.to ?? place, by } : undefined;
+      const back = goesBack ? { to: context.back?.to ?? flat, by } : undefined;
       const arrival = this.enter(by, { agent: context.agent, stack: context.stack.slice(0, depth), back });
       if (arrival)
-        place.ways.push({ exit: by.id, type, text, label: by.name, fromAnywhere: true, ...arrival });
+        flat.transitions.push({ exit: by.id, type, text, label: by.name, fromAnywhere: true, ...arrival });
       this.#report.rewritten(by, "Every step that listens gets a way to it.");
       if (goesBack)
         this.#report.approximated(
@@ -285,24 +294,24 @@ class Flattener {
 
   /** Links come first, so that a limit cuts interruptions before it cuts the call's own path. */
   follow(): void {
-    while (this.#spread < this.places.length) {
-      while (this.#linked < this.places.length) this.#link(this.places[this.#linked++] as Place);
-      const place = this.places[this.#spread++] as Place;
-      this.#spreadTo(place);
-      place.ways.sort((a, b) => WAY_ORDER.indexOf(a.type) - WAY_ORDER.indexOf(b.type));
+    while (this.#spread < this.flatSteps.length) {
+      while (this.#linked < this.flatSteps.length) this.#link(this.flatSteps[this.#linked++] as FlatStep);
+      const flat = this.flatSteps[this.#spread++] as FlatStep;
+      this.#spreadTo(flat);
+      flat.transitions.sort((a, b) => TRANSITION_ORDER.indexOf(a.type) - TRANSITION_ORDER.indexOf(b.type));
     }
   }
 }
 
-export function flatten(ctx: ProjectContext, report: Report, options: FlattenOptions = {}): FlatFlow {
+export function flatten(ctx: ProjectContext, report: ExportReport, options: FlattenOptions = {}): FlatFlow {
   const { start, vertices } = graphOf(ctx);
   const flattener = new Flattener(ctx, report, options);
-  const { places } = flattener;
+  const { flatSteps } = flattener;
   const root = options.briefingOf ? vertices.get(options.briefingOf.id)?.briefing : start;
   const first = flattener.enter(root, { stack: [] })?.to;
   flattener.follow();
-  const firstAgent = (): Step | undefined => places.find(({ agent }) => agent)?.agent;
-  if (options.briefingOf) return { first, places, firstAgent: firstAgent() };
+  const firstAgent = (): Step | undefined => flatSteps.find(({ agent }) => agent)?.agent;
+  if (options.briefingOf) return { first, flatSteps, firstAgent: firstAgent() };
 
   // A draft's loose steps are written too, agents first so that their steps stay with them.
   const briefing = briefingSteps(ctx);
@@ -316,5 +325,5 @@ export function flatten(ctx: ProjectContext, report: Report, options: FlattenOpt
   for (const { step } of vertices.values()) {
     if (!flattener.reached(step) && !briefing.has(step.id)) report.leftOut(step, reachable.has(step.id));
   }
-  return { first, places, firstAgent: firstAgent() };
+  return { first, flatSteps, firstAgent: firstAgent() };
 }

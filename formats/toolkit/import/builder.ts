@@ -1,12 +1,12 @@
-import { projectVariables } from "../../engine/kinds/variable-scope.ts";
-import type { Json, JsonObject } from "../../utils/json.ts";
+import { projectVariables } from "../../../engine/kinds/variable-scope.ts";
+import type { Json, JsonObject } from "../../../utils/json.ts";
 import {
   CALL_LIMITS,
   DESTINATION_LIMITS,
   FILE_LIMITS,
   SETTING_LIMITS,
-} from "../../engine/document/limits.ts";
-import { allSteps, mainFlow } from "../../engine/document/lookup.ts";
+} from "../../../engine/document/limits.ts";
+import { allSteps, mainFlow } from "../../../engine/document/lookup.ts";
 import {
   createProject,
   MAIN_FLOW,
@@ -17,25 +17,25 @@ import {
   type Project,
   type Step,
   type Variable,
-} from "../../engine/document/project.ts";
-import { fail, succeed, type Result } from "../../utils/result.ts";
-import { reservedToolNames } from "../../engine/kinds/catalog.ts";
-import type { Line } from "../../engine/kinds/field.ts";
+} from "../../../engine/document/project.ts";
+import { fail, succeed, type Result } from "../../../utils/result.ts";
+import { reservedToolNames } from "../../../engine/kinds/catalog.ts";
+import type { Line } from "../../../engine/kinds/field.ts";
 import {
   hasPlaceholder,
   nameProblem,
   replacePlaceholders,
   toVariableName,
-} from "../../expression-lang/index.ts";
-import { catalog } from "../../nodes/index.ts";
-import { toolName } from "../../nodes/use-tool/tool-name.ts";
-import { arrange } from "../arrange.ts";
-import { withKeptOnlyFor, withoutToolIds, type Imported } from "../format.ts";
-import { clamp, numberOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
-import type { Dialect } from "./placeholders.ts";
-import { NO_ADDRESS } from "./request.ts";
-import { UniqueNames } from "../../utils/unique-names.ts";
-import { keptOn, settingsMark } from "./kept.ts";
+} from "../../../expression-lang/index.ts";
+import { catalog } from "../../../nodes/index.ts";
+import { toolName } from "../../../nodes/use-tool/tool-name.ts";
+import { arrange } from "./layout.ts";
+import { withKeptOnlyFor, withoutToolIds, type Imported } from "../../format.ts";
+import { clamp, numberOf, objectOf, objectsOf, textOf } from "../../../utils/loose-json.ts";
+import type { Dialect } from "../export/variable-names.ts";
+import { NO_ADDRESS } from "../export/request.ts";
+import { UniqueNames } from "../../../utils/unique-names.ts";
+import { keptOn, settingsMark } from "../source-info.ts";
 
 export function fixedLine(text: string): Line {
   return { mode: "fixed", text };
@@ -49,7 +49,7 @@ export function tooManySteps(count: number): Result<never> | undefined {
 }
 
 /** A project with one flow, as an importer builds it up. */
-export class Draft {
+export class ProjectBuilder {
   readonly project: Project;
   readonly notes = new Set<string>();
   readonly #dialect: Dialect;

@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import type { ProjectContext } from "../../engine/kinds/kind.ts";
-import { Explorer } from "../../engine/review/explore/explorer.ts";
-import { traceOf } from "../../engine/run/run.ts";
-import { catalog } from "../../nodes/index.ts";
-import { exportProject, type TargetId } from "../export.ts";
-import { openFile } from "../open.ts";
+import type { ProjectContext } from "../engine/kinds/kind.ts";
+import { Explorer } from "../engine/review/explore/explorer.ts";
+import { traceOf } from "../engine/run/run.ts";
+import { catalog } from "../nodes/index.ts";
+import { exportProject, type TargetId } from "./export.ts";
+import { openFile } from "./open.ts";
 
 const REAL_FLOWS = "../shared/real-flows";
 

@@ -1,8 +1,8 @@
-import type { Step } from "../../engine/document/project.ts";
-import type { Fidelity, ReportLine } from "../format.ts";
+import type { Step } from "../../../engine/document/project.ts";
+import type { Fidelity, ReportLine } from "../../format.ts";
 
 /** Collects what an export loses. A step that is written several times gives each reason once. */
-export class Report {
+export class ExportReport {
   readonly lines: ReportLine[] = [];
   /** The runtime's name, as users know it. */
   readonly target: string;

@@ -1,13 +1,15 @@
 import { expect, test } from "vitest";
-import { fixed, contextOf, step, words } from "../../nodes/scripted-call.testing.ts";
+import { fixed, contextOf, step, words } from "../../../nodes/scripted-call.testing.ts";
 import { flatten, FLATTEN_LIMITS } from "./flatten.ts";
-import { Report } from "./report.ts";
+import { ExportReport } from "./report.ts";
 
 function flat(ctx: ReturnType<typeof contextOf>) {
-  const report = new Report("There");
-  const { places } = flatten(ctx, report);
-  const links = Object.fromEntries(places.map(({ id, ways }) => [id, ways.map(({ to }) => to.id)]));
-  return { links, places, notes: report.lines.map(({ step: id, fidelity }) => `${id} ${fidelity}`) };
+  const report = new ExportReport("There");
+  const { flatSteps } = flatten(ctx, report);
+  const links = Object.fromEntries(
+    flatSteps.map(({ id, transitions }) => [id, transitions.map(({ to }) => to.id)]),
+  );
+  return { links, flatSteps, notes: report.lines.map(({ step: id, fidelity }) => `${id} ${fidelity}`) };
 }
 
 const subflow = (id: string, steps: ReturnType<typeof step>[]) => ({
@@ -52,8 +54,8 @@ test("subflows that double at each level stop at the limit", () => {
       ),
     ]),
   );
-  const { places, notes } = flat(contextOf([step("one", "subflow", { flow: "f0" })], { flows }));
-  expect(places.length).toBeLessThan(FLATTEN_LIMITS.copies + 100);
+  const { flatSteps, notes } = flat(contextOf([step("one", "subflow", { flow: "f0" })], { flows }));
+  expect(flatSteps.length).toBeLessThan(FLATTEN_LIMITS.copies + 100);
   expect(notes.some((note) => note.endsWith("unsupported"))).toBe(true);
 });
 
@@ -94,12 +96,12 @@ test("an agent's transfer tool is a way out of each of its steps", () => {
 });
 
 test("an agent who already has the call does not greet again", () => {
-  const { places } = flat(
+  const { flatSteps } = flat(
     contextOf([
       step("agent", "agent", { greeting: fixed("Hi") }, { again: "agent" }, { conditions: [words("again")] }),
     ]),
   );
-  expect(places.filter(({ agent }) => agent).map((place) => place.step.config.greeting)).toEqual([
+  expect(flatSteps.filter(({ agent }) => agent).map((flat) => flat.step.config.greeting)).toEqual([
     fixed("Hi"),
     undefined,
   ]);

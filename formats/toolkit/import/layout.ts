@@ -1,11 +1,11 @@
-import { cardOf } from "../engine/diagram/card.ts";
-import { drawFlow } from "../engine/diagram/diagram.ts";
-import type { Box } from "../engine/diagram/geometry.ts";
-import { Grid } from "../engine/diagram/grid.ts";
-import { layOut } from "../engine/diagram/layout.ts";
-import { clearPlace, placeUnplaced } from "../engine/diagram/placement.ts";
-import type { Flow, Position } from "../engine/document/project.ts";
-import type { ProjectContext } from "../engine/kinds/kind.ts";
+import { cardOf } from "../../../engine/diagram/card.ts";
+import { drawFlow } from "../../../engine/diagram/diagram.ts";
+import type { Box } from "../../../engine/diagram/geometry.ts";
+import { Grid } from "../../../engine/diagram/grid.ts";
+import { layOut } from "../../../engine/diagram/layout.ts";
+import { clearPlace, placeUnplaced } from "../../../engine/diagram/placement.ts";
+import type { Flow, Position } from "../../../engine/document/project.ts";
+import type { ProjectContext } from "../../../engine/kinds/kind.ts";
 
 const SCALES = [1, 1.25, 1.5, 2, 3];
 /** Up to this share of the cards is nudged aside rather than spreading them all. */

@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { checkProject } from "../../engine/checks/check-project.ts";
-import { withValueAt } from "../../utils/json.ts";
-import { catalog } from "../../nodes/index.ts";
-import { fixed, contextOf, ScriptedCall, step } from "../../nodes/scripted-call.testing.ts";
-import { missingParts } from "../format.ts";
-import { addReferencedFile } from "../open.ts";
+import { checkProject } from "../engine/checks/check-project.ts";
+import { withValueAt } from "../utils/json.ts";
+import { catalog } from "../nodes/index.ts";
+import { fixed, contextOf, ScriptedCall, step } from "../nodes/scripted-call.testing.ts";
+import { missingParts } from "./format.ts";
+import { addReferencedFile } from "./open.ts";
 import { drafted, contextFrom } from "./samples.testing.ts";
 
 const from = (file) => contextFrom(JSON.stringify(file));

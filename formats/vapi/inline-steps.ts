@@ -11,22 +11,22 @@ import { extract } from "../../nodes/extract/kind.ts";
 import { lengthWords, keypadForm } from "../../nodes/keypad/form.ts";
 
 import { say } from "../../nodes/say/kind.ts";
-import { hoursInWords } from "../toolkit/hours.ts";
-import { lacksStep } from "../toolkit/losses.ts";
-import { spoken, type Place, type Way } from "../toolkit/places.ts";
-import type { Report } from "../toolkit/report.ts";
+import { hoursInWords } from "../toolkit/export/hours.ts";
+import { lacksStep } from "../toolkit/export/losses.ts";
+import { spoken, type FlatStep, type Transition } from "../toolkit/export/flat-flow.ts";
+import type { ExportReport } from "../toolkit/export/report.ts";
 
 // An assistant is one prompt, so the steps that an agent goes through are written into it.
 
-export interface Folding {
+export interface InlineOptions {
   ctx: ProjectContext;
-  report: Report;
+  report: ExportReport;
   /** What to do instead of going to a step, where a way ends in a tool call. */
-  actionFor(from: Place, way: Way): string | undefined;
+  actionFor(from: FlatStep, transition: Transition): string | undefined;
   /** What to do at a step that calls a tool, if it is one. */
-  taskFor(place: Place): string | undefined;
+  taskFor(flat: FlatStep): string | undefined;
   /** Whether a way needs no words in the prompt, because its tool's description says when. */
-  isDescribed(from: Place, way: Way): boolean;
+  isDescribed(from: FlatStep, transition: Transition): boolean;
 }
 
 export function sayLine(line: Line): string {
@@ -43,7 +43,7 @@ function findOut(rows: readonly { variable: string; description: string }[]): st
     : `Note from the conversation: ${rows.map(({ variable, description }) => (description ? `${variable} (${description})` : variable)).join(", ")}.`;
 }
 
-function taskOf({ ctx, report }: Folding, { step, listens }: Place, greeted: boolean): string[] {
+function taskOf({ ctx, report }: InlineOptions, { step, listens }: FlatStep, greeted: boolean): string[] {
   switch (step.kind) {
     case "start":
     case "branch":
@@ -91,44 +91,52 @@ function taskOf({ ctx, report }: Folding, { step, listens }: Place, greeted: boo
   }
 }
 
-function lead(way: Way, alone: boolean): string {
-  if (way.type === "always") return alone ? "Then" : "Otherwise,";
-  return way.type === "outcome" ? `If the outcome is "${way.label}",` : `If this holds: ${way.text} -`;
+function lead(transition: Transition, alone: boolean): string {
+  if (transition.type === "always") return alone ? "Then" : "Otherwise,";
+  return transition.type === "outcome"
+    ? `If the outcome is "${transition.label}",`
+    : `If this holds: ${transition.text} -`;
 }
 
 /** `greeter` is the agent whose greeting is already the first message. Empty if the tools say everything. */
-export function foldSteps(folding: Folding, roots: readonly Place[], greeter: Step | undefined): string {
-  const { ctx, report } = folding;
-  const numbers = new Map(roots.map((place, index) => [place, index + 1]));
-  const sections: { place: Place; task: string[]; ways: string[]; needed: boolean }[] = [];
-  for (const place of numbers.keys()) {
-    const ways = place.ways.map((way) => {
-      const action = folding.actionFor(place, way);
-      if (!action && !numbers.has(way.to)) numbers.set(way.to, numbers.size + 1);
+export function inlineSteps(
+  options: InlineOptions,
+  roots: readonly FlatStep[],
+  greeter: Step | undefined,
+): string {
+  const { ctx, report } = options;
+  const numbers = new Map(roots.map((flat, index) => [flat, index + 1]));
+  const sections: { flat: FlatStep; task: string[]; transitions: string[]; needed: boolean }[] = [];
+  for (const flat of numbers.keys()) {
+    const transitions = flat.transitions.map((transition) => {
+      const action = options.actionFor(flat, transition);
+      if (!action && !numbers.has(transition.to)) numbers.set(transition.to, numbers.size + 1);
       const anywhere =
-        way.fromAnywhere && (way.to.step.anywhere?.goBackWhenDone || way.to.step.anywhere?.goBack?.length);
+        transition.fromAnywhere &&
+        (transition.to.step.anywhere?.goBackWhenDone || transition.to.step.anywhere?.goBack?.length);
       const then =
-        action ?? `go to step ${numbers.get(way.to)}${anywhere ? ", and come back here afterwards" : ""}`;
-      return `- ${lead(way, place.ways.length === 1)} ${then}.`;
+        action ??
+        `go to step ${numbers.get(transition.to)}${anywhere ? ", and come back here afterwards" : ""}`;
+      return `- ${lead(transition, flat.transitions.length === 1)} ${then}.`;
     });
-    const task = folding.taskFor(place) ?? taskOf(folding, place, place.step === greeter);
+    const task = options.taskFor(flat) ?? taskOf(options, flat, flat.step === greeter);
     const needed =
-      !place.listens ||
-      place.step.kind !== "agent" ||
-      !place.ways.every((way) => folding.isDescribed(place, way));
-    sections.push({ place, task: [task].flat().filter(Boolean), ways, needed });
+      !flat.listens ||
+      flat.step.kind !== "agent" ||
+      !flat.transitions.every((transition) => options.isDescribed(flat, transition));
+    sections.push({ flat, task: [task].flat().filter(Boolean), transitions, needed });
   }
   if (!sections.some(({ needed }) => needed)) return "";
 
-  for (const { place } of sections) {
-    const { step, ways, listens } = place;
-    if (ways.some(({ type }) => type === "rule"))
+  for (const { flat } of sections) {
+    const { step, transitions, listens } = flat;
+    if (transitions.some(({ type }) => type === "rule"))
       report.approximated(step, "Its rules are judged by the model.");
     if (
       sections.length === 1 &&
       step.kind === "agent" &&
       listens &&
-      ways.every(({ type }) => type !== "always" && type !== "rule")
+      transitions.every(({ type }) => type !== "always" && type !== "rule")
     )
       report.rewritten(step, "Its conditions are written into its prompt.");
     else if (step.kind !== "start")
@@ -137,8 +145,8 @@ export function foldSteps(folding: Folding, roots: readonly Place[], greeter: St
         "It is written into the assistant's prompt, which the model may not follow step by step.",
       );
   }
-  const body = sections.map(({ place, task, ways }) =>
-    [`## Step ${numbers.get(place)}: ${stepName(ctx.catalog, place.step)}`, ...task, ...ways].join("\n"),
+  const body = sections.map(({ flat, task, transitions }) =>
+    [`## Step ${numbers.get(flat)}: ${stepName(ctx.catalog, flat.step)}`, ...task, ...transitions].join("\n"),
   );
   return [
     "# Steps of the call\nBegin at step 1. Stay at a step until one of its lines applies, and never mention the steps.",

@@ -1,7 +1,7 @@
-import type { Step } from "../../engine/document/project.ts";
-import { readConfig } from "../../engine/kinds/config.ts";
-import type { ProjectContext } from "../../engine/kinds/kind.ts";
-import { openingHours } from "../../nodes/opening-hours/kind.ts";
+import type { Step } from "../../../engine/document/project.ts";
+import { readConfig } from "../../../engine/kinds/config.ts";
+import type { ProjectContext } from "../../../engine/kinds/kind.ts";
+import { openingHours } from "../../../nodes/opening-hours/kind.ts";
 
 /** An Opening hours step's schedule, for a model to compare with the time. */
 export function hoursInWords({ project }: ProjectContext, step: Step): string {

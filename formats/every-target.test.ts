@@ -2,15 +2,15 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { checkProject } from "../../engine/checks/check-project.ts";
-import { withValueAt } from "../../utils/json.ts";
-import { mainFlow } from "../../engine/document/lookup.ts";
-import { startOf } from "../../engine/kinds/traits.ts";
-import { catalog } from "../../nodes/index.ts";
-import { fixed, contextOf, step, words, type StepDraft } from "../../nodes/scripted-call.testing.ts";
-import { ODD, pathsIn } from "../damage.testing.ts";
-import { EXPORT_TARGETS, exportProject } from "../export.ts";
-import { openFile } from "../open.ts";
+import { checkProject } from "../engine/checks/check-project.ts";
+import { withValueAt } from "../utils/json.ts";
+import { mainFlow } from "../engine/document/lookup.ts";
+import { startOf } from "../engine/kinds/traits.ts";
+import { catalog } from "../nodes/index.ts";
+import { fixed, contextOf, step, words, type StepDraft } from "../nodes/scripted-call.testing.ts";
+import { ODD, pathsIn } from "./damage.testing.ts";
+import { EXPORT_TARGETS, exportProject } from "./export.ts";
+import { openFile } from "./open.ts";
 import { randomTree } from "./random-flows.testing.ts";
 import {
   drafted,

@@ -6,7 +6,7 @@ import { renameVariable } from "../../engine/edits/variables.ts";
 import { catalog } from "../../nodes/index.ts";
 import { problemsOf } from "../../nodes/scripted-call.testing.ts";
 import { exportProject } from "../export.ts";
-import { drafted } from "../toolkit/samples.testing.ts";
+import { drafted } from "../samples.testing.ts";
 import { added, BRIEFER, edge, equation, flowOf, opened, retellFiles, talk } from "./files.testing.ts";
 
 const plain = (value) => JSON.parse(JSON.stringify(value));

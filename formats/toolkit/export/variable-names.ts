@@ -1,7 +1,7 @@
-import type { CallFact, Project } from "../../engine/document/project.ts";
-import { BUILT_IN_VARIABLES } from "../../engine/kinds/variable-scope.ts";
-import { printPlaceholder, replacePlaceholders } from "../../expression-lang/index.ts";
-import { objectOf, textOf } from "../../utils/loose-json.ts";
+import type { CallFact, Project } from "../../../engine/document/project.ts";
+import { BUILT_IN_VARIABLES } from "../../../engine/kinds/variable-scope.ts";
+import { printPlaceholder, replacePlaceholders } from "../../../expression-lang/index.ts";
+import { objectOf, textOf } from "../../../utils/loose-json.ts";
 
 /** How one vendor spells variables. */
 export interface Dialect {

@@ -6,7 +6,7 @@ import {
   type Json,
   type JsonObject,
   type Path,
-} from "../utils/json.ts";
+} from "../../utils/json.ts";
 
 // The way back to an imported file. A residue is what an original has beyond what exporting its imported
 // part writes. Laid over a later export, it restores each field that has not been edited since.
@@ -20,11 +20,11 @@ type Swap = {
   sameAs?: Path;
 };
 /** An object's fields belong to its `type`, so they are dropped when that is edited. */
-type Inside = { inside: Residue; type?: string };
+type Inside = { inside: RoundTripPatch; type?: string };
 /** The original's rows in order, each one that was written (by its key) or one that was not. */
 type Rows = { written: string[]; rows: ({ key: string; change?: Change } | { is: Json })[] };
 type Change = Swap | Inside | Rows;
-export type Residue = { readonly [key: string]: Change };
+export type RoundTripPatch = { readonly [key: string]: Change };
 
 /** Whether an object's fields only make sense together, so that an edit to one drops the residue of all. */
 export type IsWhole = (value: JsonObject) => boolean;
@@ -69,8 +69,12 @@ function pathOfText(object: JsonObject, text: string, depth = 2): Path | undefin
   return undefined;
 }
 
-export function residueOf(written: JsonObject, original: JsonObject, isWhole: IsWhole): Residue | undefined {
-  const inObject = (ours: JsonObject, theirs: JsonObject): Residue | undefined => {
+export function residueOf(
+  written: JsonObject,
+  original: JsonObject,
+  isWhole: IsWhole,
+): RoundTripPatch | undefined {
+  const inObject = (ours: JsonObject, theirs: JsonObject): RoundTripPatch | undefined => {
     const keys = new Set([...Object.keys(theirs), ...Object.keys(ours)]);
     const changes = [...keys].flatMap((key) => {
       const change = between(own(ours, key), own(theirs, key), key === LINK_COPY ? 1 : SHORTEST_COPY);
@@ -114,8 +118,8 @@ export function residueOf(written: JsonObject, original: JsonObject, isWhole: Is
 }
 
 /** `keepIds` leaves every `id` as written, for a part that is a copy of the imported one. */
-export function withResidue(written: JsonObject, residue: Residue, keepIds = false): JsonObject {
-  const inObject = (ours: JsonObject, changes: Residue): JsonObject => {
+export function withResidue(written: JsonObject, residue: RoundTripPatch, keepIds = false): JsonObject {
+  const inObject = (ours: JsonObject, changes: RoundTripPatch): JsonObject => {
     const fields = new Map(Object.entries(ours));
     for (const [key, change] of Object.entries(changes))
       if (!keepIds || key !== "id") fields.set(key, changed(fields.get(key), change));

@@ -1,25 +1,28 @@
-import { CALL_LIMITS } from "../../engine/document/limits.ts";
-import { findStep } from "../../engine/document/lookup.ts";
-import type { Attachment, CarryOver, Project, Step } from "../../engine/document/project.ts";
-import { kindOf } from "../../engine/kinds/catalog.ts";
-import { readConfig } from "../../engine/kinds/config.ts";
-import { graphOf } from "../../engine/kinds/graph.ts";
-import type { ProjectContext } from "../../engine/kinds/kind.ts";
-import { agentForm } from "../../nodes/agent/form.ts";
-import { transferForm } from "../../nodes/transfer/form.ts";
-import { lackingTool } from "../notes.ts";
-import type { Placeholders } from "./placeholders.ts";
-import { isHandOff, type FlatFlow, type Place, type Way } from "./places.ts";
-import type { Report } from "./report.ts";
+import { CALL_LIMITS } from "../../../engine/document/limits.ts";
+import { findStep } from "../../../engine/document/lookup.ts";
+import type { Attachment, CarryOver, Project, Step } from "../../../engine/document/project.ts";
+import { kindOf } from "../../../engine/kinds/catalog.ts";
+import { readConfig } from "../../../engine/kinds/config.ts";
+import { graphOf } from "../../../engine/kinds/graph.ts";
+import type { ProjectContext } from "../../../engine/kinds/kind.ts";
+import { agentForm } from "../../../nodes/agent/form.ts";
+import { transferForm } from "../../../nodes/transfer/form.ts";
+import { lackingTool } from "../../notes.ts";
+import type { Placeholders } from "./variable-names.ts";
+import { isHandOff, type FlatFlow, type FlatStep, type Transition } from "./flat-flow.ts";
+import type { ExportReport } from "./report.ts";
 
 // What ElevenLabs, Vapi and Pipecat all lack.
 
-export function carryOverOf({ carryOver, to }: Way): CarryOver {
+export function carryOverOf({ carryOver, to }: Transition): CarryOver {
   return carryOver ?? readConfig(agentForm, to.step.config).carryOver;
 }
 
 /** The tools that are on at a place: its agent's, then its own. A transfer tool is among its ways already. */
-export function toolsAt({ agent, step }: Pick<Place, "agent" | "step">): { owner: Step; tool: Attachment }[] {
+export function toolsAt({
+  agent,
+  step,
+}: Pick<FlatStep, "agent" | "step">): { owner: Step; tool: Attachment }[] {
   return (agent && agent.id !== step.id ? [agent, step] : [step]).flatMap((owner) =>
     (owner.tools ?? [])
       .filter(({ off, kind }) => !off && kind !== "transfer-tool")
@@ -32,12 +35,17 @@ export function describeTool(tool: Attachment | undefined, usual = ""): string {
   return [tool?.description?.trim() || usual, tool?.whenToUse?.trim()].filter(Boolean).join(" ");
 }
 
-export function lacksTool(ctx: ProjectContext, report: Report, owner: Step, { kind }: Attachment): void {
+export function lacksTool(
+  ctx: ProjectContext,
+  report: ExportReport,
+  owner: Step,
+  { kind }: Attachment,
+): void {
   const known = ctx.catalog.kinds.get(kind);
   report.unsupported(owner, lackingTool(report.target, known?.tool?.label ?? known?.label ?? kind));
 }
 
-export function lacksStep(ctx: ProjectContext, report: Report, step: Step): void {
+export function lacksStep(ctx: ProjectContext, report: ExportReport, step: Step): void {
   const kind = kindOf(ctx.catalog, step);
   const label = kind === ctx.catalog.unknown ? step.kind : kind.label;
   report.unsupported(
@@ -48,7 +56,7 @@ export function lacksStep(ctx: ProjectContext, report: Report, step: Step): void
   );
 }
 
-export function lacksBriefing(ctx: ProjectContext, report: Report, transfer: Step): void {
+export function lacksBriefing(ctx: ProjectContext, report: ExportReport, transfer: Step): void {
   for (const id of graphOf(ctx).briefings.get(transfer.id)?.steps ?? []) {
     const step = findStep(ctx.project, id);
     if (step) report.unsupported(step, `${report.target} has no transfer agent to brief the destination.`);
@@ -69,9 +77,9 @@ export function handOffCapNote(target: string): string {
   return `${target} does not stop at ${CALL_LIMITS.handOffs} hand-offs, so a call can reach it after more.`;
 }
 
-function reportHandOffCap({ places, firstAgent }: FlatFlow, report: Report): void {
-  const handOffs = places.flatMap((from) =>
-    from.ways.filter(({ to }) => isHandOff(from, to)).map(({ to }) => [from.agent, to.agent]),
+function reportHandOffCap({ flatSteps, firstAgent }: FlatFlow, report: ExportReport): void {
+  const handOffs = flatSteps.flatMap((from) =>
+    from.transitions.filter(({ to }) => isHandOff(from, to)).map(({ to }) => [from.agent, to.agent]),
   );
   for (const agent of pastHandOffCap(firstAgent, handOffs))
     report.approximated(agent, handOffCapNote(report.target));
@@ -84,10 +92,10 @@ export function recognizesCallers({ library }: Project): boolean {
   return library.some(({ kind, config }) => kind === "contacts" && config.recognize !== false);
 }
 
-export function reportCommonLosses({ project }: ProjectContext, flow: FlatFlow, report: Report): void {
+export function reportCommonLosses({ project }: ProjectContext, flow: FlatFlow, report: ExportReport): void {
   if (flow.first && recognizesCallers(project)) report.approximated(flow.first.step, UNRECOGNIZED);
   reportHandOffCap(flow, report);
-  for (const { step, agent } of flow.places) {
+  for (const { step, agent } of flow.flatSteps) {
     if (Object.values(step.silence ?? {}).some((value) => value !== undefined))
       report.approximated(step, "Its own silence rule is left out.");
     if (step.kind !== "agent" || !agent) continue;
@@ -106,11 +114,15 @@ export function reportCommonLosses({ project }: ProjectContext, flow: FlatFlow, 
 }
 
 /** Variables that a call here fills by itself, and that the export reads. Call it once everything is written. */
-export function reportUnsetVariables({ first, places }: FlatFlow, report: Report, words: Placeholders): void {
+export function reportUnsetVariables(
+  { first, flatSteps }: FlatFlow,
+  report: ExportReport,
+  words: Placeholders,
+): void {
   const facts = words.lostFacts().join(", ");
   if (first && facts) report.approximated(first.step, `${report.target} does not fill in ${facts}.`);
   const read = new Set(words.read());
-  for (const { step } of places.filter((place) => place.step.kind === "transfer")) {
+  for (const { step } of flatSteps.filter((flat) => flat.step.kind === "transfer")) {
     const { outcomeVariable } = readConfig(transferForm, step.config);
     if (read.has(outcomeVariable)) report.approximated(step, `It does not set ${outcomeVariable}.`);
   }

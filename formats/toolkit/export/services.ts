@@ -1,9 +1,9 @@
-import type { JsonObject } from "../../utils/json.ts";
-import { allSteps } from "../../engine/document/lookup.ts";
-import type { LibraryItem, Step } from "../../engine/document/project.ts";
-import type { ProjectContext } from "../../engine/kinds/kind.ts";
-import type { ReportLine } from "../format.ts";
-import { UniqueNames } from "../../utils/unique-names.ts";
+import type { JsonObject } from "../../../utils/json.ts";
+import { allSteps } from "../../../engine/document/lookup.ts";
+import type { LibraryItem, Step } from "../../../engine/document/project.ts";
+import type { ProjectContext } from "../../../engine/kinds/kind.ts";
+import type { ReportLine } from "../../format.ts";
+import { UniqueNames } from "../../../utils/unique-names.ts";
 
 const request = { method: "POST", effect: "reads" };
 

@@ -1,13 +1,13 @@
-import type { JsonObject } from "../../utils/json.ts";
-import { DESTINATION_LIMITS } from "../../engine/document/limits.ts";
-import type { CarryOver, Destination, Step } from "../../engine/document/project.ts";
-import { readConfig } from "../../engine/kinds/config.ts";
-import type { Line } from "../../engine/kinds/field.ts";
-import { end } from "../../nodes/end/kind.ts";
-import { objectOf, textOf } from "../../utils/loose-json.ts";
+import type { JsonObject } from "../../../utils/json.ts";
+import { DESTINATION_LIMITS } from "../../../engine/document/limits.ts";
+import type { CarryOver, Destination, Step } from "../../../engine/document/project.ts";
+import { readConfig } from "../../../engine/kinds/config.ts";
+import type { Line } from "../../../engine/kinds/field.ts";
+import { end } from "../../../nodes/end/kind.ts";
+import { objectOf, textOf } from "../../../utils/loose-json.ts";
 
 /** A step as one agent reaches it through one chain of subflows. Its links are `ways`. */
-export interface Place {
+export interface FlatStep {
   /** The step's own id for its first copy. */
   id: string;
   /** A Return or a hand-off's announcement stands here as a Say, and a Subflow's conditions as a Branch. */
@@ -17,16 +17,16 @@ export interface Place {
   /** Whether it listens to the caller, and then looks at its ways. */
   listens: boolean;
   /** In the order that they are tried. */
-  ways: Way[];
+  transitions: Transition[];
 }
 
-export interface Way {
+export interface Transition {
   /** The exit's id, or that of the from-anywhere step. */
   exit: string;
   type: "outcome" | "rule" | "words" | "always";
   text: string;
   label: string;
-  to: Place;
+  to: FlatStep;
   fromAnywhere?: boolean;
   /** What a destination asks for, in place of the receiving agent's own setting. */
   carryOver?: CarryOver;
@@ -35,8 +35,8 @@ export interface Way {
 
 export interface FlatFlow {
   /** Absent if the project has no Start. */
-  first?: Place;
-  places: Place[];
+  first?: FlatStep;
+  flatSteps: FlatStep[];
   firstAgent?: Step;
 }
 
@@ -49,11 +49,11 @@ export function hangsUpSilently(step: Step | undefined): boolean {
 }
 
 /** Where a place leads whatever happens, if it has no other way. */
-export function onlyNext({ ways }: Place): Place | undefined {
-  return ways.length === 1 && ways[0]?.type === "always" ? ways[0].to : undefined;
+export function onlyNext({ transitions }: FlatStep): FlatStep | undefined {
+  return transitions.length === 1 && transitions[0]?.type === "always" ? transitions[0].to : undefined;
 }
 
-export function isHandOff(from: Place, to: Place): boolean {
+export function isHandOff(from: FlatStep, to: FlatStep): boolean {
   return from.agent !== undefined && to.step.kind === "agent" && to.agent !== from.agent;
 }
 

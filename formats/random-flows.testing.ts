@@ -1,5 +1,5 @@
-import type { ProjectContext } from "../../engine/kinds/kind.ts";
-import { fixed, rule, contextOf, step, words, type StepDraft } from "../../nodes/scripted-call.testing.ts";
+import type { ProjectContext } from "../engine/kinds/kind.ts";
+import { fixed, rule, contextOf, step, words, type StepDraft } from "../nodes/scripted-call.testing.ts";
 
 /** A tree of questions, and of rules on a counter, whose every End has its own words. */
 export function randomTree(choices: readonly number[], hasRules: boolean): ProjectContext {
