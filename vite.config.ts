@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join, relative } from "node:path";
+import { join } from "node:path";
 import react from "@vitejs/plugin-react";
-import { defineConfig, normalizePath, type Plugin } from "vite";
+import { defineConfig, type Plugin } from "vite";
 import { CONTENT_POLICY } from "./cli/server/content-policy.ts";
 import type { Template } from "./editor/projects/templates.ts";
 import type { Project } from "./engine/document/project.ts";
@@ -19,20 +19,6 @@ const contentPolicy: Plugin = {
       injectTo: "head-prepend",
     },
   ],
-};
-
-/** The step kinds are needed to draw the first flow, but these two libraries of theirs are not. */
-const lateLibraries: Plugin = {
-  name: "late-libraries",
-  apply: "build",
-  enforce: "pre",
-  resolveId: {
-    filter: { id: /^(luxon|libphonenumber-js\/min)$/ },
-    handler: (_library, importer = "") =>
-      /^(engine|nodes)[\\/]/.test(relative(import.meta.dirname, importer))
-        ? normalizePath(join(import.meta.dirname, "editor/app/late/libraries.ts"))
-        : null,
-  },
 };
 
 function templateIndex(): string {
@@ -65,7 +51,7 @@ const templates: Plugin = {
 export default defineConfig({
   // Relative, so that the site works under any path.
   base: "./",
-  plugins: [react(), contentPolicy, lateLibraries, templates],
+  plugins: [react(), contentPolicy, templates],
   worker: { format: "es" },
   build: {
     outDir: "dist/editor",

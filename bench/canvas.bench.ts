@@ -2,7 +2,7 @@ import type { Browser } from "@playwright/test";
 import type { Project } from "../engine/document/project.ts";
 import { measureGestures, type Costs, type View } from "./browser/gestures.ts";
 import { withBrowser, withPage } from "./browser/pages.ts";
-import { generateFlow, SHAPES } from "./flows.ts";
+import { generateFlow, SHAPES } from "../integration/generated-flows.ts";
 import { atMost, worstOf, type Row } from "./measure.ts";
 import { LARGEST_REAL, realFlow } from "./real-flows.ts";
 import { figure, printTable } from "./table.ts";

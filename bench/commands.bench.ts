@@ -8,7 +8,7 @@ import { EXPORT_TARGETS } from "../formats/targets.ts";
 import { catalog } from "../nodes/index.ts";
 import { BUILT, builtCommand, builtSite } from "./built.ts";
 import { runNode } from "./command.ts";
-import { generateFlow, reworded, SHAPES } from "./flows.ts";
+import { generateFlow, reworded, SHAPES } from "../integration/generated-flows.ts";
 import { play, SETUP } from "./long-call.ts";
 import { atMost, median, worstOf, type Row } from "./measure.ts";
 import { realFlow, SMALL_REAL } from "./real-flows.ts";

@@ -2,7 +2,7 @@ import { assign, createMachine, initialTransition, transition } from "xstate";
 import { compile } from "../engine/machine/program.ts";
 import { advance } from "../engine/run/run.ts";
 import { catalog } from "../nodes/index.ts";
-import { generateFlow } from "./flows.ts";
+import { generateFlow } from "../integration/generated-flows.ts";
 import { allowingLongCalls, play, type Move } from "./long-call.ts";
 import { atMost, timeInTurns, type Row } from "./measure.ts";
 

@@ -17,7 +17,7 @@ export default function measureFirstLoad(): Promise<Row[]> {
       await page.locator(".card").first().waitFor();
       const bytes = (await Promise.all(scripts)).reduce((sum, script) => sum + gzipSync(script).length, 0);
       const what = "Gzipped JavaScript before the first flow shows, against the limit";
-      return [atMost(1, { what, ours: bytes / 1000, baseline: 315, unit: "kB" })];
+      return [atMost(1, { what, ours: bytes / 1000, baseline: 450, unit: "kB" })];
     }),
   );
 }

@@ -8,7 +8,7 @@ import { exportProject } from "../formats/export.ts";
 import { openFile } from "../formats/open.ts";
 import { EXPORT_TARGETS, type TargetId } from "../formats/targets.ts";
 import { catalog } from "../nodes/index.ts";
-import { generateFlow, reworded, SHAPES } from "./flows.ts";
+import { generateFlow, reworded, SHAPES } from "../integration/generated-flows.ts";
 import { median, ratioOf, worstOf, type Row } from "./measure.ts";
 
 const STEPS = 200;

@@ -7,7 +7,7 @@ import { hasOverlaps } from "../engine/diagram/placement.ts";
 import { mainFlow } from "../engine/document/lookup.ts";
 import { moveSteps } from "../engine/diagram/move-steps.ts";
 import { catalog } from "../nodes/index.ts";
-import { generateFlow, SHAPES } from "./flows.ts";
+import { generateFlow, SHAPES } from "../integration/generated-flows.ts";
 import { atMost, median, type Row } from "./measure.ts";
 import { LARGEST_REAL, realFlow } from "./real-flows.ts";
 

@@ -15,7 +15,7 @@ import {
 } from "./browser/longest-tasks.ts";
 import { flowShown, withBrowser, withPage } from "./browser/pages.ts";
 import { BUILT } from "./built.ts";
-import { generateFlow, SHAPES } from "./flows.ts";
+import { generateFlow, SHAPES } from "../integration/generated-flows.ts";
 import { allowingLongCalls } from "./long-call.ts";
 import { atMost, worstOf, type Row } from "./measure.ts";
 import { LARGEST_REAL, realFlow } from "./real-flows.ts";

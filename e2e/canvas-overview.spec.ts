@@ -1,5 +1,5 @@
 import { expect, test, type Page } from "@playwright/test";
-import { generateFlow } from "../bench/flows.ts";
+import { generateFlow } from "../integration/generated-flows.ts";
 import {
   canvas,
   card,

@@ -11,7 +11,7 @@ import {
   pick,
   picker,
   textbox,
-  unfoldAll,
+  expandAll,
 } from "./driver/forms.ts";
 import { chooseFile, chooseFromProjectMenu, openProject, projectName, visit } from "./driver/shell.ts";
 import { frontDesk } from "./fixtures/front-desk.ts";
@@ -32,7 +32,7 @@ function withRows(fields) {
 }
 
 async function expectSound(page, name, fields = {}, mount = "step") {
-  await unfoldAll(page);
+  await expandAll(page);
   await expect(form(page).locator("[aria-busy=true]")).toHaveCount(0);
   for (const { field, applies, path } of fieldValues(fields, withRows(fields), mount)) {
     // A field with `choices` shows only once the project offers some.
@@ -142,7 +142,7 @@ test("no field of a step or its tools loses a key, though the rest of the form w
   let typed = 0;
   for (const { name } of steps) {
     await openStep(page, name);
-    await unfoldAll(page);
+    await expandAll(page);
     const boxes = form(page)
       .locator(".inspector-body")
       .locator("textarea, input:not([role], [type]), input[type=text]:not([role])");

@@ -94,7 +94,7 @@ test("an agentic transfer to a new destination is made without leaving its form"
   ).toEqual(["agent", "bridge", "cancel"]);
 });
 
-test("a problem leads to its field, even inside a fold", async ({ page }) => {
+test("a problem leads to its field, even inside a collapsed section", async ({ page }) => {
   const steps = frontDesk.flows[0].steps.map((step) =>
     step.id === "transfer" ? { ...step, config: { ...step.config, ringSeconds: 1 } } : step,
   );
@@ -109,7 +109,7 @@ test("a problem leads to its field, even inside a fold", async ({ page }) => {
   await expect(textbox(form(page), "Ring for")).toBeFocused();
 });
 
-test("a fold opens when an error turns up inside it", async ({ page }) => {
+test("a collapsed section opens when an error turns up inside it", async ({ page }) => {
   await openStep(page, "Put through");
   const more = form(page).getByRole("button", { name: "More settings" });
   const ring = textbox(form(page), "Ring for");
@@ -143,11 +143,11 @@ test("a problem of a destination, a library item, a variable or the settings lea
   await expectLedTo("Variable visits", "Starting value");
   await expectLedTo("Orders: Timeout", "Timeout");
   await expectLedTo("The extension", "Extension");
-  const fold = form(page).getByRole("button", { name: "Testing and extension" });
-  await fold.click();
+  const section = form(page).getByRole("button", { name: "Testing and extension" });
+  await section.click();
   await expectLedTo("The extension", "Extension");
 
-  await fold.click();
+  await section.click();
   await page.getByRole("banner").getByRole("button", { name: "Export" }).click();
   await page.getByRole("list", { name: "What blocks the export" }).getByText("The extension").click();
   await expect(textbox(form(page), "Extension")).toBeFocused();

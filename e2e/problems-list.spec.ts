@@ -2,7 +2,7 @@ import { expect, test } from "@playwright/test";
 import { selectedCards } from "./driver/canvas.ts";
 import { openProject, problems, visit } from "./driver/shell.ts";
 
-test("a long list folds one sort of problem, and a repeated one leads to each of its steps", async ({
+test("a long list collapses one sort of problem, and a repeated one leads to each of its steps", async ({
   page,
 }) => {
   await visit(page);

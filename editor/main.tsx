@@ -4,7 +4,7 @@ import "./ui/controls.css";
 import "./ui/overlays.css";
 import { createRoot } from "react-dom/client";
 import { App } from "./app/App.tsx";
-import { useOverlays } from "./app/overlays.ts";
+import { useOverlays } from "./state/overlays.ts";
 import { followTheme } from "./app/theme.ts";
 import { runShortcut } from "./commands/shortcuts.ts";
 import { startChecking } from "./problems/checker.ts";

@@ -69,9 +69,9 @@ export async function fillRow(
   if (value !== undefined) await textbox(row, "Value").fill(value);
 }
 
-export async function unfoldAll(page: Page): Promise<void> {
-  const folded = form(page).getByRole("button", { expanded: false });
-  while ((await folded.count()) > 0) await folded.first().click();
+export async function expandAll(page: Page): Promise<void> {
+  const collapsed = form(page).getByRole("button", { expanded: false });
+  while ((await collapsed.count()) > 0) await collapsed.first().click();
 }
 
 /** The open project as saved, for asserting what an edit stored. */

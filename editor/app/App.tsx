@@ -5,6 +5,7 @@ import { useSaveState } from "../storage/save-state.ts";
 import { PanelBoundary } from "../ui/PanelBoundary.tsx";
 import { Progress } from "../ui/Progress.tsx";
 import { Toasts } from "../ui/Toasts.tsx";
+import { TooltipProvider } from "../ui/Tooltip.tsx";
 import { APP_COMMANDS } from "./app-commands.ts";
 import { OpenOverlays } from "./OpenOverlays.tsx";
 import { SaveBanner } from "./SaveBanner.tsx";
@@ -37,9 +38,9 @@ function Starting(): ReactElement {
 export function App(): ReactElement {
   const ready = useSaveState((state) => state.projectId !== "");
   return (
-    <>
+    <TooltipProvider>
       <div className="app">{ready ? <Editor /> : <Starting />}</div>
       <Toasts />
-    </>
+    </TooltipProvider>
   );
 }

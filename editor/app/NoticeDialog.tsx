@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
-import { showDialog, showNotice, type Notice } from "./overlays.ts";
+import { showDialog, showNotice, type Notice } from "../state/overlays.ts";
 
 export function NoticeDialog({
   notice: { title, description, notes, next },

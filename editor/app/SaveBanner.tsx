@@ -9,7 +9,7 @@ import { adoptRescued } from "../projects/open-project.ts";
 import { saveFileNow } from "../storage/file-sync.ts";
 import { useSaveState } from "../storage/save-state.ts";
 import { Button } from "../ui/Button.tsx";
-import { showDialog } from "./overlays.ts";
+import { showDialog } from "../state/overlays.ts";
 
 function Banner({
   tone,

@@ -4,7 +4,7 @@ import { useDocument } from "../state/document.ts";
 import { useSaveState, type SaveState } from "../storage/save-state.ts";
 import { Button } from "../ui/Button.tsx";
 import { Tooltip } from "../ui/Tooltip.tsx";
-import { showDialog } from "./overlays.ts";
+import { showDialog } from "../state/overlays.ts";
 
 const ICONS = { Saved: Check, Saving: CircleDashed, "Not saved": CircleAlert, "Read-only": Lock };
 

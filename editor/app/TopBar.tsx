@@ -8,7 +8,7 @@ import { setMode, useView } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
 import { Segmented } from "../ui/Segmented.tsx";
-import { showDialog } from "./overlays.ts";
+import { showDialog } from "../state/overlays.ts";
 import { ProjectMenu } from "./ProjectMenu.tsx";
 import { SavedState } from "./SavedState.tsx";
 

@@ -1,12 +1,13 @@
 import { useEffect, type ReactElement } from "react";
 import { Canvas } from "../canvas/Canvas.tsx";
 import { Palette } from "../palette/Palette.tsx";
+import { ProblemsPanel } from "../problems/ProblemsPanel.tsx";
 import { useDocument } from "../state/document.ts";
 import { setLeftTab, useView } from "../state/view.ts";
 import { PanelBoundary } from "../ui/PanelBoundary.tsx";
 import { Tabs } from "../ui/Tabs.tsx";
-import { onDemand } from "./late/on-demand.tsx";
-import { useOverlays } from "./overlays.ts";
+import { onDemand } from "../ui/on-demand.tsx";
+import { useOverlays } from "../state/overlays.ts";
 
 const Variables = onDemand(async () => (await import("../variables/VariablesPanel.tsx")).VariablesPanel);
 const Destinations = onDemand(
@@ -17,9 +18,12 @@ const Inspector = onDemand(async () => (await import("../inspector/Inspector.tsx
 const Simulator = onDemand(async () => (await import("../simulator/SimulatorPanel.tsx")).SimulatorPanel);
 const Review = onDemand(async () => (await import("../review/ReviewPanel.tsx")).ReviewPanel);
 
-const Problems = onDemand(async () => (await import("../problems/ProblemsPanel.tsx")).ProblemsPanel);
-
-const LEFT_PANELS = { steps: Palette, variables: Variables, destinations: Destinations, library: Library };
+const LEFT_PANELS = {
+  steps: Palette,
+  variables: Variables,
+  destinations: Destinations,
+  library: Library,
+};
 const LEFT_TABS = [
   { value: "steps", label: "Steps" },
   { value: "variables", label: "Variables" },
@@ -79,7 +83,7 @@ export function Workspace(): ReactElement {
         </div>
         {problemsShown && (
           <PanelBoundary name="The list of problems">
-            <Problems />
+            <ProblemsPanel />
           </PanelBoundary>
         )}
       </main>

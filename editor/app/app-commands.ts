@@ -7,8 +7,7 @@ import { openSubject, setMode, setTheme, useView } from "../state/view.ts";
 import { saveNow } from "../storage/autosave.ts";
 import { saveFileNow } from "../storage/file-sync.ts";
 import { toast } from "../ui/toast.ts";
-import { loadRest } from "./late/load-rest.ts";
-import { showDialog, toggleProblems } from "./overlays.ts";
+import { showDialog, toggleProblems } from "../state/overlays.ts";
 
 /** A search box, or what the caller says, is not part of the project and keeps the browser's own undo. */
 function focusIsOnProject(): boolean {
@@ -27,13 +26,11 @@ async function keepVersion(): Promise<void> {
 }
 
 function playFrom(startAt: string | undefined): void {
-  loadRest()
-    .then(() => import("../state/run.ts"))
-    .then(
-      ({ playCall }) => playCall({ startAt, pointedAt: undefined }),
-      // The panel says why the simulator could not be loaded.
-      () => setMode("simulate"),
-    );
+  import("../run/store.ts").then(
+    ({ playCall }) => playCall({ startAt, pointedAt: undefined }),
+    // The panel says why the simulator could not be loaded.
+    () => setMode("simulate"),
+  );
 }
 
 function group(name: string, commands: Omit<Command, "group">[]): Command[] {

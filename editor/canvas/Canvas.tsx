@@ -1,5 +1,5 @@
 import "@xyflow/react/dist/base.css";
-import { lazy, Suspense, useLayoutEffect, useRef, useState, type ReactElement } from "react";
+import { useLayoutEffect, useRef, useState, type ReactElement } from "react";
 import { useView } from "../state/view.ts";
 import { useClipboardEvents } from "./actions/clipboard.ts";
 import { moveCamera, useCamera } from "./camera.ts";
@@ -12,6 +12,7 @@ import { ContextMenu } from "./controls/ContextMenu.tsx";
 import { FlowSwitcher } from "./controls/FlowSwitcher.tsx";
 import { Hints } from "./controls/Hints.tsx";
 import { SelectionBar } from "./controls/SelectionBar.tsx";
+import { StepPicker } from "./controls/StepPicker.tsx";
 import { Toolbar } from "./controls/Toolbar.tsx";
 import { usePointing } from "./focus.ts";
 import { startFraming } from "./framing.ts";
@@ -19,8 +20,6 @@ import { pointerHandlers } from "./gestures/pointer.ts";
 import { Minimap } from "./overview/Minimap.tsx";
 import { useCanEdit, useCanvas } from "./state.ts";
 import { Surface } from "./Surface.tsx";
-
-const StepPicker = lazy(async () => ({ default: (await import("../palette/StepPicker.tsx")).StepPicker }));
 
 /** When a panel opens or closes, what was in the middle of the view stays there. */
 function onResize(element: HTMLElement): void {
@@ -77,7 +76,7 @@ export function Canvas(): ReactElement {
       <Toolbar />
       {framed && <Minimap />}
       <ContextMenu />
-      <Suspense>{editable && picker && <StepPicker placing={picker} />}</Suspense>
+      {editable && picker && <StepPicker placing={picker} />}
     </div>
   );
 }

@@ -26,7 +26,7 @@ export interface Placing {
 export interface CanvasState {
   /** The part of the flow that is drawn, which is a little more than can be seen, and the zoom it was drawn for. */
   drawn: { area: Box; zoom: number };
-  unfolded: ReadonlySet<string>;
+  expanded: ReadonlySet<string>;
   selectedNotes: ReadonlySet<string>;
   editedNote: string | null;
   drag: Drag | null;
@@ -46,7 +46,7 @@ const NONE: ReadonlySet<string> = new Set();
 
 export const useCanvas = create<CanvasState>(() => ({
   drawn: { area: { x: 0, y: 0, width: 0, height: 0 }, zoom: 1 },
-  unfolded: NONE,
+  expanded: NONE,
   selectedNotes: NONE,
   editedNote: null,
   drag: null,
@@ -67,18 +67,18 @@ let ahead: { project: Project; diagram: Diagram } | undefined;
 export function drawAhead(project: Project): void {
   ahead = {
     project,
-    diagram: drawFlow({ ...currentContext(), project }, mainFlow(project), { unfolded: NONE }),
+    diagram: drawFlow({ ...currentContext(), project }, mainFlow(project), { expanded: NONE }),
   };
 }
 
 /** The flow that is showing, as it is drawn. */
 export function currentDiagram(): Diagram {
   const { project } = useDocument.getState();
-  const { unfolded } = useCanvas.getState();
+  const { expanded } = useCanvas.getState();
   const flow = findFlow(project, useView.getState().flowId) ?? mainFlow(project);
-  if (last?.project !== project || last.diagram.unfolded !== unfolded || last.diagram.flow !== flow) {
+  if (last?.project !== project || last.diagram.expanded !== expanded || last.diagram.flow !== flow) {
     const previous = last?.diagram.flow.id === flow.id ? last.diagram : undefined;
-    last = { project, diagram: drawFlow(currentContext(), flow, { previous, unfolded }) };
+    last = { project, diagram: drawFlow(currentContext(), flow, { previous, expanded }) };
   }
   return last.diagram;
 }
@@ -86,7 +86,7 @@ export function currentDiagram(): Diagram {
 /** A part of the diagram. Only a change to that part redraws its user. */
 export function useDrawn<Part>(partOf: (diagram: Diagram) => Part): Part {
   useView((view) => view.flowId);
-  useCanvas((canvas) => canvas.unfolded);
+  useCanvas((canvas) => canvas.expanded);
   return useDocument(() => partOf(currentDiagram()));
 }
 

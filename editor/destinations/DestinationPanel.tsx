@@ -3,12 +3,12 @@ import type { Destination } from "../../engine/document/project.ts";
 import { deletePart } from "../../engine/edits/parts.ts";
 import { referenceUses } from "../../engine/edits/uses.ts";
 import { useSubjectProblems } from "../fields/owner.ts";
-import { Panel, Section } from "../inspector/Panel.tsx";
-import { DeleteButton, Uses } from "../inspector/Uses.tsx";
+import { Panel, Section } from "../panel/Panel.tsx";
+import { DeleteButton, Uses } from "../panel/Uses.tsx";
 import { useProjectContext } from "../state/document.ts";
 import { KindIcon } from "../ui/KindIcon.tsx";
-import { destinationLook, destinationName } from "./destination-words.ts";
-import { DestinationFields } from "./DestinationFields.tsx";
+import { destinationLook, destinationName } from "../forms/destination-words.ts";
+import { DestinationFields } from "../forms/DestinationFields.tsx";
 
 export function DestinationPanel({ destination }: { destination: Destination }): ReactElement {
   const ctx = useProjectContext();

@@ -2,14 +2,14 @@ import { PhoneForwarded, Plus } from "lucide-react";
 import type { ReactElement } from "react";
 import { addDestination } from "../../engine/edits/parts.ts";
 import { referenceUses } from "../../engine/edits/uses.ts";
-import { SubjectList } from "../inspector/SubjectList.tsx";
+import { SubjectList } from "../panel/SubjectList.tsx";
 import { edit, newId, useDocument, useProjectContext } from "../state/document.ts";
 import { useCheckedContext } from "../state/problems.ts";
 import { openSubject } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { KindIcon } from "../ui/KindIcon.tsx";
-import { destinationLook, destinationName, destinationSummary } from "./destination-words.ts";
+import { destinationLook, destinationName, destinationSummary } from "../forms/destination-words.ts";
 
 function add(): void {
   const id = newId();

@@ -2,7 +2,7 @@ import { FilePlus2 } from "lucide-react";
 import { useRef, useState, type ReactElement } from "react";
 import { missingParts } from "../../formats/format.ts";
 import { addReferencedFile } from "../../formats/open.ts";
-import { closeDialog } from "../app/overlays.ts";
+import { closeDialog } from "../state/overlays.ts";
 import { textOfFile } from "../projects/import-file.ts";
 import { edit, useDocument } from "../state/document.ts";
 import { Button } from "../ui/Button.tsx";

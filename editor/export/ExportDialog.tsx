@@ -5,9 +5,10 @@ import { counted } from "../../utils/text.ts";
 import type { ExportedFile } from "../../formats/format.ts";
 import { EXPORT_TARGETS, type TargetId } from "../../formats/targets.ts";
 import { useDocument } from "../state/document.ts";
+import { closeDialog } from "../state/overlays.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
-import { download, fileStem } from "../ui/download.ts";
+import { download, fileStem } from "../browser/download.ts";
 import { Progress } from "../ui/Progress.tsx";
 import { Segmented } from "../ui/Segmented.tsx";
 import { toast } from "../ui/toast.ts";
@@ -26,12 +27,7 @@ function targetOf(id: string | undefined): (typeof EXPORT_TARGETS)[number] {
   return EXPORT_TARGETS.find((target) => target.id === id) ?? EXPORT_TARGETS[0];
 }
 
-interface ExportDialogProps {
-  open: boolean;
-  onOpenChange: (open: boolean) => void;
-}
-
-export function ExportDialog({ open, onOpenChange }: ExportDialogProps): ReactElement {
+export function ExportDialog(): ReactElement {
   const project = useDocument((document) => document.project);
   const [choice, setChoice] = useState<Choice>({
     target: targetOf(project.settings.target).id,
@@ -48,7 +44,6 @@ export function ExportDialog({ open, onOpenChange }: ExportDialogProps): ReactEl
   const hasObstacles = Boolean(exported?.obstacles.length);
   const ready = files.length > 0 && (!hasObstacles || draftOf === choice);
 
-  const close = (): void => onOpenChange(false);
   const nameOf = ({ suffix }: ExportedFile): string => {
     const vendor = target.extension === ".json" ? `-${target.id}` : "";
     return `${fileStem(project.name)}${vendor}${choice.numbers === "test" ? "-test" : ""}${suffix}${target.extension}`;
@@ -59,7 +54,7 @@ export function ExportDialog({ open, onOpenChange }: ExportDialogProps): ReactEl
     files.forEach(save);
     if (exported?.instructions.length === 0) {
       toast(`Downloaded ${files.map(nameOf).join(", ")}.`, { tone: "success" });
-      return close();
+      return closeDialog();
     }
     // With steps still to follow, it stays open to be read.
     setDownloaded(choice);
@@ -92,14 +87,7 @@ export function ExportDialog({ open, onOpenChange }: ExportDialogProps): ReactEl
   );
 
   return (
-    <Dialog
-      open={open}
-      onOpenChange={onOpenChange}
-      title="Export"
-      size="large"
-      className="export"
-      footer={footer}
-    >
+    <Dialog open onOpenChange={closeDialog} title="Export" size="large" className="export" footer={footer}>
       <RadioGroup.Root
         className="export-targets"
         aria-label="Export to"
@@ -144,8 +132,8 @@ export function ExportDialog({ open, onOpenChange }: ExportDialogProps): ReactEl
         {result?.ok === false && <p role="alert">{result.message}</p>}
         {exported && (
           <>
-            {hasObstacles && <Obstacles obstacles={exported.obstacles} onLeave={close} />}
-            <StepReport key={target.id} report={exported.report} onLeave={close} />
+            {hasObstacles && <Obstacles obstacles={exported.obstacles} onLeave={closeDialog} />}
+            <StepReport key={target.id} report={exported.report} onLeave={closeDialog} />
             <Afterwards exported={exported} nameOf={nameOf} onSave={ready ? save : undefined} />
           </>
         )}

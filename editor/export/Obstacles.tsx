@@ -2,7 +2,7 @@ import { ChevronRight, OctagonAlert } from "lucide-react";
 import type { ReactElement } from "react";
 import { counted } from "../../utils/text.ts";
 import type { Obstacle } from "../../formats/export.ts";
-import { goToProblem } from "../problems/go-to.ts";
+import { goToProblem } from "../state/go-to-problem.ts";
 import { LongList } from "./LongList.tsx";
 
 interface ObstaclesProps {

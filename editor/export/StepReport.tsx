@@ -4,7 +4,7 @@ import { kindOf, stepName } from "../../engine/kinds/catalog.ts";
 import { FIDELITIES, type Fidelity, type ReportLine } from "../../formats/format.ts";
 import { useProjectContext } from "../state/document.ts";
 import { reveal, setMode } from "../state/view.ts";
-import { Fold } from "../ui/Fold.tsx";
+import { Collapsible } from "../ui/Collapsible.tsx";
 import { KindIcon } from "../ui/KindIcon.tsx";
 import { LongList } from "./LongList.tsx";
 
@@ -52,7 +52,7 @@ export function StepReport({ report, onLeave }: StepReportProps): ReactElement {
         ))}
       </div>
       {groups.map(({ fidelity, lines }) => (
-        <Fold
+        <Collapsible
           key={fidelity}
           // Unsupported steps are listed above already, as obstacles.
           defaultOpen={fidelity === "approximated" || groups.length === 1}
@@ -69,7 +69,7 @@ export function StepReport({ report, onLeave }: StepReportProps): ReactElement {
           <LongList label={`${WORDS[fidelity].label} steps`} rows={lines} first={6}>
             {row}
           </LongList>
-        </Fold>
+        </Collapsible>
       ))}
     </section>
   );

@@ -22,8 +22,6 @@ export interface Owner {
   locals?: readonly string[];
   /** A new object for each visit to a field. */
   revealed?: { path?: Path } | null;
-  /** The field that keys are going to. */
-  typedAt?: Path;
 }
 
 export const OwnerContext = createContext<Owner>({ id: "", problems: [], update: () => undefined });
@@ -34,11 +32,6 @@ export function useOwner(): Owner {
 
 export function pathKey(owner: Pick<Owner, "id">, path: Path): string {
   return JSON.stringify([owner.id, ...path]);
-}
-
-/** The field that an edit's `coalesce` key names, if it is one of this step's. */
-export function typedInStep(id: string, key: string): Path | undefined {
-  return key.startsWith(`["step",${JSON.stringify(id)},`) ? (JSON.parse(key) as Path).slice(2) : undefined;
 }
 
 export function isInside(path: Path | undefined, outer: Path): boolean {

@@ -15,7 +15,7 @@ export interface Suggestion {
 /** A list is searched, not scrolled, past this many: a flow may have thousands of steps. */
 const MOST_SHOWN = 60;
 
-function folded(text: string): string {
+function normalize(text: string): string {
   return text.normalize("NFKD").replace(/\p{M}/gu, "").replaceAll("_", " ").toLowerCase().trim();
 }
 
@@ -25,16 +25,16 @@ export function matching<T extends Omit<Suggestion, "key" | "pick">>(
   search: string,
   most = MOST_SHOWN,
 ): T[] {
-  const wanted = folded(search);
+  const wanted = normalize(search);
   if (wanted === "") return all.slice(0, most);
   const words = wanted.split(/\s+/);
   const rank = ({ label, key }: T & { key?: string }): number => {
-    if (folded(label) === wanted || key === search.trim()) return 0;
-    return folded(label).startsWith(wanted) ? 1 : 2;
+    if (normalize(label) === wanted || key === search.trim()) return 0;
+    return normalize(label).startsWith(wanted) ? 1 : 2;
   };
   return all
     .filter(({ label, detail = "", keywords = "" }) => {
-      const text = folded(`${label} ${detail} ${keywords}`);
+      const text = normalize(`${label} ${detail} ${keywords}`);
       return words.every((word) => text.includes(word));
     })
     .toSorted((a, b) => rank(a) - rank(b))

@@ -2,7 +2,7 @@ import { type ReactElement, useRef } from "react";
 import type { Path } from "../../utils/json.ts";
 import type { Condition } from "../../engine/document/project.ts";
 import { field } from "../../engine/kinds/field.ts";
-import { FieldView } from "../fields/FieldView.tsx";
+import { FieldView } from "../forms/FieldView.tsx";
 import { OwnerContext, useOwner } from "../fields/owner.ts";
 import { Segmented } from "../ui/Segmented.tsx";
 

@@ -4,7 +4,6 @@ import type { Path } from "../../utils/json.ts";
 import type { Condition, Step } from "../../engine/document/project.ts";
 import type { Exit } from "../../engine/kinds/kind.ts";
 import { focusField } from "../fields/focus.ts";
-import { HeldWhileTyping } from "../fields/HeldWhileTyping.tsx";
 import { pathKey, useOwner } from "../fields/owner.ts";
 import { moved, RowActions } from "../fields/RowActions.tsx";
 import { TextInput } from "../fields/TextInput.tsx";
@@ -27,7 +26,6 @@ interface Props {
 export function Conditions({ step, conditions, path, noun, exits = [] }: Props): ReactElement {
   const owner = useOwner();
 
-  // From the list as it is stored, as a card may not have been redrawn since another was typed in.
   function change(
     verb: string,
     edited: (stored: readonly Condition[]) => readonly Condition[],
@@ -49,37 +47,36 @@ export function Conditions({ step, conditions, path, noun, exits = [] }: Props):
         const name = `${noun} ${index + 1}`;
         const exit = exits.find(({ id }) => id === condition.id);
         return (
-          <HeldWhileTyping key={condition.id} path={[...path, index]}>
-            <div
-              className="form-card"
-              role="group"
-              aria-label={capitalised(name)}
-              data-path={pathKey(owner, [...path, index])}
-            >
-              <div className="form-card-head">
-                <TextInput
-                  aria-label="Label on the card"
-                  data-optional
-                  placeholder={capitalised(name)}
-                  value={condition.label ?? ""}
-                  onChange={(label, options) =>
-                    owner.update(`Name ${noun}`, [...path, index, "label"], () => label || undefined, options)
-                  }
-                />
-                <RowActions
-                  name={name}
-                  index={index}
-                  count={conditions.length}
-                  onMove={(to) => change("Move", (stored) => moved(stored, index, to), to)}
-                  onDelete={() =>
-                    change("Delete", (stored) => stored.toSpliced(index, 1), Math.max(0, index - 1))
-                  }
-                />
-              </div>
-              <ConditionTest test={condition} path={[...path, index]} />
-              {exit && <GoesTo step={step} exit={exit} label="Goes to" />}
+          <div
+            key={condition.id}
+            className="form-card"
+            role="group"
+            aria-label={capitalised(name)}
+            data-path={pathKey(owner, [...path, index])}
+          >
+            <div className="form-card-head">
+              <TextInput
+                aria-label="Label on the card"
+                data-optional
+                placeholder={capitalised(name)}
+                value={condition.label ?? ""}
+                onChange={(label, options) =>
+                  owner.update(`Name ${noun}`, [...path, index, "label"], () => label || undefined, options)
+                }
+              />
+              <RowActions
+                name={name}
+                index={index}
+                count={conditions.length}
+                onMove={(to) => change("Move", (stored) => moved(stored, index, to), to)}
+                onDelete={() =>
+                  change("Delete", (stored) => stored.toSpliced(index, 1), Math.max(0, index - 1))
+                }
+              />
             </div>
-          </HeldWhileTyping>
+            <ConditionTest test={condition} path={[...path, index]} />
+            {exit && <GoesTo step={step} exit={exit} label="Goes to" />}
+          </div>
         );
       })}
       <div className="button-row">

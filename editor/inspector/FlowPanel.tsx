@@ -6,15 +6,15 @@ import { renameFlow } from "../../engine/edits/subflows.ts";
 import { referenceUses } from "../../engine/edits/uses.ts";
 import { counted } from "../../utils/text.ts";
 import { field } from "../../engine/kinds/field.ts";
-import { FieldView } from "../fields/FieldView.tsx";
+import { FieldView } from "../forms/FieldView.tsx";
 import { OwnerContext, projectOwner, useSubjectProblems } from "../fields/owner.ts";
 import { currentContext, useProjectContext } from "../state/document.ts";
 import { openSubject, useView } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
 import { Keys } from "../ui/Keys.tsx";
 import { KindIcon } from "../ui/KindIcon.tsx";
-import { Panel, Section } from "./Panel.tsx";
-import { Uses } from "./Uses.tsx";
+import { Panel, Section } from "../panel/Panel.tsx";
+import { Uses } from "../panel/Uses.tsx";
 
 const NAME = field.text("Subflow name");
 const LESSONS = [

@@ -3,7 +3,7 @@ import type { Anywhere, Step } from "../../engine/document/project.ts";
 import { field } from "../../engine/kinds/field.ts";
 import { hasConditions } from "../../engine/kinds/traits.ts";
 import { Field } from "../fields/Field.tsx";
-import { FieldView } from "../fields/FieldView.tsx";
+import { FieldView } from "../forms/FieldView.tsx";
 import { focusField } from "../fields/focus.ts";
 import { useOwner } from "../fields/owner.ts";
 import { useProjectContext } from "../state/document.ts";

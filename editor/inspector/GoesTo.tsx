@@ -15,7 +15,7 @@ import { focusField } from "../fields/focus.ts";
 import { isInside, pathKey } from "../fields/owner.ts";
 import { ProblemList } from "../fields/ProblemList.tsx";
 import { matching, type Suggestion } from "../fields/suggestions.ts";
-import { choicesFor } from "../palette/choices.ts";
+import { choicesFor } from "../canvas/step-choices.ts";
 import { edit, useProjectContext } from "../state/document.ts";
 import { useStepProblems } from "../state/problems.ts";
 import { reveal } from "../state/view.ts";

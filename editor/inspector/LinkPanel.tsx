@@ -14,7 +14,7 @@ import { IconButton } from "../ui/IconButton.tsx";
 import { KindIcon } from "../ui/KindIcon.tsx";
 import { ConditionTest } from "./ConditionTest.tsx";
 import { GoesTo } from "./GoesTo.tsx";
-import { Panel, Section } from "./Panel.tsx";
+import { Panel, Section } from "../panel/Panel.tsx";
 import { stepOwner } from "./step-owner.ts";
 
 export function LinkPanel({ step, exit }: { step: Step; exit: Exit }): ReactElement {

@@ -5,7 +5,7 @@ import { startingContext } from "../../engine/machine/enter.ts";
 import { modelView, type ModelView } from "../../engine/run/model-view.ts";
 import { CallPlan } from "../../engine/kinds/behaviour/plan.ts";
 import { useProjectContext } from "../state/document.ts";
-import { Fold } from "../ui/Fold.tsx";
+import { Collapsible } from "../ui/Collapsible.tsx";
 import { Segmented } from "../ui/Segmented.tsx";
 import { agentAt, sampleCall } from "./tool-standing.ts";
 
@@ -48,12 +48,12 @@ export function ModelSees({ step }: { step: Step }): ReactElement {
       </pre>
       {tools.length === 0 && <p className="field-help">It is offered no tools.</p>}
       {tools.map(({ name, description, parameters }) => (
-        <Fold key={name} title={<code className="truncate">{name}</code>}>
+        <Collapsible key={name} title={<code className="truncate">{name}</code>}>
           <pre className="model-text" dir="auto">
             {description}
           </pre>
           <pre className="model-text">{JSON.stringify(parameters, null, 2)}</pre>
-        </Fold>
+        </Collapsible>
       ))}
       {withheld.map(({ label, reason }, index) => (
         <p className="field-help" key={index}>

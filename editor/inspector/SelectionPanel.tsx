@@ -7,7 +7,7 @@ import { useProjectContext } from "../state/document.ts";
 import { reveal } from "../state/view.ts";
 import { Keys } from "../ui/Keys.tsx";
 import { KindIcon } from "../ui/KindIcon.tsx";
-import { Panel, Section } from "./Panel.tsx";
+import { Panel, Section } from "../panel/Panel.tsx";
 
 const GROUPS = {
   Edit: /^canvas\.(subflow|duplicate|copy|delete)$/,

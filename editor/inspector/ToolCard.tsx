@@ -7,18 +7,18 @@ import { configOf } from "../../engine/kinds/catalog.ts";
 import { fieldValues } from "../../engine/kinds/config.ts";
 import { field } from "../../engine/kinds/field.ts";
 import { channelMark } from "../../engine/kinds/offered-tools.ts";
-import { FieldFold, useUnfolded } from "../fields/FieldFold.tsx";
-import { FieldView } from "../fields/FieldView.tsx";
-import { FormView } from "../fields/FormView.tsx";
+import { CollapsibleFields, useExpanded } from "../fields/CollapsibleFields.tsx";
+import { FieldView } from "../forms/FieldView.tsx";
+import { FormView } from "../forms/FormView.tsx";
 import { focusField } from "../fields/focus.ts";
 import { isInside, type Owner, OwnerContext, pathKey, useOwner } from "../fields/owner.ts";
 import { ProblemList } from "../fields/ProblemList.tsx";
-import { choicesFor } from "../fields/reference-choices.ts";
+import { choicesFor } from "../forms/reference-choices.ts";
 import { useProjectContext } from "../state/document.ts";
 import { Button } from "../ui/Button.tsx";
 import { KindIcon } from "../ui/KindIcon.tsx";
 import { Switch } from "../ui/Switch.tsx";
-import { Mark } from "./Panel.tsx";
+import { Tag } from "../panel/Panel.tsx";
 import { type Offer, textAdded, whyWithheld } from "./tool-standing.ts";
 
 const WHEN = field.template("When to use it", {
@@ -43,7 +43,7 @@ export function ToolCard({ attachment, index, offers, startsOpen }: Props): Reac
   const ctx = useProjectContext();
   const owner = useOwner();
   const path = ["tools", index];
-  const [open, setOpen] = useUnfolded([path], startsOpen);
+  const [open, setOpen] = useExpanded([path], startsOpen);
   const known = ctx.catalog.kinds.get(attachment.kind);
   const kind = known ?? ctx.catalog.unknown;
   const form = known?.form ?? {};
@@ -103,10 +103,15 @@ export function ToolCard({ attachment, index, offers, startsOpen }: Props): Reac
         data-path={pathKey(owner, path)}
       >
         <div className="form-card-head">
-          <button type="button" className="fold-title" aria-expanded={open} onClick={() => setOpen(!open)}>
+          <button
+            type="button"
+            className="collapsible-title"
+            aria-expanded={open}
+            onClick={() => setOpen(!open)}
+          >
             <ChevronRight size={14} />
             <KindIcon kind={kind} size={20} />
-            <span className="truncate">{title}</span> {mark && <Mark>{mark}</Mark>}
+            <span className="truncate">{title}</span> {mark && <Tag>{mark}</Tag>}
           </button>
           <Switch
             hideLabel
@@ -131,7 +136,7 @@ export function ToolCard({ attachment, index, offers, startsOpen }: Props): Reac
               </p>
             )}
             <FieldView field={WHEN} value={attachment.whenToUse} path={[...path, "whenToUse"]} />
-            <FieldFold
+            <CollapsibleFields
               title="Wording"
               hint={attachment.sayWhileRunning || attachment.description}
               paths={[
@@ -145,7 +150,7 @@ export function ToolCard({ attachment, index, offers, startsOpen }: Props): Reac
                 value={attachment.description}
                 path={[...path, "description"]}
               />
-            </FieldFold>
+            </CollapsibleFields>
             <Button className="add-button" variant="ghost" size="small" icon={<Trash2 />} onClick={remove}>
               Remove this tool
             </Button>

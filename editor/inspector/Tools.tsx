@@ -9,7 +9,7 @@ import { pathKey, useOwner } from "../fields/owner.ts";
 import { matching, type Suggestion } from "../fields/suggestions.ts";
 import { newId, useProjectContext } from "../state/document.ts";
 import { KindIcon } from "../ui/KindIcon.tsx";
-import { Mark, Section } from "./Panel.tsx";
+import { Tag, Section } from "../panel/Panel.tsx";
 import { agentAt, offersAt } from "./tool-standing.ts";
 import { ToolCard } from "./ToolCard.tsx";
 
@@ -99,7 +99,7 @@ export function Tools({ step }: { step: Step }): ReactElement {
           <div className="automatic-tool" key={kind.kind}>
             <KindIcon kind={kind} size={20} />
             <span className="truncate">{toolLabel(kind)}</span>
-            <Mark>Automatic</Mark>
+            <Tag>Automatic</Tag>
           </div>
         ))}
         <div data-path={pathKey(owner, ["tools"])}>

@@ -3,12 +3,12 @@ import type { LibraryItem } from "../../engine/document/project.ts";
 import { deletePart } from "../../engine/edits/parts.ts";
 import { referenceUses } from "../../engine/edits/uses.ts";
 import { useSubjectProblems } from "../fields/owner.ts";
-import { Panel, Section } from "../inspector/Panel.tsx";
-import { DeleteButton, Uses } from "../inspector/Uses.tsx";
+import { Panel, Section } from "../panel/Panel.tsx";
+import { DeleteButton, Uses } from "../panel/Uses.tsx";
 import { useProjectContext } from "../state/document.ts";
 import { KindIcon } from "../ui/KindIcon.tsx";
-import { libraryItemName } from "./library-words.ts";
-import { LibraryItemFields } from "./LibraryItemFields.tsx";
+import { libraryItemName } from "../forms/library-words.ts";
+import { LibraryItemFields } from "../forms/LibraryItemFields.tsx";
 
 export function LibraryItemPanel({ item }: { item: LibraryItem }): ReactElement {
   const ctx = useProjectContext();

@@ -4,7 +4,7 @@ import { freeName } from "../../utils/unique-names.ts";
 import { addLibraryItem } from "../../engine/edits/parts.ts";
 import { referenceUses } from "../../engine/edits/uses.ts";
 import type { AnyLibraryKind } from "../../engine/kinds/catalog.ts";
-import { SubjectList } from "../inspector/SubjectList.tsx";
+import { SubjectList } from "../panel/SubjectList.tsx";
 import { edit, newId, useDocument, useProjectContext } from "../state/document.ts";
 import { useCheckedContext } from "../state/problems.ts";
 import { openSubject } from "../state/view.ts";
@@ -12,8 +12,8 @@ import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { KindIcon } from "../ui/KindIcon.tsx";
 import { Menu } from "../ui/Menu.tsx";
-import { libraryItemName, libraryItemSummary } from "./library-words.ts";
-import { SecretsEntry } from "./secrets/SecretsEntry.tsx";
+import { libraryItemName, libraryItemSummary } from "../forms/library-words.ts";
+import { SecretsEntry } from "../secrets/SecretsEntry.tsx";
 
 function add({ kind, label }: AnyLibraryKind): void {
   const id = newId();

@@ -1,23 +1,22 @@
 import { Zap } from "lucide-react";
-import { lazy, Suspense, useEffect, useState, type ReactElement } from "react";
+import { useEffect, useState, type ReactElement } from "react";
 import { useCommands } from "../commands/registry.ts";
-import { shownBranch, shownMoment, useRun } from "../state/run.ts";
+import { shownBranch, shownSnapshot, useRun } from "../run/store.ts";
 import { Button } from "../ui/Button.tsx";
 import { askLive, stopAsking } from "./live-call.ts";
+import { LiveDialog } from "./LiveDialog.tsx";
 import { isLive, useLive } from "./settings.ts";
 import "./live.css";
-
-const LiveDialog = lazy(async () => ({ default: (await import("./LiveDialog.tsx")).LiveDialog }));
 
 /** Only the end of a branch is answered by itself, so that stepping back through a call sends nothing. */
 function useLiveAnswers(): void {
   const program = useRun((run) => shownBranch(run)?.program);
   const waiting = useRun((run) => {
-    const state = shownMoment(run)?.state;
-    const atEnd = run.at + 1 === shownBranch(run)?.moments.length;
+    const state = shownSnapshot(run)?.state;
+    const atEnd = run.at + 1 === shownBranch(run)?.snapshots.length;
     return atEnd && state?.context.request && run.claim?.(state.context.request) ? state : undefined;
   });
-  const shown = useRun((run) => shownMoment(run)?.state);
+  const shown = useRun((run) => shownSnapshot(run)?.state);
   useEffect(() => {
     if (program && waiting && waiting === shown) void askLive(program, waiting);
     return stopAsking;
@@ -45,7 +44,7 @@ export function LiveControls(): ReactElement {
       >
         Live
       </Button>
-      <Suspense>{open && <LiveDialog onClose={() => setOpen(false)} />}</Suspense>
+      {open && <LiveDialog onClose={() => setOpen(false)} />}
     </>
   );
 }

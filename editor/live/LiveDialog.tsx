@@ -7,12 +7,12 @@ import { itemsInUse } from "../../runtime/held-back.ts";
 import { approvedHost } from "../../runtime/secrets/service-keys.ts";
 import { SERVICE_NAMES, SERVICES, type Service } from "../../runtime/services.ts";
 import { useProjectContext } from "../state/document.ts";
-import { playAgain, shownMoment, useRun } from "../state/run.ts";
+import { playAgain, shownSnapshot, useRun } from "../run/store.ts";
 import { useView } from "../state/view.ts";
-import { localServer } from "../storage/local-server.ts";
+import { localServer } from "../browser/local-server.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
-import { Fold } from "../ui/Fold.tsx";
+import { Collapsible } from "../ui/Collapsible.tsx";
 import { Switch } from "../ui/Switch.tsx";
 import { Labelled, Verdict } from "./Labelled.tsx";
 import { NEEDS_SERVER } from "./server.ts";
@@ -75,7 +75,7 @@ function Settings({ onClose }: { onClose: () => void }): ReactElement {
     // A call in which nothing has been decided starts again, so that its opening is the model's too.
     if (
       useView.getState().mode === "simulate" &&
-      shownMoment(useRun.getState())?.turn === 0 &&
+      shownSnapshot(useRun.getState())?.turn === 0 &&
       isLive(settings)
     )
       playAgain();
@@ -144,7 +144,7 @@ function Settings({ onClose }: { onClose: () => void }): ReactElement {
             <Verdict good={checked.ok}>{checked.ok ? "The model answers." : checked.message}</Verdict>
           )}
         </div>
-        <Fold
+        <Collapsible
           title="Let the model play the caller"
           hint={draft.playsCaller ? "On" : undefined}
           defaultOpen={draft.playsCaller}
@@ -163,7 +163,7 @@ function Settings({ onClose }: { onClose: () => void }): ReactElement {
               onChange={(persona) => change({ persona })}
             />
           </div>
-        </Fold>
+        </Collapsible>
         {services.length > 0 && (
           <div className="live-connectors" role="group" aria-label="Real tools">
             <h3>Real tools</h3>

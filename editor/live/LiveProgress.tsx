@@ -3,7 +3,7 @@ import type { Program } from "../../engine/machine/program.ts";
 import type { CallState } from "../../engine/call/state.ts";
 import { asText } from "../../utils/json-text.ts";
 import { heldBack } from "../../runtime/held-back.ts";
-import { useRun } from "../state/run.ts";
+import { useRun } from "../run/store.ts";
 import { Button } from "../ui/Button.tsx";
 import { afterCall, askLive, useProgress } from "./live-call.ts";
 import { useLive } from "./settings.ts";

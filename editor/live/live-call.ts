@@ -7,7 +7,7 @@ import type { Answered } from "../../runtime/answer-request.ts";
 import { heldBack, isForModel } from "../../runtime/held-back.ts";
 import type { AfterCallResult } from "../../runtime/use-item.ts";
 import { currentContext } from "../state/document.ts";
-import { answer, claimRequests, give } from "../state/run.ts";
+import { answer, claimRequests, give } from "../run/store.ts";
 import { askAbout } from "./server.ts";
 import { isLive, modelOf, useLive, type LiveSettings } from "./settings.ts";
 

@@ -1,7 +1,7 @@
 import { valueAt } from "../../utils/json.ts";
 import { fail, succeed, type Result } from "../../utils/result.ts";
 import type { ProjectContext } from "../../engine/kinds/kind.ts";
-import { localServer } from "../storage/local-server.ts";
+import { localServer } from "../browser/local-server.ts";
 
 export const NEEDS_SERVER =
   "needs Callboard's local server. Download the project, and run callboard open with it.";

@@ -1,7 +1,7 @@
 import { create } from "zustand";
 import type { ModelSettings } from "../../runtime/model/model.ts";
 import { useDocument } from "../state/document.ts";
-import { readPreference, writePreference } from "../storage/preferences.ts";
+import { readPreference, writePreference } from "../browser/preferences.ts";
 
 /** What is turned on. It is never stored, and opening another project turns it all off. */
 export interface Switches {

@@ -10,7 +10,7 @@ import { currentDiagram, useCanEdit } from "../canvas/state.ts";
 import { currentContext, useDocument } from "../state/document.ts";
 import { useView } from "../state/view.ts";
 import { KindIcon } from "../ui/KindIcon.tsx";
-import { choicesFor, inGroups, search, type StepChoice } from "./choices.ts";
+import { choicesFor, inGroups, search, type StepChoice } from "../canvas/step-choices.ts";
 import { dragOut, useCarried } from "./drag-out.ts";
 import "./palette.css";
 

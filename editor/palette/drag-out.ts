@@ -6,7 +6,7 @@ import { isOverCanvas } from "../canvas/gestures/drags.ts";
 import { linkNear } from "../canvas/gestures/pointer.ts";
 import type { Gesture } from "../canvas/gestures/track.ts";
 import { currentDiagram, hoverLink, useCanvas, type Placing } from "../canvas/state.ts";
-import type { StepChoice } from "./choices.ts";
+import type { StepChoice } from "../canvas/step-choices.ts";
 
 const LINK_REACH = 16;
 

@@ -2,7 +2,7 @@ import { CircleAlert, CircleCheck, CircleDashed, TriangleAlert } from "lucide-re
 import type { ReactElement } from "react";
 import { hasErrors } from "../../engine/document/problem.ts";
 import { counted } from "../../utils/text.ts";
-import { toggleProblems, useOverlays } from "../app/overlays.ts";
+import { toggleProblems, useOverlays } from "../state/overlays.ts";
 import { useProblemsStore } from "../state/problems.ts";
 import { Button } from "../ui/Button.tsx";
 

@@ -3,13 +3,13 @@ import { useEffect, useMemo, useRef, useState, type ReactElement } from "react";
 import type { Problem } from "../../engine/document/problem.ts";
 import { flowOfStep, mainFlow } from "../../engine/document/lookup.ts";
 import { counted } from "../../utils/text.ts";
-import { toggleProblems } from "../app/overlays.ts";
+import { toggleProblems } from "../state/overlays.ts";
 import { currentContext, edit, useDocument } from "../state/document.ts";
 import { useProblemsStore } from "../state/problems.ts";
 import { useView } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
-import { goToProblem } from "./go-to.ts";
+import { goToProblem } from "../state/go-to-problem.ts";
 import { groupProblems, splitMessage, type Group, type Repeats } from "./grouping.ts";
 import "./problems.css";
 
@@ -104,14 +104,14 @@ export function ProblemsPanel(): ReactElement {
   const panel = useRef<HTMLElement>(null);
   useEffect(() => panel.current?.focus(), []);
   const groups = useMemo(() => groupProblems(all), [all]);
-  const [unfolded, setUnfolded] = useState<string>();
+  const [expanded, setExpanded] = useState<string>();
   const rows = groups.flatMap((group) => {
     const { key, heading } = group;
-    const open = unfolded === key;
+    const open = expanded === key;
     const own = (heading === undefined || open ? group.rows.slice(0, shown + 1) : []).map((repeats) => (
       <ProblemRow key={key + repeats[0].message} repeats={repeats} inGroup={heading !== undefined} />
     ));
-    const toggle = (): void => setUnfolded(open ? undefined : key);
+    const toggle = (): void => setExpanded(open ? undefined : key);
     return heading === undefined
       ? own
       : [<GroupRow key={key} group={group} open={open} onToggle={toggle} />, ...own];

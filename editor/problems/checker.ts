@@ -1,8 +1,8 @@
+import { checking } from "../../engine/checks/check-project.ts";
 import type { Problem } from "../../engine/document/problem.ts";
 import { findStep } from "../../engine/document/lookup.ts";
 import type { ProjectContext } from "../../engine/kinds/kind.ts";
-import { loadRest } from "../app/late/load-rest.ts";
-import { nextTask } from "../app/next-task.ts";
+import { nextTask } from "../browser/next-task.ts";
 import { currentContext, useDocument } from "../state/document.ts";
 import { forgetProblems, publishProblems } from "../state/problems.ts";
 
@@ -17,8 +17,7 @@ function checkFailed(against: string): Problem[] {
 }
 
 async function ownProblems(ctx: ProjectContext): Promise<Problem[]> {
-  await loadRest();
-  const checks = (await import("../../engine/checks/check-project.ts")).checking(ctx);
+  const checks = checking(ctx);
   let sliceEnd = performance.now() + SLICE_MS;
   // What is found in a project that has since been edited is not shown.
   while (ctx === currentContext()) {

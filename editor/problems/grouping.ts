@@ -1,6 +1,6 @@
 import type { Problem } from "../../engine/document/problem.ts";
 
-/** A list this short is quicker to read than to unfold. */
+/** A list this short is quicker to read than to expand. */
 const MOST_UNGROUPED = 6;
 const LEAST_IN_GROUP = 3;
 
@@ -57,8 +57,8 @@ export function groupProblems(problems: readonly Problem[]): Group[] {
   return [...sorts]
     .map(([key, all]): Group => {
       const rows = [...gathered(all, ({ message }) => message).values()];
-      const folds = problems.length > MOST_UNGROUPED && rows.length >= LEAST_IN_GROUP;
-      const heading = folds ? wordsInCommon(rows) : undefined;
+      const collapses = problems.length > MOST_UNGROUPED && rows.length >= LEAST_IN_GROUP;
+      const heading = collapses ? wordsInCommon(rows) : undefined;
       return { key, severity: all[0].severity, count: all.length, heading, rows };
     })
     .toSorted((a, b) => Number(b.severity === "error") - Number(a.severity === "error"));

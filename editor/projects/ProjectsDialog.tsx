@@ -1,7 +1,7 @@
 import { Copy, Download, Ellipsis, FileUp, Pencil, Plus, Trash2, Workflow } from "lucide-react";
 import { useEffect, useState, type ReactElement } from "react";
 import { counted } from "../../utils/text.ts";
-import { closeDialog, showDialog } from "../app/overlays.ts";
+import { closeDialog, showDialog } from "../state/overlays.ts";
 import { runCommand } from "../commands/registry.ts";
 import { saveNow } from "../storage/autosave.ts";
 import { listProjects, type ProjectSummary } from "../storage/read-project.ts";

@@ -2,7 +2,7 @@ import { FileUp, Plus } from "lucide-react";
 import { useEffect, useState, type ReactElement, type ReactNode } from "react";
 import type { Result } from "../../utils/result.ts";
 import { counted } from "../../utils/text.ts";
-import { closeDialog } from "../app/overlays.ts";
+import { closeDialog } from "../state/overlays.ts";
 import { runCommand } from "../commands/registry.ts";
 import { currentContext } from "../state/document.ts";
 import { Dialog } from "../ui/Dialog.tsx";

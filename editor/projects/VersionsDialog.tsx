@@ -2,7 +2,7 @@ import { Bookmark, Download, History } from "lucide-react";
 import { useEffect, useState, type ReactElement } from "react";
 import type { Project } from "../../engine/document/project.ts";
 import { counted } from "../../utils/text.ts";
-import { closeDialog } from "../app/overlays.ts";
+import { closeDialog } from "../state/overlays.ts";
 import { edit, useDocument } from "../state/document.ts";
 import { saveNow } from "../storage/autosave.ts";
 import {

@@ -3,9 +3,8 @@ import { decodeText } from "../../utils/decode-text.ts";
 import { FILE_LIMITS } from "../../engine/document/limits.ts";
 import type { Project } from "../../engine/document/project.ts";
 import { fail, succeed, type Result } from "../../utils/result.ts";
-import { loadRest } from "../app/late/load-rest.ts";
-import { nextTask } from "../app/next-task.ts";
-import { showNotice, withProgress } from "../app/overlays.ts";
+import { nextTask } from "../browser/next-task.ts";
+import { showNotice, withProgress } from "../state/overlays.ts";
 import { drawAhead } from "../canvas/state.ts";
 import { currentContext } from "../state/document.ts";
 import { toast } from "../ui/toast.ts";
@@ -19,9 +18,7 @@ interface Imported {
 }
 
 export async function importText(text: string, name: string): Promise<Result<Imported>> {
-  const formats = await loadRest()
-    .then(() => import("../../formats/open.ts"))
-    .catch(() => undefined);
+  const formats = await import("../../formats/open.ts").catch(() => undefined);
   if (!formats)
     return fail(
       "The part of Callboard that reads files could not be loaded. Check your connection and reload the page.",

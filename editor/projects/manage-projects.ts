@@ -1,6 +1,6 @@
 import { isFromNewerRelease } from "../../engine/document/load.ts";
 import type { Project } from "../../engine/document/project.ts";
-import { closeDialog, withProgress } from "../app/overlays.ts";
+import { closeDialog, withProgress } from "../state/overlays.ts";
 import { edit, useDocument } from "../state/document.ts";
 import { adopt, saveNow } from "../storage/autosave.ts";
 import { describeStorageFault } from "../storage/database.ts";

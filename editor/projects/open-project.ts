@@ -2,7 +2,7 @@ import { createProject, MAIN_FLOW, type Project } from "../../engine/document/pr
 import { fail, type Result } from "../../utils/result.ts";
 import { createStep } from "../../engine/edits/steps.ts";
 import { boundaryOf } from "../../engine/kinds/traits.ts";
-import { closeDialog, showNotice } from "../app/overlays.ts";
+import { closeDialog, showNotice } from "../state/overlays.ts";
 import { currentContext, newId, useDocument } from "../state/document.ts";
 import { adopt, isOvertaken, saveNow } from "../storage/autosave.ts";
 import { describeStorageFault } from "../storage/database.ts";

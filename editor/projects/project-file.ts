@@ -1,6 +1,6 @@
 import type { Project } from "../../engine/document/project.ts";
 import { saveProject } from "../../engine/document/save.ts";
-import { download, fileStem } from "../ui/download.ts";
+import { download, fileStem } from "../browser/download.ts";
 
 const downloaded = new WeakSet<Project>();
 

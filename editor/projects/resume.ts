@@ -1,8 +1,8 @@
-import { showNotice } from "../app/overlays.ts";
+import { showNotice } from "../state/overlays.ts";
 import { adopt, isBehind, journalUnsaved, startAutosave } from "../storage/autosave.ts";
 import { fetchServedFile, knownRevision, readLink, type ServedFile } from "../storage/file-sync.ts";
 import { clearJournal, recoverJournals } from "../storage/journal.ts";
-import { readPreference, writePreference } from "../storage/preferences.ts";
+import { readPreference, writePreference } from "../browser/preferences.ts";
 import { listProjects } from "../storage/read-project.ts";
 import { useSaveState } from "../storage/save-state.ts";
 import { toast } from "../ui/toast.ts";

@@ -6,10 +6,10 @@ import { stepName } from "../../engine/kinds/catalog.ts";
 import { nameOfStep } from "../../engine/review/run-test.ts";
 import { edit, newId, useDocument, useProjectContext } from "../state/document.ts";
 import { reveal, useView } from "../state/view.ts";
-import { readPreference, writePreference } from "../storage/preferences.ts";
+import { readPreference, writePreference } from "../browser/preferences.ts";
 import { describeTime } from "../storage/versions.ts";
 import { Button } from "../ui/Button.tsx";
-import { Fold } from "../ui/Fold.tsx";
+import { Collapsible } from "../ui/Collapsible.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
 import { useReview } from "./review-state.ts";
 import { ShortList } from "./ShortList.tsx";
@@ -133,9 +133,9 @@ export function CommentsTab(): ReactElement {
         </p>
       )}
       {resolved.length > 0 && (
-        <Fold title={`${resolved.length} resolved`}>
+        <Collapsible title={`${resolved.length} resolved`}>
           <Comments label="Resolved comments" comments={resolved.toReversed()} />
-        </Fold>
+        </Collapsible>
       )}
     </div>
   );

@@ -11,11 +11,11 @@ import { playScript } from "../../engine/review/play-script.ts";
 import { nameOfStep } from "../../engine/review/run-test.ts";
 import { compile } from "../../engine/machine/program.ts";
 import { edit, useDocument, useProjectContext } from "../state/document.ts";
-import { playRecording } from "../state/run.ts";
+import { playRecording } from "../run/store.ts";
 import { reveal, setPaint, useView } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
-import { Fold } from "../ui/Fold.tsx";
+import { Collapsible } from "../ui/Collapsible.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
 import { Progress } from "../ui/Progress.tsx";
 import { toast } from "../ui/toast.ts";
@@ -115,7 +115,12 @@ function Results(shown: Shown): ReactElement {
       ) : (
         <div>
           {groupFindings(findings).map(({ title, items }) => (
-            <Fold key={title} title={title} hint={items.length} defaultOpen={items.length <= MOST_UNFOLDED}>
+            <Collapsible
+              key={title}
+              title={title}
+              hint={items.length}
+              defaultOpen={items.length <= MOST_UNFOLDED}
+            >
               <ShortList label="Findings" items={items}>
                 {({ step, message, example }, index) => (
                   <li key={index} className="review-row">
@@ -132,7 +137,7 @@ function Results(shown: Shown): ReactElement {
                   </li>
                 )}
               </ShortList>
-            </Fold>
+            </Collapsible>
           ))}
         </div>
       )}
@@ -141,7 +146,7 @@ function Results(shown: Shown): ReactElement {
         {STATUSES.toReversed().map(
           (status) =>
             counts[status] > 0 && (
-              <Fold
+              <Collapsible
                 key={status}
                 title={counted(counts[status], `${status} exit`)}
                 defaultOpen={status !== "covered"}
@@ -151,7 +156,7 @@ function Results(shown: Shown): ReactElement {
                   label={`Exits that are ${status}`}
                   exits={exits.filter((exit) => exit.status === status)}
                 />
-              </Fold>
+              </Collapsible>
             ),
         )}
       </div>

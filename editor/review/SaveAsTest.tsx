@@ -3,7 +3,7 @@ import type { ReactElement } from "react";
 import { createTest } from "../../engine/review/create-test.ts";
 import { useCommands } from "../commands/registry.ts";
 import { edit, newId, useDocument } from "../state/document.ts";
-import { currentCall } from "../state/run.ts";
+import { currentCall } from "../run/store.ts";
 import { setMode } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
 import { toast } from "../ui/toast.ts";
@@ -25,7 +25,7 @@ function saveAsTest(): void {
   toast("Saved the test call.", { tone: "success", action: { label: "Show it", run: show } });
 }
 
-/** Keeps the call on show, up to the moment on show. */
+/** Keeps the call on show, up to the snapshot on show. */
 export function SaveAsTest(): ReactElement {
   const readOnly = useDocument((state) => state.readOnly);
   useCommands([

@@ -2,10 +2,10 @@ import { Play } from "lucide-react";
 import type { ReactElement } from "react";
 import type { CallSide, ChangedCall } from "../../engine/review/compare/changed-calls.ts";
 import type { TranscriptLine } from "../../engine/review/transcript.ts";
-import { playRecording } from "../state/run.ts";
+import { playRecording } from "../run/store.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
-import { Fold } from "../ui/Fold.tsx";
+import { Collapsible } from "../ui/Collapsible.tsx";
 
 /** How many of the lines that both versions share are shown above where they part. */
 const LEAD_IN = 3;
@@ -38,7 +38,7 @@ function Side({ title, tone, side }: { title: string; tone: string; side: CallSi
 
 export function SideBySide({ call, onClose }: { call: ChangedCall; onClose: () => void }): ReactElement {
   const { before, after } = call;
-  const folded = Math.max(0, after.from - LEAD_IN);
+  const collapsed = Math.max(0, after.from - LEAD_IN);
   const footer = (
     <Button icon={<Play />} onClick={() => playRecording(after.run)}>
       Play it as it goes now
@@ -53,12 +53,12 @@ export function SideBySide({ call, onClose }: { call: ChangedCall; onClose: () =
       description={call.message}
       footer={footer}
     >
-      {folded > 0 && (
-        <Fold title="Earlier in the call" hint="The same in both">
-          <Lines lines={after.lines.slice(0, folded)} />
-        </Fold>
+      {collapsed > 0 && (
+        <Collapsible title="Earlier in the call" hint="The same in both">
+          <Lines lines={after.lines.slice(0, collapsed)} />
+        </Collapsible>
       )}
-      <Lines lines={after.lines.slice(folded, after.from)} />
+      <Lines lines={after.lines.slice(collapsed, after.from)} />
       <div className="call-sides" tabIndex={0} role="group" aria-label="Where the versions part">
         <Side title="Before" tone="removed" side={before} />
         <Side title="Now" tone="added" side={after} />

@@ -13,7 +13,7 @@ import type { TestCall } from "../../engine/document/project.ts";
 import type { TestResult } from "../../engine/review/run-test.ts";
 import type { Program } from "../../engine/machine/program.ts";
 import { useProjectContext } from "../state/document.ts";
-import { playCall, playRecording } from "../state/run.ts";
+import { playCall, playRecording } from "../run/store.ts";
 import { setPaint } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";

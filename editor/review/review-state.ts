@@ -5,7 +5,7 @@ import type { Comparison } from "../../engine/review/compare.ts";
 import type { Exploration } from "../../engine/review/explore.ts";
 import type { Progress } from "../../engine/review/explore/explorer.ts";
 import { useDocument } from "../state/document.ts";
-import { download, fileStem } from "../ui/download.ts";
+import { download, fileStem } from "../browser/download.ts";
 import { toast } from "../ui/toast.ts";
 import type { Jobs } from "./worker.ts";
 

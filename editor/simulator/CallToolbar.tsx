@@ -9,7 +9,7 @@ import {
   Play,
   RotateCcw,
 } from "lucide-react";
-import { lazy, Suspense, useRef, useState, type ReactElement } from "react";
+import { useRef, useState, type ReactElement } from "react";
 import { findStep } from "../../engine/document/lookup.ts";
 import { stepName } from "../../engine/kinds/catalog.ts";
 import { timeIn } from "../../engine/kinds/behaviour/facts.ts";
@@ -18,17 +18,15 @@ import type { CallSetup } from "../../engine/call/state.ts";
 import { runCommand, useCommands } from "../commands/registry.ts";
 import { LiveControls } from "../live/LiveControls.tsx";
 import { SaveAsTest } from "../review/SaveAsTest.tsx";
-import { playAgain } from "../state/run.ts";
+import { playAgain } from "../run/store.ts";
 import { useView } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
 import { FileInput } from "../ui/FileInput.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
 import { Menu } from "../ui/Menu.tsx";
 import { Popover } from "../ui/Popover.tsx";
-import { Progress } from "../ui/Progress.tsx";
 import { downloadRecording, openRecording } from "./recording-file.ts";
-
-const SetupForm = lazy(async () => ({ default: (await import("./SetupForm.tsx")).SetupForm }));
+import { SetupForm } from "./SetupForm.tsx";
 
 interface Props {
   program: Program;
@@ -73,9 +71,7 @@ function Setup(props: Props): ReactElement {
       open={open}
       onOpenChange={setOpen}
     >
-      <Suspense fallback={<Progress label="Loading" />}>
-        <SetupForm program={props.program} onDone={() => setOpen(false)} />
-      </Suspense>
+      <SetupForm program={props.program} onDone={() => setOpen(false)} />
     </Popover>
   );
 }

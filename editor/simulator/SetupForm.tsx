@@ -9,14 +9,14 @@ import { timeIn } from "../../engine/kinds/behaviour/facts.ts";
 import type { Program } from "../../engine/machine/program.ts";
 import type { ExtractionField } from "../../engine/call/request.ts";
 import type { CallSetup } from "../../engine/call/state.ts";
-import { playCall, useRun } from "../state/run.ts";
+import { playCall, useRun } from "../run/store.ts";
 import { Button } from "../ui/Button.tsx";
-import { Fold } from "../ui/Fold.tsx";
+import { Collapsible } from "../ui/Collapsible.tsx";
 import { Segmented } from "../ui/Segmented.tsx";
 import { Switch } from "../ui/Switch.tsx";
 import { ExtractionFields } from "./asking/AnswerField.tsx";
 import { valuesFrom, type Typed } from "./asking/typed-values.ts";
-import { answeringAgents, completeSetup } from "./setup.ts";
+import { answeringAgents, completeSetup } from "../run/setup.ts";
 
 const CHANNELS = [
   { value: "phone", label: "Phone", icon: <Phone size={14} /> },
@@ -178,9 +178,9 @@ export function SetupForm({ program, onDone }: { program: Program; onDone: () =>
       {inputs.length > 0 && <h3 className="section-title">Call inputs</h3>}
       <ExtractionFields wanted={inputs} {...fields} />
       {others.length > 0 && (
-        <Fold title="Starting values of variables" hint={others.length}>
+        <Collapsible title="Starting values of variables" hint={others.length}>
           <ExtractionFields wanted={others} {...fields} />
-        </Fold>
+        </Collapsible>
       )}
       <div>
         <Switch

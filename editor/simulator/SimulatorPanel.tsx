@@ -1,7 +1,7 @@
 import { TriangleAlert } from "lucide-react";
 import { useEffect, useLayoutEffect, useState, type ReactElement } from "react";
 import { useProjectContext } from "../state/document.ts";
-import { followFlow, playAgain, shownBranch, shownMoment, useRun } from "../state/run.ts";
+import { followFlow, playAgain, shownBranch, shownSnapshot, useRun } from "../run/store.ts";
 import { setPaint, useView } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
 import { Tabs } from "../ui/Tabs.tsx";
@@ -27,7 +27,7 @@ export function SimulatorPanel(): ReactElement | null {
   const run = useRun();
   const [view, setView] = useState<(typeof VIEWS)[number]["value"]>("transcript");
   const branch = shownBranch(run);
-  const moment = shownMoment(run);
+  const snapshot = shownSnapshot(run);
   const stale = branch?.program.ctx !== ctx;
   useLayoutEffect(() => {
     if (stale) followFlow();
@@ -36,14 +36,14 @@ export function SimulatorPanel(): ReactElement | null {
     // The canvas follows in a task of its own, so that it and the transcript do not add up to a long one.
     const timer = setTimeout(() => {
       if (branch && useView.getState().mode === "simulate")
-        setPaint(paintOf(branch.moments.slice(0, run.at + 1)));
+        setPaint(paintOf(branch.snapshots.slice(0, run.at + 1)));
     });
     return () => clearTimeout(timer);
   }, [branch, run.at]);
-  if (!branch || !moment) return null;
+  if (!branch || !snapshot) return null;
 
   const { program } = branch;
-  const { state } = moment;
+  const { state } = snapshot;
   const { setup } = state.context;
   return (
     <div className="simulator" data-channel={setup.channel}>

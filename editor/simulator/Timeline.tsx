@@ -5,17 +5,17 @@ import { stepName } from "../../engine/kinds/catalog.ts";
 import { callClock } from "../../engine/call/describe.ts";
 import { END_REASONS } from "../../engine/call/trace.ts";
 import { useCommands } from "../commands/registry.ts";
-import { goToTurn, showBranch, stepBack, stepForward, useRun, type Branch } from "../state/run.ts";
+import { goToTurn, showBranch, stepBack, stepForward, useRun, type Branch } from "../run/store.ts";
 import { Button } from "../ui/Button.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
 import { Menu } from "../ui/Menu.tsx";
-import { lastOf, type Moment } from "./moments.ts";
+import { lastOf, type Snapshot } from "../run/snapshots.ts";
 
 const BACK = "Mod+[";
 const FORWARD = "Mod+]";
 
-function describeBranch({ program: { ctx }, moments, partedAt }: Branch, index: number): string {
-  const { ending, leg } = lastOf(moments).state.context;
+function describeBranch({ program: { ctx }, snapshots, partedAt }: Branch, index: number): string {
+  const { ending, leg } = lastOf(snapshots).state.context;
   const step = findStep(ctx.project, leg.step ?? "");
   const place = ending ? END_REASONS[ending.reason] : step && `At ${stepName(ctx.catalog, step)}`;
   return `${index + 1}. ${place} (${partedAt === undefined ? "new call" : `from turn ${partedAt}`})`;
@@ -39,9 +39,9 @@ function Branches(): ReactElement | null {
   return <Menu align="end" trigger={trigger} items={items} />;
 }
 
-export function Timeline({ branch: { moments }, at }: { branch: Branch; at: number }): ReactElement {
-  const { turn, state } = moments[at] as Moment;
-  const turns = lastOf(moments).turn;
+export function Timeline({ branch: { snapshots }, at }: { branch: Branch; at: number }): ReactElement {
+  const { turn, state } = snapshots[at] as Snapshot;
+  const turns = lastOf(snapshots).turn;
   useCommands([
     { id: "call.back", label: "Step back", group: "Call", keys: [BACK], whileTyping: true, run: stepBack },
     {
@@ -68,7 +68,7 @@ export function Timeline({ branch: { moments }, at }: { branch: Branch; at: numb
         label="Step forward"
         keys={FORWARD}
         icon={<ChevronRight />}
-        disabled={at === moments.length - 1}
+        disabled={at === snapshots.length - 1}
         onClick={stepForward}
       />
       <input

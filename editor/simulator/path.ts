@@ -1,11 +1,11 @@
 import type { Paint, Tone } from "../../engine/diagram/paint.ts";
-import { lastOf, type Moment } from "./moments.ts";
+import { lastOf, type Snapshot } from "../run/snapshots.ts";
 
-/** The steps and exits that a call has been through, and where it is at the last of these moments. */
-export function paintOf(moments: readonly Moment[]): Paint & { follow?: string } {
+/** The steps and exits that a call has been through, and where it is at the last of these snapshots. */
+export function paintOf(snapshots: readonly Snapshot[]): Paint & { follow?: string } {
   const steps = new Map<string, Tone>();
   const exits = new Map<string, Map<string, Tone>>();
-  for (const { entries } of moments) {
+  for (const { entries } of snapshots) {
     for (const entry of entries) {
       const { step } = entry;
       if (step === null) continue;
@@ -14,7 +14,7 @@ export function paintOf(moments: readonly Moment[]): Paint & { follow?: string }
         exits.set(step, (exits.get(step) ?? new Map<string, Tone>()).set(entry.exit, "visited"));
     }
   }
-  const { leg, held, request } = lastOf(moments).state.context;
+  const { leg, held, request } = lastOf(snapshots).state.context;
   const badges = new Map<string, string>();
   if (leg.step !== null) {
     if (request) steps.set(leg.step, "current");

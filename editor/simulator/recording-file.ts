@@ -1,8 +1,8 @@
 import { readJson } from "../../engine/document/read-json.ts";
 import { createRecording, loadRecording } from "../../engine/run/recording.ts";
 import { textOfFile } from "../projects/import-file.ts";
-import { currentCall, playRecording } from "../state/run.ts";
-import { download, fileStem } from "../ui/download.ts";
+import { currentCall, playRecording } from "../run/store.ts";
+import { download, fileStem } from "../browser/download.ts";
 import { toast } from "../ui/toast.ts";
 
 export function downloadRecording(): void {

@@ -1,4 +1,3 @@
-import { createContext, useContext } from "react";
 import { create } from "zustand";
 import { exceededLimit } from "../../engine/checks/exceeded-limit.ts";
 import { replaceKnownKeys } from "../../engine/document/known-keys.ts";
@@ -126,13 +125,9 @@ export function currentContext(): ProjectContext {
   return useDocument.getState().ctx;
 }
 
-/** An earlier project context, for a part of the page that does not follow each key. */
-export const HeldContext = createContext<ProjectContext | undefined>(undefined);
-
 /** Keeps its identity while only the layout changes. To follow positions, select from `useDocument`. */
 export function useProjectContext(): ProjectContext {
-  const held = useContext(HeldContext);
-  return useDocument((state) => held ?? state.ctx);
+  return useDocument((state) => state.ctx);
 }
 
 export function newId(): string {

@@ -5,7 +5,7 @@ import type { RemovedStep } from "../../engine/review/compare/changes-paint.ts";
 import type { Path } from "../../utils/json.ts";
 import { findFlow, findStep, flowOfStep, mainFlow } from "../../engine/document/lookup.ts";
 import { MAIN_FLOW } from "../../engine/document/project.ts";
-import { readPreference, writePreference } from "../storage/preferences.ts";
+import { readPreference, writePreference } from "../browser/preferences.ts";
 import { endCoalescing, useDocument } from "./document.ts";
 
 export type Mode = "design" | "simulate" | "review";

@@ -2,7 +2,7 @@ import type { Project } from "../../engine/document/project.ts";
 import { useDocument } from "../state/document.ts";
 import { isOvertaken, saveNow } from "./autosave.ts";
 import { transact, type FileLink } from "./database.ts";
-import { localServer } from "./local-server.ts";
+import { localServer } from "../browser/local-server.ts";
 import { createSaveQueue } from "./save-queue.ts";
 import { useSaveState, type SaveState } from "./save-state.ts";
 

@@ -8,7 +8,7 @@ import { surplusVersions } from "./thinning.ts";
 const VERSION_EVERY_MS = 2 * 60_000;
 const LONGEST_PATCH = 200_000;
 
-interface Snapshot {
+interface Revision {
   project: Project;
   revision: number;
   savedAt: number;
@@ -17,7 +17,7 @@ interface Snapshot {
 /** Someone else has saved or deleted the project since this writer last did. */
 export type Overtaken = "changed" | "deleted";
 
-function summarise({ project, savedAt }: Snapshot): { name: string; steps: number; savedAt: number } {
+function summarise({ project, savedAt }: Revision): { name: string; steps: number; savedAt: number } {
   return {
     name: project.name,
     steps: project.flows.reduce((sum, flow) => sum + flow.steps.length, 0),
@@ -28,16 +28,16 @@ function summarise({ project, savedAt }: Snapshot): { name: string; steps: numbe
 async function putVersion(
   transaction: Transaction<"readwrite">,
   id: string,
-  snapshot: Snapshot,
+  stored: Revision,
   reason?: VersionReason,
 ): Promise<void> {
-  const { revision } = snapshot;
+  const { revision } = stored;
   const versions = transaction.objectStore("versions");
   const texts = transaction.objectStore("texts");
-  await texts.put(JSON.stringify(snapshot.project), [id, revision]);
+  await texts.put(JSON.stringify(stored.project), [id, revision]);
   const existing = await versions.get([id, revision]);
   if (!existing || (reason && existing.reason === "automatic"))
-    await versions.put({ project: id, revision, reason: reason ?? "automatic", ...summarise(snapshot) });
+    await versions.put({ project: id, revision, reason: reason ?? "automatic", ...summarise(stored) });
   for (const old of surplusVersions((await versions.getAll(versionsOf(id))).reverse(), Date.now())) {
     await versions.delete([id, old.revision]);
     await texts.delete([id, old.revision]);
@@ -49,9 +49,9 @@ export class ProjectWriter {
   readonly id: string;
   readonly writer: string = newId();
   /** What the browser holds. Nothing until a new project's first write. */
-  saved: Snapshot | undefined;
+  saved: Revision | undefined;
   /** What patches are made from. */
-  base: Snapshot | undefined;
+  base: Revision | undefined;
   /** When this writer stored `base`. Until it has, the stored text may be of an earlier format. */
   private baseStoredAt: number | undefined;
 

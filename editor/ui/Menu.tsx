@@ -1,6 +1,7 @@
-import { Slot } from "radix-ui";
-import { useId, useState, type ReactElement, type ReactNode } from "react";
-import { useFloating } from "./floating/loaded.ts";
+import { Check } from "lucide-react";
+import { DropdownMenu as Radix } from "radix-ui";
+import { useRef, type ReactElement, type ReactNode } from "react";
+import { Keys } from "./Keys.tsx";
 
 export interface MenuAction {
   label: string;
@@ -24,41 +25,54 @@ interface MenuProps {
 }
 
 export function Menu({ trigger, items, align = "start", open, onOpenChange }: MenuProps): ReactElement {
-  const id = useId();
-  const [element, setElement] = useState<HTMLElement | null>(null);
-  const [openedBy, setOpenedBy] = useState<"key" | "pointer">();
-  const shown = open ?? openedBy !== undefined;
-  const floating = useFloating();
-  const change = (by?: typeof openedBy): void => {
-    setOpenedBy(by);
-    onOpenChange?.(by !== undefined);
+  const chosen = useRef<MenuAction>(undefined);
+  // The action runs after Radix has restored focus to the trigger, so that it can move focus elsewhere.
+  const runChosen = (): void => {
+    const action = chosen.current;
+    chosen.current = undefined;
+    if (action) queueMicrotask(action.onSelect);
   };
   return (
-    <>
-      <Slot.Root
-        ref={setElement}
-        id={id}
-        aria-haspopup="menu"
-        aria-expanded={shown}
-        data-state={shown ? "open" : "closed"}
-        onClick={({ detail }) => (shown ? change() : change(detail === 0 ? "key" : "pointer"))}
-        onKeyDown={(event) => {
-          if (!["ArrowDown", "Enter", " "].includes(event.key)) return;
-          event.preventDefault();
-          change("key");
-        }}
-      >
-        {trigger}
-      </Slot.Root>
-      {shown && element && floating.MenuList && (
-        <floating.MenuList
-          trigger={element}
-          items={items}
+    <Radix.Root modal={false} open={open} onOpenChange={onOpenChange}>
+      <Radix.Trigger asChild>{trigger}</Radix.Trigger>
+      <Radix.Portal>
+        <Radix.Content
+          className="menu"
           align={align}
-          byKey={openedBy === "key"}
-          onClose={() => change()}
-        />
+          sideOffset={6}
+          collisionPadding={8}
+          onCloseAutoFocus={runChosen}
+        >
+          {items.map((item, index) => (
+            <Row key={index} item={item} choose={(action) => (chosen.current = action)} />
+          ))}
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}
+
+function Row({ item, choose }: { item: MenuItem; choose: (action: MenuAction) => void }): ReactElement {
+  if (item === "separator") return <Radix.Separator className="menu-separator" />;
+  if ("heading" in item)
+    return <Radix.Label className="menu-heading section-title">{item.heading}</Radix.Label>;
+  const choice = item.checked === undefined ? {} : { role: "menuitemradio", "aria-checked": item.checked };
+  return (
+    <Radix.Item
+      className="menu-item"
+      data-danger={item.danger || undefined}
+      disabled={item.disabled}
+      onSelect={() => choose(item)}
+      {...choice}
+    >
+      {item.icon}
+      <span className="truncate">{item.label}</span>
+      {item.keys && (
+        <span aria-hidden>
+          <Keys keys={item.keys} />
+        </span>
       )}
-    </>
+      {item.checked && <Check />}
+    </Radix.Item>
   );
 }

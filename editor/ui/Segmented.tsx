@@ -1,5 +1,5 @@
 import { RadioGroup } from "radix-ui";
-import { type ReactElement, type ReactNode, useLayoutEffect, useMemo, useRef } from "react";
+import type { ReactElement, ReactNode } from "react";
 
 interface SegmentedProps<T extends string> {
   label: string;
@@ -19,29 +19,21 @@ export function Segmented<T extends string>({
   size,
   disabled,
 }: SegmentedProps<T>): ReactElement {
-  const latest = useRef(onChange);
-  useLayoutEffect(() => {
-    latest.current = onChange;
-  });
-  // It is some twenty components, and often stands beside a field that is being typed in.
-  return useMemo(
-    () => (
-      <RadioGroup.Root
-        className="segmented"
-        data-size={size}
-        aria-label={label}
-        value={value}
-        disabled={disabled}
-        onValueChange={(chosen) => latest.current(chosen as T)}
-      >
-        {options.map((option) => (
-          <RadioGroup.Item key={option.value} value={option.value} disabled={option.disabled}>
-            {option.icon}
-            {option.label}
-          </RadioGroup.Item>
-        ))}
-      </RadioGroup.Root>
-    ),
-    [label, value, options, size, disabled],
+  return (
+    <RadioGroup.Root
+      className="segmented"
+      data-size={size}
+      aria-label={label}
+      value={value}
+      disabled={disabled}
+      onValueChange={(chosen) => onChange(chosen as T)}
+    >
+      {options.map((option) => (
+        <RadioGroup.Item key={option.value} value={option.value} disabled={option.disabled}>
+          {option.icon}
+          {option.label}
+        </RadioGroup.Item>
+      ))}
+    </RadioGroup.Root>
   );
 }

@@ -1,9 +1,6 @@
-import { Slot } from "radix-ui";
-import { useId, useRef, useState, type ReactElement, type ReactNode } from "react";
-import { useFloating } from "./floating/loaded.ts";
+import { Tooltip as Radix } from "radix-ui";
+import type { FocusEvent, ReactElement, ReactNode } from "react";
 import { Keys } from "./Keys.tsx";
-
-const DELAY_MS = 400;
 
 interface TooltipProps {
   label: ReactNode;
@@ -11,40 +8,31 @@ interface TooltipProps {
   children: ReactElement;
 }
 
-export function Tooltip({ label, keys, children }: TooltipProps): ReactElement {
-  const id = useId();
-  const [over, setOver] = useState<Element>();
-  const timer = useRef<ReturnType<typeof setTimeout>>(undefined);
-  const floating = useFloating();
-  const hide = (): void => {
-    clearTimeout(timer.current);
-    setOver(undefined);
-  };
+/** Only keyboard navigation opens a tooltip on focus. Focus restored by a closing menu or dialog does not. */
+function ignoreProgrammaticFocus(event: FocusEvent): void {
+  if (!event.relatedTarget || !event.currentTarget.matches(":focus-visible")) event.preventDefault();
+}
+
+export function TooltipProvider({ children }: { children: ReactNode }): ReactElement {
   return (
-    <>
-      <Slot.Root
-        aria-describedby={over && id}
-        onPointerEnter={({ currentTarget, pointerType }) => {
-          clearTimeout(timer.current);
-          if (pointerType !== "touch") timer.current = setTimeout(setOver, DELAY_MS, currentTarget);
-        }}
-        // Focus that a closing menu or dialog hands back comes from nowhere, and should raise no tooltip.
-        onFocus={({ currentTarget, relatedTarget }) =>
-          relatedTarget && currentTarget.matches(":focus-visible") && setOver(currentTarget)
-        }
-        onPointerLeave={hide}
-        onPointerDown={hide}
-        onClick={hide}
-        onBlur={hide}
-      >
+    <Radix.Provider delayDuration={400} skipDelayDuration={0} disableHoverableContent>
+      {children}
+    </Radix.Provider>
+  );
+}
+
+export function Tooltip({ label, keys, children }: TooltipProps): ReactElement {
+  return (
+    <Radix.Root>
+      <Radix.Trigger asChild onFocus={ignoreProgrammaticFocus}>
         {children}
-      </Slot.Root>
-      {over && floating.TooltipBubble && (
-        <floating.TooltipBubble id={id} over={over} onClose={hide}>
+      </Radix.Trigger>
+      <Radix.Portal>
+        <Radix.Content className="tooltip" sideOffset={6} collisionPadding={8}>
           {label}
           {keys && <Keys keys={keys} />}
-        </floating.TooltipBubble>
-      )}
-    </>
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
   );
 }

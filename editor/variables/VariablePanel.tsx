@@ -8,14 +8,14 @@ import { declareVariable, deleteVariable, updateVariable } from "../../engine/ed
 import { field } from "../../engine/kinds/field.ts";
 import { SelectField } from "../fields/ChoiceFields.tsx";
 import { Field } from "../fields/Field.tsx";
-import { FieldFold } from "../fields/FieldFold.tsx";
-import { FieldView } from "../fields/FieldView.tsx";
+import { CollapsibleFields } from "../fields/CollapsibleFields.tsx";
+import { FieldView } from "../forms/FieldView.tsx";
 import { TYPE_LABELS, VALUE_TYPES, type VariableType } from "../fields/known-variables.ts";
 import { OwnerContext, projectOwner, useOwner, useSubjectProblems } from "../fields/owner.ts";
 import { useRevealed } from "../fields/use-revealed.ts";
 import { ValueInput } from "../fields/ValueInput.tsx";
-import { Panel, Section } from "../inspector/Panel.tsx";
-import { DeleteButton, Uses } from "../inspector/Uses.tsx";
+import { Panel, Section } from "../panel/Panel.tsx";
+import { DeleteButton, Uses } from "../panel/Uses.tsx";
 import { useProjectContext } from "../state/document.ts";
 import { KindIcon } from "../ui/KindIcon.tsx";
 import { RenameField } from "./RenameField.tsx";
@@ -100,7 +100,11 @@ function Fields({ variable }: { variable: Variable }): ReactElement {
       </Field>
       <FieldView field={INPUT} value={variable.input} path={["input"]} />
       <FieldView field={DESCRIPTION} value={variable.description} path={["description"]} />
-      <FieldFold title="More settings" paths={[["fact"], ["timezone"]]} startsOpen={fact !== undefined}>
+      <CollapsibleFields
+        title="More settings"
+        paths={[["fact"], ["timezone"]]}
+        startsOpen={fact !== undefined}
+      >
         <SelectField
           field={FACT}
           value={fact ?? ""}
@@ -110,7 +114,7 @@ function Fields({ variable }: { variable: Variable }): ReactElement {
         {fact && FACTS[fact].zoned && (
           <FieldView field={ZONE} value={variable.timezone} path={["timezone"]} />
         )}
-      </FieldFold>
+      </CollapsibleFields>
     </>
   );
 }

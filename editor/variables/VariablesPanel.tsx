@@ -10,7 +10,7 @@ import {
 import { variableUses } from "../../engine/edits/uses.ts";
 import { declareVariable } from "../../engine/edits/variables.ts";
 import { TYPE_LABELS } from "../fields/known-variables.ts";
-import { SubjectList } from "../inspector/SubjectList.tsx";
+import { SubjectList } from "../panel/SubjectList.tsx";
 import { currentContext, edit, useDocument, useProjectContext } from "../state/document.ts";
 import { useCheckedContext } from "../state/problems.ts";
 import { openSubject } from "../state/view.ts";

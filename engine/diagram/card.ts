@@ -48,9 +48,9 @@ export interface Card extends Size {
   /** Of the summary and the tools, with the gap below them. */
   bodyHeight: number;
   rows: Row[];
-  /** How many exits can be folded away. Each has a row only while the card is unfolded. */
-  foldable: number;
-  unfolded: boolean;
+  /** How many exits can be folded away. Each has a row only while the card is expanded. */
+  collapsible: number;
+  expanded: boolean;
   /** The condition on which the call comes here from any step. */
   anywhere: string | undefined;
   channel: Channel | undefined;
@@ -99,7 +99,7 @@ function toolsOf(ctx: ProjectContext, step: Step): Card["tools"] {
   return [...tools.slice(0, MOST.tools - 1), { label: `${tools.length - MOST.tools + 1} more tools` }];
 }
 
-export function cardOf(ctx: ProjectContext, step: Step, unfolded = false): Card {
+export function cardOf(ctx: ProjectContext, step: Step, expanded = false): Card {
   const kind = kindOf(ctx.catalog, step);
   const summary = wrapSummary(summaryOf(ctx, step).map((text) => text.replace(MARKDOWN_MARKS, "")));
   const tools = toolsOf(ctx, step);
@@ -108,10 +108,10 @@ export function cardOf(ctx: ProjectContext, step: Step, unfolded = false): Card 
   const top = CARD.header + (body > 0 ? body + CARD.gap : 0);
 
   const exits = exitsOf(ctx, step);
-  const folds = (exit: Exit): boolean => Boolean(exit.folded) && !Object.hasOwn(step.links, exit.id);
-  const foldable = exits.filter(folds).length;
+  const collapses = (exit: Exit): boolean => Boolean(exit.folded) && !Object.hasOwn(step.links, exit.id);
+  const collapsible = exits.filter(collapses).length;
   const rows = exits
-    .filter((exit) => unfolded || !folds(exit))
+    .filter((exit) => expanded || !collapses(exit))
     .map((exit, index) => ({ exit, linked: own(step.links, exit.id), y: top + (index + 0.5) * CARD.row }));
 
   return {
@@ -124,13 +124,13 @@ export function cardOf(ctx: ProjectContext, step: Step, unfolded = false): Card 
     tools,
     bodyHeight: top - CARD.header,
     rows,
-    foldable,
-    unfolded,
+    collapsible,
+    expanded,
     anywhere: step.anywhere && conditionWords(step.anywhere),
     channel: channelOf(ctx, step),
     isStart: boundaryOf(ctx, step) === "start",
     subflow: subflowOf(ctx, step)?.id,
     width: CARD.width,
-    height: top + rows.length * CARD.row + (foldable > 0 ? CARD.more : rows.length > 0 ? CARD.foot : 0),
+    height: top + rows.length * CARD.row + (collapsible > 0 ? CARD.more : rows.length > 0 ? CARD.foot : 0),
   };
 }

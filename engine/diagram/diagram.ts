@@ -18,14 +18,14 @@ export interface Diagram {
   plan: Plan;
   surroundings: Surroundings;
   positions: Project["layout"]["positions"];
-  unfolded: ReadonlySet<string> | undefined;
+  expanded: ReadonlySet<string> | undefined;
 }
 
 interface DrawOptions {
   /** The flow as it was last drawn, from which all that is unchanged is kept. */
   previous?: Diagram;
   /** Steps whose folded exits are shown. */
-  unfolded?: ReadonlySet<string>;
+  expanded?: ReadonlySet<string>;
 }
 
 /** Whether a call can enter and leave both cards in the same ways. */
@@ -53,7 +53,7 @@ function spotOf(card: Card, position: Position | undefined, before: Spot | undef
   return { id: card.id, x, y, width: card.width, height: card.height };
 }
 
-export function drawFlow(ctx: ProjectContext, flow: Flow, { previous, unfolded }: DrawOptions = {}): Diagram {
+export function drawFlow(ctx: ProjectContext, flow: Flow, { previous, expanded }: DrawOptions = {}): Diagram {
   const {
     flows,
     layout: { positions },
@@ -66,7 +66,7 @@ export function drawFlow(ctx: ProjectContext, flow: Flow, { previous, unfolded }
   const isOutdated = ({ looksAround, card }: Drawn): boolean =>
     looksAround && change !== undefined && (change !== "wording" || card.subflow === undefined);
   // Typing changes one step and moves none, so the others need not even be looked at.
-  const resting = edited && worksAlike && previous.positions === positions && previous.unfolded === unfolded;
+  const resting = edited && worksAlike && previous.positions === positions && previous.expanded === expanded;
   let linkedAlike = worksAlike && previous.cards.size === flow.steps.length;
   let placedAlike = true;
 
@@ -75,10 +75,10 @@ export function drawFlow(ctx: ProjectContext, flow: Flow, { previous, unfolded }
 
   const draw = (step: Step): Drawn => {
     const before = previous?.cards.get(step.id);
-    const isUnfolded = unfolded?.has(step.id) ?? false;
-    const keeps = before?.step === step && before.card.unfolded === isUnfolded && !isOutdated(before);
+    const isExpanded = expanded?.has(step.id) ?? false;
+    const keeps = before?.step === step && before.card.expanded === isExpanded && !isOutdated(before);
     reads = 0;
-    const card = keeps ? before.card : cardOf({ ...ctx, project }, step, isUnfolded);
+    const card = keeps ? before.card : cardOf({ ...ctx, project }, step, isExpanded);
     const looksAround = keeps ? before.looksAround : reads > 0;
     const spot = spotOf(card, positionOf(ctx.project, step.id), before?.spot);
     linkedAlike &&= keeps || (before !== undefined && sameWays(card, before.card));
@@ -96,7 +96,7 @@ export function drawFlow(ctx: ProjectContext, flow: Flow, { previous, unfolded }
 
   const known = linkedAlike ? previous?.plan : undefined;
   const plan = known && placedAlike ? known : new Plan(cards, known?.briefing ?? briefingSteps(ctx));
-  return { flow, flows, cards, plan, surroundings, positions, unfolded };
+  return { flow, flows, cards, plan, surroundings, positions, expanded };
 }
 
 export function unplacedSteps(diagram: Diagram): Drawn[] {

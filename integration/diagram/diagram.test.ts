@@ -131,10 +131,10 @@ describe("links", () => {
 });
 
 describe("cards", () => {
-  test("show a folded exit only when it is linked or asked for", () => {
+  test("show a collapsed exit only when it is linked or asked for", () => {
     const ctx = contextOf([step("a", "agent"), step("b", "agent", {}, { silence: "a" })]);
-    const rows = (id, unfolded) =>
-      cardOf(ctx, findStep(ctx.project, id), unfolded).rows.map(({ exit }) => exit.id);
+    const rows = (id, expanded) =>
+      cardOf(ctx, findStep(ctx.project, id), expanded).rows.map(({ exit }) => exit.id);
     expect(rows("a")).toEqual(["otherwise"]);
     expect(rows("a", true)).toEqual(["otherwise", "silence"]);
     expect(rows("b")).toEqual(["otherwise", "silence"]);

@@ -11,7 +11,7 @@ import { addStep, createStep } from "../../../engine/edits/steps.ts";
 import { moveSteps } from "../../../engine/diagram/move-steps.ts";
 import { stepName } from "../../../engine/kinds/catalog.ts";
 import { boundaryOf } from "../../../engine/kinds/traits.ts";
-import type { StepChoice } from "../../palette/choices.ts";
+import type { StepChoice } from "../step-choices.ts";
 import { currentContext, edit, newId, useDocument } from "../../state/document.ts";
 import { useView } from "../../state/view.ts";
 import { bringIntoView, fitting, isOverview, moveCamera, useCamera, visibleArea } from "../camera.ts";

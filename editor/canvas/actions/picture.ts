@@ -1,7 +1,7 @@
 import { flowToSvg } from "../../../engine/diagram/svg.ts";
 import { currentContext } from "../../state/document.ts";
 import { useView } from "../../state/view.ts";
-import { download, fileStem } from "../../ui/download.ts";
+import { download, fileStem } from "../../browser/download.ts";
 import { toast } from "../../ui/toast.ts";
 import { currentDiagram, useCanvas } from "../state.ts";
 

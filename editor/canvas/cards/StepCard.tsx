@@ -2,8 +2,8 @@ import { Handle, Position, type Node, type NodeProps } from "@xyflow/react";
 import { ChevronDown, ChevronUp, CircleAlert, CornerDownRight, TriangleAlert, Zap } from "lucide-react";
 import { memo, type ReactElement } from "react";
 import { captionOf, type Card } from "../../../engine/diagram/card.ts";
-import { goToProblem } from "../../problems/go-to.ts";
-import { useCommentBadge } from "../../review/comment-badge.ts";
+import { goToProblem } from "../../state/go-to-problem.ts";
+import { useCommentBadge } from "./comment-badge.ts";
 import { useStepProblems } from "../../state/problems.ts";
 import { showFlow, useView } from "../../state/view.ts";
 import { KindIcon } from "../../ui/KindIcon.tsx";
@@ -54,9 +54,9 @@ function Body({ card }: { card: Card }): ReactElement | null {
   );
 }
 
-function FoldButton({ card, tabIndex }: { card: Card; tabIndex: number }): ReactElement {
+function MoreExitsButton({ card, tabIndex }: { card: Card; tabIndex: number }): ReactElement {
   const toggle = (): void => {
-    useCanvas.setState(({ unfolded }) => ({ unfolded: toggled(unfolded, card.id) }));
+    useCanvas.setState(({ expanded }) => ({ expanded: toggled(expanded, card.id) }));
     selectItems([card.id]);
   };
   return (
@@ -64,11 +64,13 @@ function FoldButton({ card, tabIndex }: { card: Card; tabIndex: number }): React
       type="button"
       className="card-more"
       tabIndex={tabIndex}
-      aria-expanded={card.unfolded}
+      aria-expanded={card.expanded}
       onClick={toggle}
     >
-      {card.unfolded ? "Fewer exits" : `${card.foldable} more ${card.foldable === 1 ? "exit" : "exits"}`}
-      {card.unfolded ? <ChevronUp /> : <ChevronDown />}
+      {card.expanded
+        ? "Fewer exits"
+        : `${card.collapsible} more ${card.collapsible === 1 ? "exit" : "exits"}`}
+      {card.expanded ? <ChevronUp /> : <ChevronDown />}
     </button>
   );
 }
@@ -122,7 +124,7 @@ export const CardView = memo(function CardView({ card, inBriefing }: CardNode["d
       {card.rows.map((row) => (
         <ExitRow key={row.exit.id} stepId={id} row={row} editable={editable} tabIndex={tabIndex} />
       ))}
-      {card.foldable > 0 && <FoldButton card={card} tabIndex={tabIndex} />}
+      {card.collapsible > 0 && <MoreExitsButton card={card} tabIndex={tabIndex} />}
       {card.anywhere !== undefined && (
         <div className="card-anywhere" title={card.anywhere}>
           <Zap />

@@ -3,7 +3,7 @@ import type { ReactElement } from "react";
 import type { Program } from "../../../engine/machine/program.ts";
 import type { ChoiceRequest } from "../../../engine/call/request.ts";
 import type { CallState } from "../../../engine/call/state.ts";
-import { answer } from "../../state/run.ts";
+import { answer } from "../../run/store.ts";
 import { AskHeading, Choices, Option } from "./parts.tsx";
 import { ToolPicker } from "./ToolPicker.tsx";
 

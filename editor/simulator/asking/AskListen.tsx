@@ -4,7 +4,7 @@ import { counted } from "../../../utils/text.ts";
 import type { Program } from "../../../engine/machine/program.ts";
 import type { Answer, ListenRequest, Request } from "../../../engine/call/request.ts";
 import type { CallContext, CallState } from "../../../engine/call/state.ts";
-import { give, rewindTo, shownBranch, useRun, type RunState } from "../../state/run.ts";
+import { give, rewindTo, shownBranch, useRun, type RunState } from "../../run/store.ts";
 import { Button } from "../../ui/Button.tsx";
 import { fittingWords } from "../fitting-words.ts";
 import { comingChoice } from "../look-ahead.ts";
@@ -27,9 +27,9 @@ function personOn({ leg }: CallContext): string {
 
 /** Where the line that the agent has just finished was still playing. */
 function lastLine(run: RunState): number | undefined {
-  const moment = shownBranch(run)?.moments[run.at];
-  const spoke = moment?.asked?.type === "speech" && moment.input?.type === "answer";
-  return spoke && moment.state.context.setup.channel === "phone" ? run.at - 1 : undefined;
+  const snapshot = shownBranch(run)?.snapshots[run.at];
+  const spoke = snapshot?.asked?.type === "speech" && snapshot.input?.type === "answer";
+  return spoke && snapshot.state.context.setup.channel === "phone" ? run.at - 1 : undefined;
 }
 
 function OtherMoves({ state, request }: Props): ReactElement {

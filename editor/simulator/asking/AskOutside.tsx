@@ -4,9 +4,9 @@ import type { Json } from "../../../utils/json.ts";
 import { readJson } from "../../../engine/document/read-json.ts";
 import type { Answer, OutsideRequest, Request } from "../../../engine/call/request.ts";
 import type { CallState } from "../../../engine/call/state.ts";
-import { answer, give } from "../../state/run.ts";
+import { answer, give } from "../../run/store.ts";
 import { Button } from "../../ui/Button.tsx";
-import { Fold } from "../../ui/Fold.tsx";
+import { Collapsible } from "../../ui/Collapsible.tsx";
 import { seconds } from "../wording.ts";
 import { ExtractionFields } from "./AnswerField.tsx";
 import { AskHeading } from "./parts.tsx";
@@ -101,13 +101,13 @@ export function AskOutside({
       </div>
       <div>
         {withData.length > 0 && (
-          <Fold title="Edit the sample data">
+          <Collapsible title="Edit the sample data">
             <SampleEditor outcomes={withData} onAnswer={respond} />
-          </Fold>
+          </Collapsible>
         )}
-        <Fold title="What would be sent" hint="Nothing leaves this page">
+        <Collapsible title="What would be sent" hint="Nothing leaves this page">
           <pre className="call-code">{JSON.stringify(payload, null, 2)}</pre>
-        </Fold>
+        </Collapsible>
       </div>
     </>
   );

@@ -3,7 +3,7 @@ import { useState, type ReactElement } from "react";
 import { own } from "../../../utils/json.ts";
 import type { ExtractRequest } from "../../../engine/call/request.ts";
 import type { CallState } from "../../../engine/call/state.ts";
-import { answer } from "../../state/run.ts";
+import { answer } from "../../run/store.ts";
 import { Button } from "../../ui/Button.tsx";
 import { showValue } from "../wording.ts";
 import { ExtractionFields } from "./AnswerField.tsx";

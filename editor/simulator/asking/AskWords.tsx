@@ -3,7 +3,7 @@ import { useState, type ReactElement } from "react";
 import type { Program } from "../../../engine/machine/program.ts";
 import type { SpeechRequest, WriteRequest } from "../../../engine/call/request.ts";
 import type { CallState } from "../../../engine/call/state.ts";
-import { answer } from "../../state/run.ts";
+import { answer } from "../../run/store.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Composer } from "./Composer.tsx";
 import { AskHeading } from "./parts.tsx";

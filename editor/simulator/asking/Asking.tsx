@@ -4,7 +4,7 @@ import type { Program } from "../../../engine/machine/program.ts";
 import type { Request } from "../../../engine/call/request.ts";
 import type { CallState } from "../../../engine/call/state.ts";
 import { LiveStatus } from "../../live/LiveProgress.tsx";
-import { give } from "../../state/run.ts";
+import { give } from "../../run/store.ts";
 import { Button } from "../../ui/Button.tsx";
 
 import { AskChoice } from "./AskChoice.tsx";
@@ -47,7 +47,7 @@ function runOutBriefing(state: CallState): void {
 }
 
 /** What can happen whatever the call is waiting for. */
-function AtAnyMoment({ state }: Pick<Props, "state">): ReactElement | null {
+function AlwaysAvailable({ state }: Pick<Props, "state">): ReactElement | null {
   const { leg, held, setup, ending } = state.context;
   if (ending) return null;
   const quiet = { size: "small", variant: "ghost" } as const;
@@ -112,7 +112,7 @@ export function Asking({ program, state }: Props): ReactElement {
           <CallOver state={state} />
         )}
       </div>
-      {request && <AtAnyMoment state={state} />}
+      {request && <AlwaysAvailable state={state} />}
     </section>
   );
 }

@@ -3,13 +3,13 @@ import { useMemo, type ReactElement } from "react";
 import { traceOf } from "../../../engine/run/run.ts";
 import type { CallState } from "../../../engine/call/state.ts";
 import { callClock } from "../../../engine/call/describe.ts";
-import { playAgain, shownMoment, stepBack, useRun } from "../../state/run.ts";
+import { playAgain, shownSnapshot, stepBack, useRun } from "../../run/store.ts";
 import { Button } from "../../ui/Button.tsx";
 import { showValue } from "../wording.ts";
 
 export function CallOver({ state }: { state: CallState }): ReactElement {
   const { now, setup } = state.context;
-  const decided = useRun((run) => Boolean(shownMoment(run)?.turn));
+  const decided = useRun((run) => Boolean(shownSnapshot(run)?.turn));
   const captured = useMemo(
     () =>
       new Map(

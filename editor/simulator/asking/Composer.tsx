@@ -2,7 +2,7 @@ import { Grid3x3, SendHorizontal } from "lucide-react";
 import { useState, type ReactElement } from "react";
 import type { Party } from "../../../engine/call/request.ts";
 import type { CallState } from "../../../engine/call/state.ts";
-import { give } from "../../state/run.ts";
+import { give } from "../../run/store.ts";
 import { Button } from "../../ui/Button.tsx";
 import { IconButton } from "../../ui/IconButton.tsx";
 import { Popover } from "../../ui/Popover.tsx";

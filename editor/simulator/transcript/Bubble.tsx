@@ -1,7 +1,7 @@
 import { Grid3x3, Pencil } from "lucide-react";
 import { useState, type ReactElement } from "react";
 import { callClock } from "../../../engine/call/describe.ts";
-import { reword } from "../../state/run.ts";
+import { reword } from "../../run/store.ts";
 import { ChosenBy } from "./ChosenBy.tsx";
 import type { Row } from "./rows.ts";
 import { Wording } from "./Wording.tsx";
@@ -10,8 +10,8 @@ type Spoken = Extract<Row["entry"], { type: "said" | "keys" | "written" }>;
 
 export function Bubble({ row, entry }: { row: Row; entry: Spoken }): ReactElement {
   const [editing, setEditing] = useState(false);
-  const { moment, position } = row;
-  const { asked, input } = moment;
+  const { snapshot, position } = row;
+  const { asked, input } = snapshot;
   const agent = entry.type === "written" || entry.who === "agent";
   const placeholder = entry.type !== "keys" && entry.placeholder === true;
   const editable =

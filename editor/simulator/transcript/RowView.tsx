@@ -21,7 +21,7 @@ import { excerpt } from "../../../utils/text.ts";
 import { toolWords, withInputs } from "../../../engine/call/tool-words.ts";
 import { END_REASONS, type Entry } from "../../../engine/call/trace.ts";
 import { currentContext } from "../../state/document.ts";
-import { rewindTo } from "../../state/run.ts";
+import { rewindTo } from "../../run/store.ts";
 import { reveal } from "../../state/view.ts";
 import { KindIcon } from "../../ui/KindIcon.tsx";
 import { showValue } from "../wording.ts";
@@ -184,5 +184,5 @@ const digitsOf = ({ entry }: Row): string => (entry.type === "keys" ? entry.digi
 
 export const RowView = memo(
   RowItem,
-  ({ row: a }, { row: b }) => a.moment === b.moment && digitsOf(a) === digitsOf(b),
+  ({ row: a }, { row: b }) => a.snapshot === b.snapshot && digitsOf(a) === digitsOf(b),
 );

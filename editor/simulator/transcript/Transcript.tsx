@@ -2,10 +2,10 @@ import { Headset, MessageCircle, Pause } from "lucide-react";
 import { useEffect, useLayoutEffect, useRef, useState, type ReactElement } from "react";
 import type { CallState } from "../../../engine/call/state.ts";
 import { StreamedLine } from "../../live/LiveProgress.tsx";
-import type { Branch } from "../../state/run.ts";
+import type { Branch } from "../../run/store.ts";
 import { Button } from "../../ui/Button.tsx";
 import { HeldCaller } from "../asking/HeldCaller.tsx";
-import type { Moment } from "../moments.ts";
+import type { Snapshot } from "../../run/snapshots.ts";
 import { seconds } from "../wording.ts";
 import { lastRows, stretchesOf, type Row, type Stretch } from "./rows.ts";
 import { RowView } from "./RowView.tsx";
@@ -59,7 +59,7 @@ function toEnd(scroller: HTMLElement | null): void {
 }
 
 export function Transcript({
-  branch: { moments, program },
+  branch: { snapshots, program },
   at,
 }: {
   branch: Branch;
@@ -67,8 +67,8 @@ export function Transcript({
 }): ReactElement {
   // Earlier entries stay on show only until the call moves, so that a long call never slows down.
   const [widened, setWidened] = useState({ at, limit: WINDOW });
-  const { rows, more } = lastRows(moments, at, widened.at === at ? widened.limit : WINDOW);
-  const { state } = moments[at] as Moment;
+  const { rows, more } = lastRows(snapshots, at, widened.at === at ? widened.limit : WINDOW);
+  const { state } = snapshots[at] as Snapshot;
   const { context } = state;
   const scroller = useRef<HTMLDivElement>(null);
   const place = `${at}:${context.now}:${context.setup.startedAt}`;
@@ -103,7 +103,7 @@ export function Transcript({
             <Lanes key={stretch.leg} stretch={stretch} state={state} />
           ),
         )}
-        <StreamedLine program={program} state={(moments[at] as Moment).state} />
+        <StreamedLine program={program} state={(snapshots[at] as Snapshot).state} />
       </div>
     </>
   );

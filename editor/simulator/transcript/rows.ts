@@ -1,5 +1,5 @@
 import type { Entry } from "../../../engine/call/trace.ts";
-import type { Moment } from "../moments.ts";
+import type { Snapshot } from "../../run/snapshots.ts";
 import { seconds, showValue } from "../wording.ts";
 
 /** An answer that leaves no entry of its own in the trace. */
@@ -9,8 +9,8 @@ export type Aside = Pick<Entry, "at" | "leg" | "unrecorded"> &
 export interface Row {
   key: string;
   entry: Entry | Aside;
-  moment: Moment;
-  /** The moment's position in its branch. */
+  snapshot: Snapshot;
+  /** The snapshot's position in its branch. */
   position: number;
 }
 
@@ -23,7 +23,7 @@ export interface Stretch {
   onHold: Row[];
 }
 
-function asideFor({ input, asked, entries }: Moment, { state: { context } }: Moment): Aside | undefined {
+function asideFor({ input, asked, entries }: Snapshot, { state: { context } }: Snapshot): Aside | undefined {
   if (!input || !asked) return undefined;
   const place = { at: input.at, leg: context.leg.id, unrecorded: !context.recording };
   if (input.type === "time")
@@ -60,21 +60,21 @@ function isRoutine(entry: Entry): boolean {
   );
 }
 
-/** The last `limit` rows up to a moment. It reads no further back than that, however long the call. */
+/** The last `limit` rows up to a snapshot. It reads no further back than that, however long the call. */
 export function lastRows(
-  moments: readonly Moment[],
+  snapshots: readonly Snapshot[],
   at: number,
   limit: number,
 ): { rows: Row[]; more: boolean } {
   const rows: Row[] = [];
   for (let position = at; position >= 0; position--) {
-    const moment = moments[position] as Moment;
-    const aside = position > 0 ? asideFor(moment, moments[position - 1] as Moment) : undefined;
-    const told = moment.entries.filter((entry) => !isRoutine(entry));
+    const snapshot = snapshots[position] as Snapshot;
+    const aside = position > 0 ? asideFor(snapshot, snapshots[position - 1] as Snapshot) : undefined;
+    const told = snapshot.entries.filter((entry) => !isRoutine(entry));
     const entries = aside ? [aside, ...told] : told;
     for (let index = entries.length - 1; index >= 0; index--) {
       if (rows.length === limit) return { rows: rows.toReversed(), more: true };
-      const row = { key: `${position}.${index}`, entry: entries[index] as Row["entry"], moment, position };
+      const row = { key: `${position}.${index}`, entry: entries[index] as Row["entry"], snapshot, position };
       const later = rows.at(-1)?.entry;
       // Keys that were pressed one at a time read as one entry.
       if (
@@ -94,14 +94,14 @@ export function stretchesOf(rows: readonly Row[]): Stretch[] {
   const stretches: Stretch[] = [];
   let briefing = false;
   for (const row of rows) {
-    const { entry, moment } = row;
+    const { entry, snapshot } = row;
     let stretch = stretches.at(-1);
     if (stretch && briefing && entry.leg === 0) {
       stretch.onHold.push(row);
       continue;
     }
     if (stretch?.leg !== entry.leg) {
-      const { leg } = moment.state.context;
+      const { leg } = snapshot.state.context;
       const name = entry.type === "leg" ? entry.to : leg.id === entry.leg ? leg.partyName : "the destination";
       stretch = { leg: entry.leg, name, rows: [], onHold: [] };
       stretches.push(stretch);

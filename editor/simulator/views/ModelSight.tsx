@@ -5,7 +5,7 @@ import type { Program } from "../../../engine/machine/program.ts";
 import type { CallState } from "../../../engine/call/state.ts";
 import type { OfferedTool } from "../../../engine/kinds/offered-tools.ts";
 import { Button } from "../../ui/Button.tsx";
-import { Fold } from "../../ui/Fold.tsx";
+import { Collapsible } from "../../ui/Collapsible.tsx";
 import { parameterWords } from "../wording.ts";
 
 const WINDOW = 60;
@@ -25,7 +25,7 @@ function textOf(message: ModelMessage): string {
 function Tool({ tool }: { tool: OfferedTool }): ReactElement {
   const parameters = parametersOf(tool);
   return (
-    <Fold title={<code>{tool.name}</code>} hint={parameters.map(({ name }) => name).join(", ")}>
+    <Collapsible title={<code>{tool.name}</code>} hint={parameters.map(({ name }) => name).join(", ")}>
       <p className="call-prose">{tool.description}</p>
       {parameters.length > 0 && (
         <>
@@ -43,11 +43,11 @@ function Tool({ tool }: { tool: OfferedTool }): ReactElement {
           <pre className="call-code">{JSON.stringify(tool.parameters, null, 2)}</pre>
         </>
       )}
-    </Fold>
+    </Collapsible>
   );
 }
 
-/** Exactly what a model would be given at this moment. */
+/** Exactly what a model would be given at this snapshot. */
 export function ModelSight({ program, state }: { program: Program; state: CallState }): ReactElement {
   const { system, messages, tools, withheld } = useMemo(() => modelView(program, state), [program, state]);
   const [limit, setLimit] = useState(WINDOW);

@@ -4,9 +4,9 @@ import { own } from "../../../utils/json.ts";
 import { Call } from "../../../engine/kinds/behaviour/call.ts";
 import type { CallPlan } from "../../../engine/kinds/behaviour/plan.ts";
 import type { CallContext, Leg } from "../../../engine/call/state.ts";
-import type { Branch } from "../../state/run.ts";
+import type { Branch } from "../../run/store.ts";
 import { EmptyState } from "../../ui/EmptyState.tsx";
-import { endOfTurn, type Moment } from "../moments.ts";
+import { endOfTurn, type Snapshot } from "../../run/snapshots.ts";
 import { showValue } from "../wording.ts";
 
 interface LegProps {
@@ -50,16 +50,16 @@ function LegVariables({ title, plan, context, leg, earlier }: LegProps): ReactEl
 }
 
 export function VariablesView({
-  branch: { program, moments },
+  branch: { program, snapshots },
   at,
 }: {
   branch: Branch;
   at: number;
 }): ReactElement {
-  const { state, turn } = moments[at] as Moment;
+  const { state, turn } = snapshots[at] as Snapshot;
   const { context } = state;
   const { plan } = program;
-  const earlier = (moments[endOfTurn(moments, turn - 1)] as Moment).state.context;
+  const earlier = (snapshots[endOfTurn(snapshots, turn - 1)] as Snapshot).state.context;
   if (
     plan.ctx.project.variables.length === 0 &&
     Object.keys(context.leg.deferred).length === 0 &&

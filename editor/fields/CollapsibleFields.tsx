@@ -1,0 +1,53 @@
+import { type ReactElement, type ReactNode, useState } from "react";
+import { shallow } from "zustand/shallow";
+import { hasErrors, type Problem } from "../../engine/document/problem.ts";
+import type { Path } from "../../utils/json.ts";
+import { useDocument } from "../state/document.ts";
+import { Collapsible } from "../ui/Collapsible.tsx";
+import { isInside, type Owner, useOwner } from "./owner.ts";
+
+/**
+ * Whether something that holds the fields at `paths` is open. An error in one of them opens it, and so does a visit.
+ * `inner` are the problems of another owner whose form it holds.
+ */
+export function useExpanded(
+  paths: readonly Path[],
+  startsOpen = false,
+  inner: readonly Problem[] = [],
+): [boolean, (open: boolean) => void] {
+  const { problems, revealed } = useOwner();
+  const holds = (path: Path | undefined): boolean => paths.some((outer) => isInside(path, outer));
+  const faulty = inner.length > 0 || hasErrors(problems.filter(({ path }) => holds(path)));
+  const [open, setOpen] = useState(startsOpen || faulty);
+  // Only a new check counts: until then, a row that has moved sits at the path of another row's error.
+  const found = [...problems, ...inner];
+  const [checked, setChecked] = useState({ found, faulty });
+  if (!shallow(found, checked.found)) {
+    setChecked({ found, faulty });
+    if (faulty && !checked.faulty) setOpen(true);
+  }
+  const [seen, setSeen] = useState<Owner["revealed"]>();
+  if (revealed !== seen) {
+    setSeen(revealed);
+    if (holds(revealed?.path)) setOpen(true);
+  }
+  // A read-only form disables every button, this one's too.
+  return [useDocument((state) => state.readOnly) || open, setOpen];
+}
+
+interface Props {
+  title: ReactNode;
+  hint?: ReactNode;
+  paths: readonly Path[];
+  startsOpen?: boolean;
+  children: ReactNode;
+}
+
+export function CollapsibleFields({ title, hint, paths, startsOpen, children }: Props): ReactElement {
+  const [open, setOpen] = useExpanded(paths, startsOpen);
+  return (
+    <Collapsible title={title} hint={open ? undefined : hint} open={open} onOpenChange={setOpen}>
+      {children}
+    </Collapsible>
+  );
+}

@@ -1,0 +1,88 @@
+import { type ReactElement, type ReactNode, useId } from "react";
+import type { Finding } from "../../engine/document/problem.ts";
+import { OtherProblems } from "../fields/ProblemList.tsx";
+import { endCoalescing, useDocument } from "../state/document.ts";
+import "../fields/fields.css";
+import "./panel.css";
+
+interface PanelProps {
+  icon: ReactNode;
+  title: string;
+  /** Shown in place of the title, which is then only read aloud. */
+  titleInput?: ReactNode;
+  caption?: ReactNode;
+  description?: string;
+  actions?: ReactNode;
+  /** Any that no field shows are listed at the foot, where their coming and going moves nothing. */
+  problems?: readonly Finding[];
+  /** Still usable in a read-only project. */
+  footer?: ReactNode;
+  children?: ReactNode;
+}
+
+/** The frame of everything that the right panel shows while designing. */
+export function Panel({
+  icon,
+  title,
+  titleInput,
+  caption,
+  description,
+  actions,
+  problems = [],
+  footer,
+  children,
+}: PanelProps): ReactElement {
+  const readOnly = useDocument((state) => state.readOnly);
+  return (
+    <div className="inspector" onBlur={endCoalescing}>
+      <fieldset className="inspector-head" role="presentation" disabled={readOnly}>
+        {icon}
+        <div className="inspector-title">
+          <h2 className={titleInput ? "visually-hidden" : "truncate"} dir="auto">
+            {title}
+          </h2>
+          {titleInput}
+          {caption && <div className="inspector-caption">{caption}</div>}
+        </div>
+        {actions}
+      </fieldset>
+      <div className="inspector-body" tabIndex={readOnly ? 0 : undefined}>
+        {description && <p className="inspector-description">{description}</p>}
+        <fieldset role="presentation" disabled={readOnly}>
+          {children}
+        </fieldset>
+        {footer}
+      </div>
+      <fieldset className="inspector-problems" role="presentation" disabled={readOnly}>
+        <OtherProblems problems={problems} />
+      </fieldset>
+    </div>
+  );
+}
+
+export function Section({
+  title,
+  aside,
+  children,
+}: {
+  title?: string;
+  aside?: ReactNode;
+  children: ReactNode;
+}): ReactElement {
+  const id = useId();
+  return (
+    <div className="inspector-section" {...(title && { role: "group", "aria-labelledby": id })}>
+      {title && (
+        <div className="field-head">
+          <h3 id={id}>{title}</h3>
+          {aside}
+        </div>
+      )}
+      {children}
+    </div>
+  );
+}
+
+export function Tag({ children }: { children: ReactNode }): ReactElement {
+  return <span className="mark">{children}</span>;
+}

@@ -1,0 +1,44 @@
+import { useEffect } from "react";
+import { create } from "zustand";
+import { fail, type Result } from "../../utils/result.ts";
+import type { SecretStatus } from "../../runtime/secrets/secret-file.ts";
+import { NEEDS_SERVER } from "../live/server.ts";
+import { localServer } from "../browser/local-server.ts";
+
+/** What the local server keeps, less the values, which it never gives out. */
+interface StoredSecrets {
+  path: string;
+  secrets: readonly SecretStatus[];
+}
+
+const useSecretsStore = create<StoredSecrets>(() => ({ path: "", secrets: [] }));
+
+async function send(method: "GET" | "PUT" | "DELETE", body?: object): Promise<Result<StoredSecrets>> {
+  const answer =
+    (await localServer?.request<StoredSecrets>(method, "secrets", body)) ??
+    fail(`Keeping a secret ${NEEDS_SERVER}`);
+  if (answer.ok) useSecretsStore.setState(answer.value);
+  return answer;
+}
+
+export const readSecrets = (): Promise<Result<StoredSecrets>> => send("GET");
+export const removeSecret = (name: string): Promise<Result<StoredSecrets>> => send("DELETE", { name });
+
+export function changeSecret(
+  name: string,
+  change: { value?: string; approve?: readonly string[]; withdraw?: readonly string[] },
+): Promise<Result<StoredSecrets>> {
+  return send("PUT", { name, ...change });
+}
+
+/** Asks again on each mount, because the command line may have changed them. */
+export function useStoredSecrets(): StoredSecrets {
+  useEffect(() => void readSecrets(), []);
+  return useSecretsStore();
+}
+
+/** What stands between a secret and its use, in a few words. */
+export function lackOf(status: SecretStatus | undefined, hosts: readonly string[]): string | undefined {
+  if (!status?.source) return "Needs a value";
+  return hosts.some((host) => !status.hosts.includes(host)) ? "Needs approval" : undefined;
+}

@@ -1,0 +1,19 @@
+import { lazy, Suspense, useState, type ReactElement } from "react";
+import { modelOf, useLive } from "../live/settings.ts";
+
+const LiveDialog = lazy(async () => ({ default: (await import("../live/LiveDialog.tsx")).LiveDialog }));
+
+/** Says where a trial that needs the model goes, with a way to change that. */
+export function ModelLink(): ReactElement {
+  const [open, setOpen] = useState(false);
+  const model = modelOf(useLive());
+  return (
+    <>
+      {model ? `This goes to ${model.baseUrl}. ` : "This needs a model. "}
+      <button type="button" className="text-link" onClick={() => setOpen(true)}>
+        Model settings
+      </button>
+      <Suspense>{open && <LiveDialog onClose={() => setOpen(false)} />}</Suspense>
+    </>
+  );
+}
