@@ -1,8 +1,8 @@
-import { fork, type ChildProcess } from "node:child_process";
-import { once } from "node:events";
-import { fileURLToPath } from "node:url";
+import type { ChildProcess } from "node:child_process";
+import { on } from "node:events";
 import type { Json, JsonObject } from "../../utils/json.ts";
 import { Fault } from "../connector.ts";
+import { ProcessPool } from "./process-pool.ts";
 
 export interface Job {
   language: "python" | "javascript";
@@ -12,63 +12,64 @@ export interface Job {
   seconds: number;
 }
 
-export type Report = { json: string } | { error: string };
+type JobResult = { json: string } | { error: string };
 
-/** Nothing queues, so one slow function never holds up another call's. Past this many at once, a job is refused. */
+/** A process sends `ready` once. For each job it sends `started` as the code begins, then the result. */
+export type SandboxMessage = "ready" | "started" | JobResult;
+
+/** Past this many at once, waiting ones included, a job is refused. */
 const MOST_RUNNING = 32;
-const KEPT_WARM = 2;
-// The build puts the script beside this module's chunk.
-const SCRIPT = fileURLToPath(new URL(/* @vite-ignore */ "./sandbox-process.js", import.meta.url));
 
-const warm = new Set<ChildProcess>();
+const pools = { python: new ProcessPool("python"), javascript: new ProcessPool("javascript") };
 let running = 0;
 
-function start(): ChildProcess {
-  // An empty environment, so that even a fault in an interpreter finds no key there.
-  const child = fork(SCRIPT, { env: {}, execArgv: [], stdio: ["ignore", "ignore", "ignore", "ipc"] });
-  const forget = (): boolean => warm.delete(child);
-  return child.on("exit", forget).on("error", forget);
+/** Starts Python in the background, so that the first function does not wait for it. */
+export function warmUpPython(): void {
+  pools.python.warmUp();
 }
 
-async function nextMessage(child: ChildProcess, signal: AbortSignal): Promise<unknown> {
-  const heard = new AbortController();
-  const options = { signal: AbortSignal.any([signal, heard.signal]) };
-  const died = once(child, "exit", options).then(() =>
-    Promise.reject(new Fault("error", "The sandbox stopped before the code had finished.")),
-  );
+/** If this throws, the process may still be running the code. */
+async function runOn(child: ChildProcess, job: Job, signal: AbortSignal): Promise<JobResult> {
+  const timeout = new AbortController();
+  let timer: NodeJS.Timeout | undefined;
   try {
-    return ((await Promise.race([once(child, "message", options), died])) as unknown[])[0];
+    const messages = on(child, "message", {
+      signal: AbortSignal.any([signal, timeout.signal]),
+      close: ["exit"],
+    });
+    child.send(job);
+    for await (const [message] of messages as AsyncIterable<["started" | JobResult]>) {
+      if (message !== "started") return message;
+      timer = setTimeout(() => timeout.abort(), job.seconds * 1000);
+    }
+    throw new Fault("error", "The sandbox stopped before the code had finished.");
+  } catch (error) {
+    throw timeout.signal.aborted
+      ? new Fault("timeout", `The code ran for more than ${job.seconds} s and was stopped.`)
+      : error;
   } finally {
-    heard.abort();
+    clearTimeout(timer);
   }
 }
 
 export async function runInSandbox(job: Job, signal: AbortSignal): Promise<Json> {
   if (running >= MOST_RUNNING)
     throw new Fault("error", `${MOST_RUNNING} functions are running already. Try again.`);
-  const [waiting] = warm;
-  const child = waiting ?? start();
-  let limit: AbortSignal | undefined;
-  warm.delete(child);
-  child.channel?.ref();
+  const pool = pools[job.language];
+  // The pool's processes are unref'd, so without this Node could exit while the job runs.
+  const keepAlive = setInterval(() => {}, 60_000);
   running++;
   try {
-    if (!waiting) await nextMessage(child, signal);
-    limit = AbortSignal.timeout(Math.ceil(Math.max(0, job.seconds) * 1000));
-    child.send(job);
-    const report = (await nextMessage(child, AbortSignal.any([signal, limit]))) as Report;
-    if ("error" in report) throw new Fault("error", report.error);
-    if (warm.size < KEPT_WARM) warm.add(child);
-    return JSON.parse(report.json) as Json;
-  } catch (error) {
-    throw limit?.aborted
-      ? new Fault("timeout", `The code ran for more than ${job.seconds} s and was stopped.`)
-      : error;
+    const child = await pool.acquire(signal);
+    const result = await runOn(child, job, signal).catch((error: unknown) => {
+      child.kill("SIGKILL");
+      throw error;
+    });
+    pool.release(child);
+    if ("error" in result) throw new Fault("error", result.error);
+    return JSON.parse(result.json) as Json;
   } finally {
     running--;
-    if (!warm.has(child)) child.kill("SIGKILL");
-    // A warm process keeps nobody waiting, and ends by itself when its channel closes.
-    child.unref();
-    child.channel?.unref();
+    clearInterval(keepAlive);
   }
 }

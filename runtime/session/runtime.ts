@@ -18,7 +18,9 @@ import { CALLER_CONTACT } from "../../nodes/contacts/service.ts";
 import { catalog } from "../../nodes/index.ts";
 import { builtInConnectors } from "../built-in-connectors.ts";
 import type { Connectors } from "../connector.ts";
+import { itemsInUse } from "../held-back.ts";
 import type { Model } from "../model/model.ts";
+import { warmUpPython } from "../sandbox/sandbox.ts";
 import { SecretFile } from "../secrets/secret-file.ts";
 import type { Secrets } from "../secrets/vault.ts";
 import { bookingPage } from "../stores/booking-page.ts";
@@ -179,6 +181,8 @@ export async function loadRuntime(
     keepUnrecorded,
     onError,
   };
+  const services = itemsInUse(host.program.ctx).map(({ operation }) => operation.service);
+  if (services.includes("python") && !options.connectors?.python) warmUpPython();
 
   return succeed({
     project,
