@@ -1,9 +1,9 @@
-import { valueAt, withValueAt, type Json, type JsonObject } from "../utils/json.ts";
+import { type Json } from "../utils/json.ts";
 import { allSteps } from "../engine/document/lookup.ts";
 import type { Project } from "../engine/document/project.ts";
 import type { Result } from "../utils/result.ts";
 import type { ProjectContext } from "../engine/kinds/kind.ts";
-import { listOf, objectOf, objectsOf, textOf } from "../utils/loose-json.ts";
+import { objectOf, objectsOf } from "../utils/loose-json.ts";
 
 // What each vendor's folder provides. `open.ts` and `export.ts` load one only when it is needed.
 
@@ -41,43 +41,6 @@ export function missingParts(project: Project): Missing[] {
     }
   }
   return [...found.values()];
-}
-
-/** An `origin` without these ids in `missingTools`, nor in the lists at `paths`. */
-export function withoutToolIds(
-  origin: JsonObject | undefined,
-  ids: readonly string[],
-  paths: readonly string[],
-): JsonObject {
-  return [...paths, "missingTools"].reduce((rest, dotted) => {
-    const rows = listOf(valueAt(rest, dotted.split(".")) as Json);
-    const others = rows.filter((row) => !ids.includes(textOf(objectOf(row).id ?? row)));
-    return others.length < rows.length ? withValueAt(rest, dotted.split("."), others) : rest;
-  }, origin ?? {});
-}
-
-/** A step's `origin`, naming the parts that Callboard keeps for one vendor and cannot give to another. */
-export function withKeptOnlyFor(
-  origin: JsonObject | undefined,
-  vendor: string,
-  parts: readonly string[],
-): JsonObject | undefined {
-  const all = [...listOf(objectOf(origin?.onlyFor).parts), ...parts];
-  return all.length > 0 ? { ...origin, onlyFor: { vendor, parts: all } } : origin;
-}
-
-/** What an export to `target` leaves out, of all that imports kept for their own vendors. */
-export function keptForOthers(project: Project, target: string): ReportLine[] {
-  return allSteps(project).flatMap(({ id, origin }): ReportLine[] => {
-    const { vendor, parts } = objectOf(origin?.onlyFor);
-    const tools = objectsOf(origin?.missingTools).map(({ name }) => `the tool ${textOf(name)}`);
-    const lost = [
-      ...(vendor === target ? [] : listOf(parts).map(textOf)),
-      ...(origin?.[target] ? [] : tools),
-    ];
-    const note = `Left out, because only the runtime that it came from has it: ${lost.join(", ")}.`;
-    return lost.length > 0 ? [{ step: id, fidelity: "approximated", note }] : [];
-  });
 }
 
 /** From best to worst. `rewritten` behaves the same by other means; `approximated` behaves differently. */

@@ -6,7 +6,7 @@ import {
   secretsIn,
   type TemplatePart,
 } from "../expression-lang/index.ts";
-import { isJsonObject, type Json, type JsonObject } from "../utils/json.ts";
+import { isJsonObject, type Json, type JsonObject, mapTexts } from "../utils/json.ts";
 import { KNOWN_SHAPE } from "../engine/document/known-keys.ts";
 import { UniqueNames } from "../utils/unique-names.ts";
 
@@ -179,13 +179,6 @@ function isSecret(value: string, { name, inRequest, inHeaders, literal, paths }:
   return Boolean(inRequest || literal) && looksRandom(value);
 }
 
-function mapTexts(value: Json | undefined, change: (text: string) => string): Json | undefined {
-  if (typeof value === "string") return change(value);
-  if (Array.isArray(value)) return value.map((item: Json) => mapTexts(item, change) ?? null);
-  if (!isJsonObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, mapTexts(inner, change)]));
-}
-
 function mapParts(text: string, change: (written: string, type: TemplatePart["type"]) => string): string {
   return parseTemplate(text)
     .map((part) => change(part.type === "text" ? part.text : text.slice(part.from, part.to), part.type))
@@ -215,7 +208,7 @@ export function hideSecrets(
     const repeats = new RegExp(escaped.join("|"), "g");
     const hide = (written: string, type: TemplatePart["type"]): string =>
       type === "secret" ? written : written.replace(repeats, (key) => finder.refer(key, "key"));
-    hidden = mapTexts(hidden, (text) => mapParts(text, hide)) ?? null;
+    hidden = mapTexts(hidden, (text) => mapParts(text, hide));
   }
   const earlier = referred.map((name) => ({ name, description: "The imported file refers to it." }));
   return { file: hidden, secrets: [...earlier, ...finder.found.values()], byKey: finder.found };

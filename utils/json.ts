@@ -48,3 +48,32 @@ export function withValueAt<T>(root: T, path: Path, value: unknown): T {
   if (after === undefined) delete copy[key];
   return copy as T;
 }
+
+/** Deep equality, whatever the order of keys. */
+export function isSame(one: Json = null, other: Json = null): boolean {
+  return canonicalJson(one) === canonicalJson(other);
+}
+
+/** The object without its undefined fields. */
+export function defined(fields: JsonObject): JsonObject {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
+}
+
+export function unlessEmpty<T>(list: readonly T[]): readonly T[] | undefined {
+  return list.length > 0 ? list : undefined;
+}
+
+/** `Object.fromEntries`, but undefined when there are none. */
+export function recordOf(entries: readonly (readonly [string, Json | undefined])[]): JsonObject | undefined {
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+/** A copy with every string changed. `key` is the nearest key above the string. */
+export function mapTexts(value: Json, change: (text: string, key: string) => string, key = ""): Json {
+  if (typeof value === "string") return change(value, key);
+  if (Array.isArray(value)) return value.map((item: Json) => mapTexts(item, change, key));
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([name, inner]) => [name, inner && mapTexts(inner, change, name)]),
+  );
+}

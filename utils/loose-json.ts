@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from "./json.ts";
+import { isJsonObject, valueAt, withValueAt, type Json, type JsonObject } from "./json.ts";
 
 // Real files rarely match their vendor's types, so a value of the wrong shape reads as an absent one.
 
@@ -20,6 +20,16 @@ export function listOf(value: Json | undefined): readonly Json[] {
 
 export function objectsOf(value: Json | undefined): JsonObject[] {
   return listOf(value).filter(isJsonObject);
+}
+
+/** The value at a dotted path. */
+export function at(value: Json | undefined, path: string): Json | undefined {
+  return valueAt(value, path.split(".")) as Json | undefined;
+}
+
+/** A copy of an object without the values at these dotted paths. */
+export function without(object: JsonObject, ...paths: string[]): JsonObject {
+  return paths.reduce((rest, path) => withValueAt(rest, path.split("."), undefined), object);
 }
 
 export function clamp(value: number, least: number, most: number): number {

@@ -1,8 +1,9 @@
+import { addDestination, offerTransfer } from "../toolkit/import/destinations.ts";
 import { withValueAt, type JsonObject } from "../../utils/json.ts";
 import type { Step } from "../../engine/document/project.ts";
 import { fixedLine, type ProjectBuilder } from "../toolkit/import/builder.ts";
-import { at, keptOn, without } from "../toolkit/source-info.ts";
-import { listOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
+import { addSourceInfo, type HasOrigin, sourceInfo } from "../toolkit/source-info.ts";
+import { at, without, listOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
 import { ELEVENLABS, PROMPT } from "./dialect.ts";
 
 // A standalone_agent step and a row of the transfer_to_agent tool name another agent in the same fields.
@@ -28,14 +29,10 @@ function withRows(holder: JsonObject, rows: readonly JsonObject[]): JsonObject {
   return listed.length > 0 ? withValueAt(rest, `${PROMPT}.tools`.split("."), tools) : rest;
 }
 
-export function keep(part: { origin?: JsonObject }, fields: JsonObject): void {
-  part.origin = { ...part.origin, [ELEVENLABS.id]: { ...keptOn(part, ELEVENLABS.id), ...fields } };
-}
-
 /** Where a step's kept settings are. Those of the first agent are on the project. */
-function holderOf(builder: ProjectBuilder, step: Step): [{ origin?: JsonObject }, string] {
+function holderOf(builder: ProjectBuilder, step: Step): [HasOrigin, string] {
   if (step.kind !== "agent") return [step, "node"];
-  return [keptOn(step, ELEVENLABS.id).implied ? builder.project : step, "agent"];
+  return [sourceInfo(step, ELEVENLABS).implied ? builder.project : step, "agent"];
 }
 
 /** Records the other agents that a step hands the call to. `holder` is its node, or the agent's settings. */
@@ -61,7 +58,7 @@ export function nameMissingAgents(
 
 /** An agent's card, or a copy of it for a transfer that enters at one of its steps or greets differently. */
 function cardFor(builder: ProjectBuilder, agent: Step, transfer: JsonObject): Step {
-  const { greeting = agent.config.greeting, stepIds, startId, added } = keptOn(agent, ELEVENLABS.id);
+  const { greeting = agent.config.greeting, stepIds, startId, added } = sourceInfo(agent, ELEVENLABS);
   const nodeId = textOf(transfer.node_id);
   const entryId = textOf(objectOf(stepIds)[nodeId]) || nodeId;
   const entry = nodeId === startId ? undefined : builder.steps.find(({ id }) => id === entryId);
@@ -75,7 +72,7 @@ function cardFor(builder: ProjectBuilder, agent: Step, transfer: JsonObject): St
   const known = builder.steps.find(
     (step) => step.name === name && JSON.stringify(step.config) === JSON.stringify(config),
   );
-  if (known && keptOn(known, ELEVENLABS.id).copyOf === agent.id) return known;
+  if (known && sourceInfo(known, ELEVENLABS).copyOf === agent.id) return known;
   const [part, key] = holderOf(builder, agent);
   const card = builder.addImplied(agent.id, "agent", name, config);
   const links = Object.entries(agent.links).filter(([exit]) => !entry || exit.startsWith("to:"));
@@ -83,31 +80,37 @@ function cardFor(builder: ProjectBuilder, agent: Step, transfer: JsonObject): St
   if (!entry) card.conditions = agent.conditions;
   card.tools = agent.tools && [...agent.tools];
   card.origin = { ...agent.origin, [ELEVENLABS.id]: { copyOf: agent.id, added } };
-  const rows = rowsIn(objectOf(keptOn(part, ELEVENLABS.id)[key]));
-  keep(card, { agent: withValueAt({}, BUILT_IN.split("."), { params: { transfers: rows } }) });
+  const rows = rowsIn(objectOf(sourceInfo(part, ELEVENLABS)[key]));
+  addSourceInfo(card, ELEVENLABS, {
+    agent: withValueAt({}, BUILT_IN.split("."), { params: { transfers: rows } }),
+  });
   builder.notes.add(`${agent.name} has a card for each way in. Make any edit to its prompt on each of them.`);
   return card;
 }
 
 function handOff(builder: ProjectBuilder, agent: Step, transfer: JsonObject): Pick<Step, "name" | "config"> {
   const card = cardFor(builder, agent, transfer);
-  const { id } = builder.destination(card.name, { type: "agent", live: card.id, carryOver: "everything" });
+  const { id } = addDestination(builder, card.name, {
+    type: "agent",
+    live: card.id,
+    carryOver: "everything",
+  });
   const announcement = fixedLine(builder.template(transfer.transfer_message));
   return { name: `Hand off to ${card.name}`, config: { destination: id, announcement } };
 }
 
 function joinRows(builder: ProjectBuilder, step: Step, agents: ReadonlyMap<string, Step>): void {
   const [part, key] = holderOf(builder, step);
-  const holder = objectOf(keptOn(part, ELEVENLABS.id)[key]);
+  const holder = objectOf(sourceInfo(part, ELEVENLABS)[key]);
   const destinations = rowsIn(holder).flatMap((row) => {
     const agent = agents.get(textOf(row.agent_id));
     if (!agent) return [];
     const { name, config } = handOff(builder, agent, row);
     const transfer = builder.addImplied(`${step.id}-hand-off`, "transfer", name, config);
-    return builder.offer(step, transfer, builder.template(row.condition));
+    return offerTransfer(builder, step, transfer, builder.template(row.condition));
   });
   const others = rowsIn(holder).filter(({ agent_id }) => !agents.has(textOf(agent_id)));
-  keep(part, { [key]: withRows(holder, others) });
+  addSourceInfo(part, ELEVENLABS, { [key]: withRows(holder, others) });
   if (destinations.length === 0) return;
   const tools = step.tools ?? [];
   const known = tools.find(({ kind }) => kind === "transfer-tool");
@@ -125,13 +128,13 @@ function joinRows(builder: ProjectBuilder, step: Step, agents: ReadonlyMap<strin
 export function greetAsAsked(builder: ProjectBuilder, agent: Step, id: string): void {
   const asks = builder.steps.some((step) => {
     const [part, key] = holderOf(builder, step);
-    const holder = objectOf(keptOn(part, ELEVENLABS.id)[key]);
+    const holder = objectOf(sourceInfo(part, ELEVENLABS)[key]);
     return [holder, ...rowsIn(holder)].some(
       (row) => row.agent_id === id && row.enable_transferred_agent_first_message,
     );
   });
   if (asks || textOf(at(agent.config, "greeting.text")) === "") return;
-  keep(agent, { greeting: agent.config.greeting });
+  addSourceInfo(agent, ELEVENLABS, { greeting: agent.config.greeting });
   agent.config = without(agent.config, "greeting");
   builder.notes.add(`No transfer asks for the first message of ${agent.name}, so it has no greeting here.`);
 }
@@ -140,7 +143,7 @@ export function greetAsAsked(builder: ProjectBuilder, agent: Step, id: string): 
 export function joinAgents(builder: ProjectBuilder): void {
   const agents = new Map(
     builder.steps.flatMap((step) => {
-      const id = textOf(keptOn(step, ELEVENLABS.id).agentId);
+      const id = textOf(sourceInfo(step, ELEVENLABS).agentId);
       return step.kind === "agent" && id ? [[id, step] as const] : [];
     }),
   );
@@ -149,7 +152,7 @@ export function joinAgents(builder: ProjectBuilder): void {
     const named = objectsOf(step.origin?.missingAgents);
     const absent = named.filter(({ id }) => !agents.has(textOf(id)));
     if (absent.length === named.length) continue;
-    const node = objectOf(keptOn(step, ELEVENLABS.id).node);
+    const node = objectOf(sourceInfo(step, ELEVENLABS).node);
     const agent = step.kind === "stand-in" && agents.get(textOf(node.agent_id));
     if (agent) {
       const [failed] = [...(step.conditions ?? []).map(({ id }) => step.links[id]), step.links.otherwise];

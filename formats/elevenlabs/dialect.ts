@@ -1,8 +1,10 @@
 import { isJsonObject, type Json } from "../../utils/json.ts";
-import type { Dialect } from "../toolkit/export/variable-names.ts";
+import type { Dialect } from "../toolkit/dialect.ts";
 
 export const ELEVENLABS: Dialect = {
   id: "elevenlabs",
+  label: "ElevenLabs",
+  sendsRequests: true,
   facts: new Map([
     ["system__caller_id", "caller_number"],
     ["system__called_number", "agent_number"],

@@ -1,29 +1,29 @@
+import { runtimeExporter } from "../toolkit/export/exporter.ts";
 import { projectVariables } from "../../engine/kinds/variable-scope.ts";
-import type { JsonObject } from "../../utils/json.ts";
+import { type JsonObject, recordOf } from "../../utils/json.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
 import { counted } from "../../utils/text.ts";
-import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { silenceRule } from "../../engine/kinds/behaviour/converse.ts";
 import { agentForm } from "../../nodes/agent/form.ts";
 import { start } from "../../nodes/start/kind.ts";
-import { at, keptOn, over, settingsAsImported, without } from "../toolkit/source-info.ts";
-import { jsonFile, type Exporter, type Written } from "../format.ts";
-import { clamp, listOf, objectOf } from "../../utils/loose-json.ts";
+import { sourceInfo, settingsAsImported } from "../toolkit/source-info.ts";
+import { withPassthrough } from "../toolkit/round-trip.ts";
+import { at, without, clamp, listOf, objectOf } from "../../utils/loose-json.ts";
+import { jsonFile, type Written } from "../format.ts";
 import { flatten } from "../toolkit/export/flatten.ts";
-import { reportCommonLosses, reportUnsetVariables, toolsAt } from "../toolkit/export/losses.ts";
-import { Placeholders } from "../toolkit/export/variable-names.ts";
-import type { FlatFlow } from "../toolkit/export/flat-flow.ts";
-import { ExportReport } from "../toolkit/export/report.ts";
+import { reportFlatFlowLosses, reportUnsetVariables } from "../toolkit/export/losses.ts";
+import { toolsAt, type FlatFlow } from "../toolkit/export/flat-flow.ts";
 import { ELEVENLABS, PROMPT } from "./dialect.ts";
 import { NodeWriter } from "./write-nodes.ts";
 import { StepWriter } from "./write-steps.ts";
-import { systemTool, type Writing } from "./write-tools.ts";
+import { systemTool } from "./write-tools.ts";
+import { type ExportContext } from "../toolkit/export/context.ts";
 
 const PRESETS = "conversation_config.language_presets";
 
-function timers({ ctx: { project }, report }: Writing, { first }: FlatFlow, greets: boolean): JsonObject {
+function timers({ project, report }: ExportContext, { first }: FlatFlow, greets: boolean): JsonObject {
   const opening = readConfig(start.form, first?.step.config ?? {});
-  const waitsAsImported = keptOn(first?.step, ELEVENLABS.id).speaksFirst === opening.speaksFirst;
+  const waitsAsImported = sourceInfo(first?.step, ELEVENLABS).speaksFirst === opening.speaksFirst;
   const wait =
     greets || waitsAsImported ? undefined : opening.speaksFirst === "caller" ? opening.waitSeconds : 1;
   if (first && wait === 1 && opening.speaksFirst === "agent")
@@ -31,7 +31,7 @@ function timers({ ctx: { project }, report }: Writing, { first }: FlatFlow, gree
       first.step,
       "With no fixed greeting from an agent to open the call, it waits a second for the caller.",
     );
-  if (settingsAsImported(project, ELEVENLABS.id)) return { turn: { initial_wait_time: wait } };
+  if (settingsAsImported(project, ELEVENLABS)) return { turn: { initial_wait_time: wait } };
 
   const { remindAfterSeconds, reminders, giveUpAfterSeconds } = silenceRule(project.settings);
   const remind = clamp(remindAfterSeconds, 1, 30);
@@ -50,18 +50,15 @@ function timers({ ctx: { project }, report }: Writing, { first }: FlatFlow, gree
   };
 }
 
-function write(ctx: ProjectContext): Written {
-  const { project } = ctx;
-  const report = new ExportReport("ElevenLabs");
-  const words = new Placeholders(project, ELEVENLABS);
-  const writing = { ctx, report, words };
+function write(out: ExportContext): Omit<Written, "report"> {
+  const { ctx, project, report, variables } = out;
   const flow = flatten(ctx, report);
-  const writer = new NodeWriter(writing, flow);
-  const steps = new StepWriter(writing, flow, writer);
+  const writer = new NodeWriter(out, flow);
+  const steps = new StepWriter(out, flow, writer);
   steps.writeAll();
 
   const { firstAgent: agent } = flow;
-  const kept = objectOf(keptOn(project, ELEVENLABS.id).agent);
+  const kept = objectOf(sourceInfo(project, ELEVENLABS).agent);
   const config = readConfig(agentForm, agent?.config ?? {});
   const { ids, inline, system } = writer.tools.attached(
     agent && writer.oneAgent ? toolsAt({ step: agent }) : [],
@@ -69,41 +66,38 @@ function write(ctx: ProjectContext): Written {
   const [language, ...further] = config.languages.map((row) => row.language);
   if (further.length > 0) system.language_detection = systemTool("language_detection", "");
   if (agent && !config.interruptible) report.approximated(agent, "The caller can talk over it.");
-  const presets = further.map((code) => [code, objectOf(at(kept, PRESETS))[code] ?? { overrides: {} }]);
-  const initial = project.variables.flatMap(({ name, initial: value }) =>
-    value === undefined || value === null ? [] : [[words.name(name), value]],
+  const presets = further.map(
+    (code) => [code, objectOf(at(kept, PRESETS))[code] ?? { overrides: {} }] as const,
   );
-  const zoneAsImported = settingsAsImported(project, ELEVENLABS.id) && config.timezone === "";
+  const initial = variables.initialValues();
+  const zoneAsImported = settingsAsImported(project, ELEVENLABS) && config.timezone === "";
   // A language that has been removed must not come back.
   const stale = Object.keys(objectOf(at(kept, PRESETS))).filter(
     (code) => code !== language && !further.includes(code),
   );
-  const body = over(without(kept, ...stale.map((code) => `${PRESETS}.${code}`)), {
+  const body = withPassthrough(without(kept, ...stale.map((code) => `${PRESETS}.${code}`)), {
     name: project.name,
     conversation_config: {
       agent: {
-        first_message: writer.greeter ? words.text(config.greeting.text) : "",
+        first_message: writer.greeter ? variables.text(config.greeting.text) : "",
         language,
         prompt: {
-          prompt: words.text(config.prompt),
+          prompt: variables.text(config.prompt),
           timezone: zoneAsImported ? undefined : config.timezone || project.settings.timezone,
           tool_ids: ids.length > 0 ? [...listOf(at(kept, `${PROMPT}.tool_ids`)), ...ids] : undefined,
           tools: inline.length > 0 ? [...inline, ...listOf(at(kept, `${PROMPT}.tools`))] : undefined,
           built_in_tools: Object.keys(system).length > 0 ? system : undefined,
         },
-        dynamic_variables:
-          initial.length > 0
-            ? { dynamic_variable_placeholders: Object.fromEntries(initial) as JsonObject }
-            : undefined,
+        dynamic_variables: initial && { dynamic_variable_placeholders: initial },
       },
       tts: { voice_id: config.voice || undefined },
-      language_presets: presets.length > 0 ? (Object.fromEntries(presets) as JsonObject) : undefined,
-      ...timers(writing, flow, writer.greeter !== undefined),
+      language_presets: recordOf(presets),
+      ...timers(out, flow, writer.greeter !== undefined),
     },
     workflow: steps.graph.finish(),
   });
-  reportCommonLosses(ctx, flow, report);
-  reportUnsetVariables(flow, report, words);
+  reportFlatFlowLosses(out, flow);
+  reportUnsetVariables(out, flow);
 
   const webhooks = [...writer.tools.webhooks];
   const instructions = [
@@ -118,7 +112,7 @@ function write(ctx: ProjectContext): Written {
       "The file has the agent's tools in full and by id, as it came. Make any change to one in the workspace too.",
     );
   const known = projectVariables(ctx);
-  const inputs = [...new Set(words.read())].filter(
+  const inputs = [...new Set(variables.used())].filter(
     (name) => !name.startsWith("system__") && !known.get(name)?.setBy.length,
   );
   if (inputs.length > 0)
@@ -127,7 +121,7 @@ function write(ctx: ProjectContext): Written {
     jsonFile("", body),
     ...webhooks.map(([name, tool]) => jsonFile(`-tool-${name}`, { tool_config: tool })),
   ];
-  return { files, report: report.lines, instructions };
+  return { files, instructions };
 }
 
-export const elevenLabsExporter: Exporter = { write };
+export const elevenLabsExporter = runtimeExporter(ELEVENLABS, write);

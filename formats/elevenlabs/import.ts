@@ -1,12 +1,13 @@
+import { attachMissingTool, stepsMissingTool, suppliedPart } from "../toolkit/import/missing-parts.ts";
 import { isJsonObject, withValueAt, type Json, type JsonObject } from "../../utils/json.ts";
 import type { Project } from "../../engine/document/project.ts";
 import { fail, type Result } from "../../utils/result.ts";
 
 import { ProjectBuilder } from "../toolkit/import/builder.ts";
-import { at, keptOn, without } from "../toolkit/source-info.ts";
-import { missingParts, type Imported, type Importer } from "../format.ts";
-import { clamp, numberOf, objectOf, textOf } from "../../utils/loose-json.ts";
-import { greetAsAsked, joinAgents, keep } from "./agent-transfers.ts";
+import { addSourceInfo, sourceInfo } from "../toolkit/source-info.ts";
+import { at, without, clamp, numberOf, objectOf, textOf } from "../../utils/loose-json.ts";
+import { type Imported, type Importer } from "../format.ts";
+import { greetAsAsked, joinAgents } from "./agent-transfers.ts";
 import { AGENT, ELEVENLABS, inWireCase, PROMPT, START_ID } from "./dialect.ts";
 import { agentIn, readAgent } from "./read-agent.ts";
 import { isDefinedTool, readWebhook } from "./read-webhook.ts";
@@ -35,10 +36,8 @@ function readInputs(builder: ProjectBuilder, agent: JsonObject): void {
   const given = new Set(
     builder.project.variables.flatMap(({ name, initial }) => (initial === undefined ? [] : name)),
   );
-  for (const [name, initial] of Object.entries(objectOf(at(agent, PLACEHOLDERS)))) {
-    if (given.has(builder.variable(name))) continue;
-    builder.declare(builder.variable(name), { input: true, ...(typeof initial !== "object" && { initial }) });
-  }
+  for (const [name, initial] of Object.entries(objectOf(at(agent, PLACEHOLDERS))))
+    if (!given.has(builder.variables.nameOf(name))) builder.variables.declareInput(name, initial);
 }
 
 function toolIn(file: JsonObject): JsonObject | undefined {
@@ -101,16 +100,19 @@ function addAgent(project: Project, file: JsonObject): Result<Imported> {
   const found = agentIn(file);
   if (!found.ok) return found;
   const { agent, nodes, startId } = found.value;
-  const wanted = missingParts(project).flatMap(({ type, id }) => (type === "agent" ? id : []));
-  const id = textOf(agent.agent_id) || (wanted.length === 1 ? textOf(wanted[0]) : "");
-  if (wanted.length === 0 || !keptOn(project, ELEVENLABS.id).agent)
-    return fail("The file is an ElevenLabs agent, and the project is not missing one. Open it by itself.");
-  if (!wanted.includes(id))
-    return fail(
-      id === ""
-        ? `The file does not say which agent it is. Put one of these in its agent_id: ${wanted.join(", ")}.`
-        : `The file is the agent ${id}, but the project is missing ${wanted.join(", ")}. Add that file instead.`,
-    );
+  const added = {
+    type: "agent",
+    description: "an ElevenLabs agent",
+    id: textOf(agent.agent_id),
+    idField: "agent_id",
+  };
+  // Another vendor's missing agents are no candidates.
+  const supplied = suppliedPart(
+    sourceInfo(project, ELEVENLABS).agent ? project : { ...project, flows: [] },
+    added,
+  );
+  if (!supplied.ok) return supplied;
+  const { id } = supplied.value;
   const builder = new ProjectBuilder(ELEVENLABS, project);
   const own = Object.keys(nodes).filter((node) => node !== startId);
   const ids = new Map(own.map((node) => [node, builder.freshId(node || "step")]));
@@ -123,7 +125,12 @@ function addAgent(project: Project, file: JsonObject): Result<Imported> {
     (some, path) => withValueAt(some, path.split("."), at(rest, path)),
     {},
   );
-  keep(card, { implied: undefined, added: true, agent: tools, stepIds: Object.fromEntries(ids) });
+  addSourceInfo(card, ELEVENLABS, {
+    implied: undefined,
+    added: true,
+    agent: tools,
+    stepIds: Object.fromEntries(ids),
+  });
   card.config = { ...card.config, carryOver: "everything" };
   greetAsAsked(builder, card, id);
   joinAgents(builder);
@@ -148,21 +155,18 @@ function add(project: Project, given: Json): Result<Imported> {
     );
   const builder = new ProjectBuilder(ELEVENLABS, project);
   const ids = [textOf(file.id ?? file.tool_id), `ID_OF_${textOf(tool.name)}`];
-  const steps = builder.steps.filter(({ origin }) =>
-    ids.includes(textOf(at(origin, "missing.id")) || "no id"),
-  );
-  const holders = builder.namingTool(ids);
-  if (steps.length + holders.length === 0)
+  const { standIns, holders } = stepsMissingTool(builder, ids);
+  if (standIns.length + holders.length === 0)
     return fail(
       `No step waits for the tool ${textOf(tool.name)}. Its file must hold its id, as the API returns it.`,
     );
   const item = readWebhook(builder, tool);
-  for (const step of steps) {
+  for (const step of standIns) {
     const { success, failure } = step.links;
     const links = { ...(success && { otherwise: success }), ...(failure && { failed: failure }) };
     Object.assign(step, { kind: "use-tool", config: { item: item.id }, links, origin: undefined });
   }
-  builder.attachInstead(ids, item.id, TOOL_IDS);
+  attachMissingTool(builder, ids, item.id, TOOL_IDS);
   return builder.finish();
 }
 

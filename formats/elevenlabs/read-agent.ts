@@ -2,8 +2,8 @@ import { isJsonObject, type JsonObject } from "../../utils/json.ts";
 import type { Step } from "../../engine/document/project.ts";
 import { fail, succeed, type Result } from "../../utils/result.ts";
 import { fixedLine, tooManySteps, type ProjectBuilder } from "../toolkit/import/builder.ts";
-import { at, keptOn } from "../toolkit/source-info.ts";
-import { listOf, objectOf, textOf } from "../../utils/loose-json.ts";
+import { addSourceInfo, sourceInfo } from "../toolkit/source-info.ts";
+import { at, listOf, objectOf, textOf } from "../../utils/loose-json.ts";
 import { nameMissingAgents } from "./agent-transfers.ts";
 import { AGENT, ELEVENLABS, PROMPT } from "./dialect.ts";
 import { readExpression } from "./read-expression.ts";
@@ -69,7 +69,7 @@ function connect(
   onward: string | undefined,
 ): void {
   const always = all.find(({ condition }) => condition.type === "unconditional");
-  const isTool = objectOf(keptOn(step, ELEVENLABS.id).node).type === "tool";
+  const isTool = objectOf(sourceInfo(step, ELEVENLABS).node).type === "tool";
   const edges: Record<string, string> = {};
   const link = (from: Step, exit: string, edge: DirectedEdge | undefined): void => {
     if (edge) [from.links[exit], edges[exit]] = [edge.to, edge.id];
@@ -98,7 +98,7 @@ function connect(
           condition.type === "result" && Boolean(condition.successful) === (exit === "success"),
       ) ?? rest,
     );
-  step.origin = { ...step.origin, elevenlabs: { ...keptOn(step, ELEVENLABS.id), edges } };
+  addSourceInfo(step, ELEVENLABS, { edges });
 }
 
 export interface AgentFile {

@@ -55,7 +55,7 @@ export function readExpression(tree: Json | undefined, builder: ProjectBuilder):
       case "null_literal":
         return build.literal(null);
       case "dynamic_variable":
-        return textOf(part.name) ? build.variable(builder.variable(textOf(part.name))) : unknown();
+        return textOf(part.name) ? build.variable(builder.variables.nameOf(textOf(part.name))) : unknown();
       case "llm": {
         questions++;
         const { description, enum: choices } = schemaAsked(part);

@@ -1,10 +1,10 @@
+import { addSourceInfo, addVendorOnlyParts } from "../toolkit/source-info.ts";
 import type { JsonObject } from "../../utils/json.ts";
 import type { Step } from "../../engine/document/project.ts";
 import { updateState } from "../../nodes/update-state/kind.ts";
 import { fixedLine, type ProjectBuilder } from "../toolkit/import/builder.ts";
-import { at, without } from "../toolkit/source-info.ts";
-import { objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
-import { PROMPT, ROUTING_VARIABLE } from "./dialect.ts";
+import { at, without, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
+import { ELEVENLABS, PROMPT, ROUTING_VARIABLE } from "./dialect.ts";
 import { readExpression, schemaAsked, typeOfTree } from "./read-expression.ts";
 import { readTools, readTransfer } from "./read-tools.ts";
 
@@ -23,14 +23,14 @@ function readUpdates(builder: ProjectBuilder, id: string, name: string, node: Js
     updates.every(({ expression, required }) => objectOf(expression).type === "llm" && required === false)
   ) {
     const variables = updates.map((update) =>
-      builder.wanted(nameOf(update), schemaAsked(objectOf(update.expression))),
+      builder.variables.extractionRow(nameOf(update), schemaAsked(objectOf(update.expression))),
     );
     return builder.add(id, "extract", name, { variables }, rest);
   }
 
   const rows = updates.map((update) => ({
     update,
-    variable: builder.variable(nameOf(update)),
+    variable: builder.variables.nameOf(nameOf(update)),
     ...readExpression(update.expression, builder),
   }));
   if (rows.some(({ runs }) => !runs)) {
@@ -38,7 +38,7 @@ function readUpdates(builder: ProjectBuilder, id: string, name: string, node: Js
       `${name} has a formula that Callboard cannot run, so it is a stand-in that goes back to ElevenLabs as it came.`,
     );
     const sets = updates.map((update) =>
-      builder.wanted(nameOf(update), { type: typeOfTree(objectOf(update.expression)) }),
+      builder.variables.extractionRow(nameOf(update), { type: typeOfTree(objectOf(update.expression)) }),
     );
     return builder.add(
       id,
@@ -62,7 +62,7 @@ function readUpdates(builder: ProjectBuilder, id: string, name: string, node: Js
       objectOf(row.update.expression).type === "llm"
         ? typeOfTree(objectOf(row.update.expression))
         : undefined;
-    if (type) builder.declare(row.variable, { type });
+    if (type) builder.variables.declare(row.variable, { type });
     const last = groups.at(-1);
     const fits =
       last &&
@@ -92,8 +92,8 @@ function readSubagent(builder: ProjectBuilder, id: string, name: string, node: J
     "additional_prompt",
     ...(replacement ? [`${PROMPT}.prompt`] : []),
   );
-  step.origin = { ...step.origin, elevenlabs: { node: rest, replacesPrompt: replacement !== "" } };
-  if (at(node, "conversation_config.tts.voice_id")) builder.keepOnlyForVendor(step, ["its own voice"]);
+  addSourceInfo(step, ELEVENLABS, { node: rest, replacesPrompt: replacement !== "" });
+  if (at(node, "conversation_config.tts.voice_id")) addVendorOnlyParts(step, ELEVENLABS, ["its own voice"]);
   return step;
 }
 

@@ -1,9 +1,11 @@
+import { addVendorOnlyParts } from "../toolkit/source-info.ts";
+import { addMissingTools } from "../toolkit/import/missing-parts.ts";
+import { addDestination, dialTarget, offerTransfer } from "../toolkit/import/destinations.ts";
 import { hasPlaceholder } from "../../expression-lang/index.ts";
 import { isJsonObject, withValueAt, type JsonObject } from "../../utils/json.ts";
 import type { Step } from "../../engine/document/project.ts";
 import { fixedLine, type ProjectBuilder } from "../toolkit/import/builder.ts";
-import { at, without } from "../toolkit/source-info.ts";
-import { listOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
+import { at, without, listOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
 import { ELEVENLABS, PROMPT, SYSTEM_TOOLS } from "./dialect.ts";
 import { isDefinedTool, readWebhook } from "./read-webhook.ts";
 
@@ -16,7 +18,7 @@ export function readTransfer(builder: ProjectBuilder, id: string, given: JsonObj
   const digits = objectOf(given.post_dial_digits);
   const extension =
     digits.type === "static" && /^\d+$/.test(textOf(digits.value)) ? textOf(digits.value) : "";
-  const destination = builder.dialled("", address, extension);
+  const destination = addDestination(builder, address, dialTarget(builder.template(address), extension));
   const config = {
     destination: destination.id,
     mode: (given.transfer_type ?? "conference") === "conference" ? "warm" : "cold",
@@ -60,7 +62,7 @@ export function readTools(builder: ProjectBuilder, step: Step, holder: JsonObjec
       });
     for (const row of name === "transfer_to_number" ? objectsOf(at(tool, "params.transfers")) : []) {
       const transfer = readTransfer(builder, builder.freshId(`${step.id}-transfer`), row);
-      destinations.push(builder.offer(step, transfer, builder.template(row.condition)));
+      destinations.push(offerTransfer(builder, step, transfer, builder.template(row.condition)));
     }
   }
   if (destinations.length > 0)
@@ -85,7 +87,7 @@ export function readTools(builder: ProjectBuilder, step: Step, holder: JsonObjec
   );
   // The API gives an agent's tools twice, by id and in full.
   const ids = [holder.additional_tool_ids, defined.length > 0 ? [] : at(holder, `${PROMPT}.tool_ids`)];
-  builder.nameMissingTools(step, ids.flatMap(listOf));
+  addMissingTools(builder, step, ids.flatMap(listOf));
   const elsewhere = [
     ...[...system.keys()].filter((name) => !isModelled(name) && name !== "language_detection"),
     ...others.filter(({ type }) => type !== "system").map(({ name }) => textOf(name)),
@@ -93,7 +95,7 @@ export function readTools(builder: ProjectBuilder, step: Step, holder: JsonObjec
       objectsOf(rows).map(({ name }) => textOf(name)),
     ),
   ];
-  builder.keepOnlyForVendor(step, elsewhere);
+  addVendorOnlyParts(step, ELEVENLABS, elsewhere);
   const staying = elsewhere.filter((name) => name !== "transfer_to_agent");
   if (staying.length > 0)
     builder.notes.add(

@@ -1,15 +1,17 @@
+import { addApiTool, noAddress, readRequest } from "../toolkit/import/library.ts";
 import { secretPlaceholder } from "../../expression-lang/index.ts";
 import type { Json, JsonObject } from "../../utils/json.ts";
 import type { LibraryItem } from "../../engine/document/project.ts";
 import { argumentRows } from "../../nodes/use-tool/arguments.ts";
 import { asText } from "../../utils/json-text.ts";
 import type { ProjectBuilder } from "../toolkit/import/builder.ts";
-import { at, without } from "../toolkit/source-info.ts";
-import { clamp, listOf, numberOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
-import { plainSchema } from "../toolkit/export/request.ts";
+import { at, without, listOf, numberOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
+import { plainSchema } from "../toolkit/json-schema.ts";
 import { UniqueNames } from "../../utils/unique-names.ts";
 
 const USUAL_SECONDS = 20;
+/** ElevenLabs marks a path parameter with single braces. */
+const PATH_PARAMETER = /(?<!\{)\{(\w+)\}(?!\})/g;
 
 export function isDefinedTool({ type }: JsonObject): boolean {
   return type === "webhook" || type === "client";
@@ -68,39 +70,41 @@ export function readWebhook(builder: ProjectBuilder, tool: JsonObject): LibraryI
   const workspaceSecrets: JsonObject[] = [];
   const headers = Object.entries(objectOf(api.request_headers)).map(([name, given]) => {
     const variable = textOf(objectOf(given).variable_name);
-    if (variable) return { name, value: builder.template(`{{${variable}}}`) };
-    if (typeof given !== "object") return { name, value: textOf(given) };
-    const key = name.toLowerCase().replace(/\W+/g, "_");
-    if (!builder.project.secrets.some((known) => known.name === key))
-      builder.project.secrets.push({ name: key });
-    workspaceSecrets.push({ name, value: secretPlaceholder(key), given });
-    return { name, value: secretPlaceholder(key) };
+    if (variable || typeof given !== "object") return [name, variable ? `{{${variable}}}` : given];
+    const secret = name.toLowerCase().replace(/\W+/g, "_");
+    const { secrets } = builder.project;
+    if (!secrets.some((known) => known.name === secret)) secrets.push({ name: secret });
+    workspaceSecrets.push({ name, value: secretPlaceholder(secret), given });
+    return [name, secretPlaceholder(secret)];
+  });
+  const request = readRequest(builder, {
+    description: tool.description,
+    method: isClient ? "POST" : textOf(api.method) || "GET",
+    url: textOf(api.url).replace(PATH_PARAMETER, "{{$1}}"),
+    locals: new Set(Object.keys(path)),
+    headers: Object.fromEntries(headers) as JsonObject,
+    timeoutSeconds: numberOf(tool.response_timeout_secs) ?? USUAL_SECONDS,
   });
   for (const name of Object.keys(objectOf(at(tool, "dynamic_variables.dynamic_variable_placeholders"))))
-    builder.declare(builder.variable(name), { input: true });
+    builder.variables.declareInput(name);
   const config = {
-    description: textOf(tool.description),
-    method: isClient ? "POST" : textOf(api.method) || "GET",
-    url: isClient
-      ? builder.noAddress(textOf(tool.name))
-      : textOf(api.url).replace(/(?<!\{)\{(\w+)\}(?!\})/g, "{{$1}}"),
+    ...request,
+    ...(isClient && { url: noAddress(builder, textOf(tool.name)) }),
     query: propertiesOf(query).map(([name]) => ({ name, value: `{{${name}}}` })),
-    headers,
     ...readArguments(
       builder,
       [{ properties: path, required: Object.keys(path) }, query],
       objectOf(isClient ? tool.parameters : api.request_body_schema),
     ),
-    timeoutSeconds: clamp(numberOf(tool.response_timeout_secs) ?? USUAL_SECONDS, 1, 600),
     responseFields: objectsOf(tool.assignments).map((row) => ({
       path: textOf(row.value_path),
-      variable: builder.variable(textOf(row.dynamic_variable)),
+      variable: builder.variables.nameOf(textOf(row.dynamic_variable)),
     })),
   };
   const rest = without(tool, "id", "tool_id", "name", "description", "parameters", "api_schema");
   const { content_type, auth_connection, response_body_schema, response_filter } = api;
   const api_schema = { content_type, auth_connection, response_body_schema, response_filter };
-  return builder.libraryItem("api-tool", textOf(tool.name), config, {
+  return addApiTool(builder, textOf(tool.name), config, {
     tool: isClient ? rest : { ...rest, api_schema },
     bodyDescription: at(api, "request_body_schema.description"),
     workspaceSecrets,

@@ -11,7 +11,7 @@ import {
   type Value,
   type ValueType,
 } from "../../expression-lang/index.ts";
-import type { Placeholders } from "../toolkit/export/variable-names.ts";
+import type { VariableWriter } from "../toolkit/export/variables.ts";
 import { OPERATORS } from "./dialect.ts";
 
 export interface WrittenExpression {
@@ -51,7 +51,7 @@ function binary(name: string, left: JsonObject, right: Value): JsonObject {
 export function writeExpression(
   source: string,
   scope: Scope,
-  words: Placeholders,
+  variables: VariableWriter,
   expected?: ValueType,
 ): Result<WrittenExpression> {
   const { tree, problems } = parse(source);
@@ -123,9 +123,9 @@ export function writeExpression(
       case "literal":
         return literal(part.value);
       case "variable":
-        return { type: "dynamic_variable", name: words.name(part.name) };
+        return { type: "dynamic_variable", name: variables.use(part.name) };
       case "llm":
-        return asked(answerType, words.text(part.question));
+        return asked(answerType, variables.text(part.question));
       case "unary":
         rewritten = true;
         return part.operator === "not"

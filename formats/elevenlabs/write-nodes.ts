@@ -12,11 +12,12 @@ import { extractionFieldsFrom } from "../../nodes/extract/fields.ts";
 import { say } from "../../nodes/say/kind.ts";
 import { transferForm } from "../../nodes/transfer/form.ts";
 import { updateState } from "../../nodes/update-state/kind.ts";
-import { at, keptOn } from "../toolkit/source-info.ts";
-import { listOf, objectOf } from "../../utils/loose-json.ts";
+import { sourceInfo } from "../toolkit/source-info.ts";
+import { at, listOf, objectOf } from "../../utils/loose-json.ts";
 import { hoursInWords } from "../toolkit/export/hours.ts";
-import { lacksStep, toolsAt } from "../toolkit/export/losses.ts";
+import { lacksStep } from "../toolkit/export/losses.ts";
 import {
+  toolsAt,
   hangsUpSilently,
   onlyNext,
   spoken,
@@ -27,12 +28,13 @@ import {
 import { ELEVENLABS, MOST_UPDATES, PROMPT } from "./dialect.ts";
 import { ALWAYS } from "./graph.ts";
 import { asked, writeExpression } from "./write-expression.ts";
-import { systemTool, Tools, transferFields, type Writing } from "./write-tools.ts";
+import { systemTool, Tools, transferFields } from "./write-tools.ts";
+import type { ExportContext } from "../toolkit/export/context.ts";
 
 const TRANSFER_NOW = "Call transfer_to_number now. If it fails, tell the caller and carry on helping them.";
 
 export function kept(step: Step): JsonObject {
-  return keptOn(step, ELEVENLABS.id);
+  return sourceInfo(step, ELEVENLABS);
 }
 
 /** A phone node hangs up if the transfer fails, so it serves only where the flow does the same. */
@@ -51,12 +53,12 @@ export class NodeWriter {
   readonly greeter: FlatStep | undefined;
   /** Whether the only agent's tools can stand on the agent, instead of on each node. */
   readonly oneAgent: boolean;
-  readonly #writing: Writing;
+  readonly #out: ExportContext;
   readonly #flow: FlatFlow;
 
-  constructor(writing: Writing, flow: FlatFlow) {
-    [this.#writing, this.#flow] = [writing, flow];
-    this.tools = new Tools(writing);
+  constructor(out: ExportContext, flow: FlatFlow) {
+    [this.#out, this.#flow] = [out, flow];
+    this.tools = new Tools(out);
     this.oneAgent = flow.flatSteps.every(({ agent }) => !agent || agent === flow.firstAgent);
     const next =
       flow.first?.step.config.speaksFirst === "caller" ? undefined : flow.first && onlyNext(flow.first);
@@ -66,8 +68,8 @@ export class NodeWriter {
   }
 
   #expression(step: Step, source: string, expected?: ValueType): JsonObject | string {
-    const { ctx, report, words } = this.#writing;
-    const written = writeExpression(source, scopeOf(ctx), words, expected);
+    const { ctx, report, variables } = this.#out;
+    const written = writeExpression(source, scopeOf(ctx), variables, expected);
     if (!written.ok) return written.message;
     if (written.value.rewritten)
       report.rewritten(step, "“not”, a minus sign or a cast is written with other operators.");
@@ -76,13 +78,14 @@ export class NodeWriter {
   }
 
   condition({ step }: FlatStep, transition: Transition): JsonObject {
-    const { report, words } = this.#writing;
+    const { report, variables } = this.#out;
     const label = transition.label || undefined;
-    const imported = keptOn(transition, ELEVENLABS.id);
+    const imported = sourceInfo(transition, ELEVENLABS);
     if (transition.type === "always") return ALWAYS;
     if (imported.expression && imported.text === transition.text)
       return { type: "expression", label, expression: imported.expression };
-    if (transition.type === "words") return { type: "llm", label, condition: words.text(transition.text) };
+    if (transition.type === "words")
+      return { type: "llm", label, condition: variables.text(transition.text) };
     if (transition.type === "outcome") {
       if (step.kind === "opening-hours") {
         const state = transition.exit === "holiday" ? "Today is a holiday" : `We are ${transition.exit} now`;
@@ -91,7 +94,7 @@ export class NodeWriter {
         return {
           type: "llm",
           label,
-          condition: `${state}${butHoliday}. It is {{system__time}}. ${hoursInWords(this.#writing.ctx, step)}`,
+          condition: `${state}${butHoliday}. It is {{system__time}}. ${hoursInWords(this.#out.ctx, step)}`,
         };
       }
       if (step.kind === "use-tool" || objectOf(kept(step).node).type === "tool")
@@ -111,7 +114,7 @@ export class NodeWriter {
     return {
       type: "llm",
       label,
-      condition: words.text(`This holds: ${transition.text}${values && `, where ${values}`}`),
+      condition: variables.text(`This holds: ${transition.text}${values && `, where ${values}`}`),
     };
   }
 
@@ -119,24 +122,21 @@ export class NodeWriter {
   #overrides({ agent }: FlatStep, prompt?: JsonObject): JsonObject {
     if (!agent || agent === this.#flow.firstAgent) return { agent: { prompt } };
     const config = readConfig(agentForm, agent.config);
-    this.#writing.report.rewritten(
-      agent,
-      "Its prompt and voice replace the first agent's at each of its steps.",
-    );
+    this.#out.report.rewritten(agent, "Its prompt and voice replace the first agent's at each of its steps.");
     if (kept(agent).added)
-      this.#writing.report.approximated(
+      this.#out.report.approximated(
         agent,
         "It was an agent of its own. Here it has the first agent's model, timers, documents, workspace tools and transfers that are not drawn, in place of its own.",
       );
     if (config.languages.length > 1 || config.timezone || !config.interruptible)
-      this.#writing.report.approximated(
+      this.#out.report.approximated(
         agent,
         "It shares the first agent's further languages, time zone and interruptions.",
       );
     return {
       agent: {
         language: config.languages[0]?.language,
-        prompt: { prompt: this.#writing.words.text(config.prompt), ...prompt },
+        prompt: { prompt: this.#out.variables.text(config.prompt), ...prompt },
       },
       tts: { voice_id: config.voice || undefined },
     };
@@ -144,7 +144,7 @@ export class NodeWriter {
 
   #say(flat: FlatStep, line: Line, more: JsonObject = {}): JsonObject[] {
     if (!spoken(line)) return [];
-    const text = this.#writing.words.text(line.text);
+    const text = this.#out.variables.text(line.text);
     const message = line.mode === "fixed" ? { type: "literal", text } : { type: "prompt", prompt: text };
     return [
       {
@@ -158,7 +158,7 @@ export class NodeWriter {
   }
 
   label({ step }: FlatStep): string {
-    return stepName(this.#writing.ctx.catalog, step);
+    return stepName(this.#out.ctx.catalog, step);
   }
 
   #talk(flat: FlatStep, instruction: string, entry: string, transfers: JsonObject[]): JsonObject {
@@ -166,7 +166,7 @@ export class NodeWriter {
     const attached = toolsAt(flat).filter(({ owner }) => !this.oneAgent || owner.id !== flat.agent?.id);
     const { ids, inline, system } = this.tools.attached(attached);
     if (transfers.length > 0) system.transfer_to_number = systemTool("transfer_to_number", "", { transfers });
-    const text = this.#writing.words.text(instruction);
+    const text = this.#out.variables.text(instruction);
     const builtIn = Object.keys(system).length > 0 ? system : undefined;
     return {
       type: "override_agent",
@@ -184,13 +184,13 @@ export class NodeWriter {
   }
 
   #fill(flat: FlatStep, rows: Parameters<typeof extractionFieldsFrom>[0]): JsonObject[] {
-    const { words } = this.#writing;
+    const { variables } = this.#out;
     const updates = extractionFieldsFrom(rows).map(({ name, type, description, choices }) => ({
       type: "dynamic_variable",
-      variable_name: words.name(name),
+      variable_name: variables.use(name),
       expression: asked(
         type === "number" || type === "boolean" ? type : "text",
-        words.text(description ?? "") || name,
+        variables.text(description ?? "") || name,
         choices,
       ),
       required: false,
@@ -204,7 +204,7 @@ export class NodeWriter {
 
   /** One that reads an earlier update's variable starts a new node, as the order within one is not documented. */
   #update(flat: FlatStep): JsonObject[] {
-    const { ctx, report, words } = this.#writing;
+    const { ctx, report, variables } = this.#out;
     const groups: { sets: Set<string>; updates: JsonObject[] }[] = [];
     for (const { variable, value } of readConfig(updateState.form, flat.step.config).updates) {
       const type = scopeOf(ctx).typeOf(variable);
@@ -222,7 +222,7 @@ export class NodeWriter {
       group.sets.add(variable);
       group.updates.push({
         type: "dynamic_variable",
-        variable_name: words.name(variable),
+        variable_name: variables.use(variable),
         expression,
         required: true,
       });
@@ -235,7 +235,7 @@ export class NodeWriter {
   }
 
   transferRow(from: FlatStep, transition: Transition): JsonObject {
-    const { report, words } = this.#writing;
+    const { report, variables } = this.#out;
     const { step } = transition.to;
     const { announcement } = readConfig(transferForm, step.config);
     report.rewritten(
@@ -250,7 +250,7 @@ export class NodeWriter {
         "It moves on after every reply, which may be before the transfer tool is used.",
       );
     const first = spoken(announcement) ? ` (First tell the caller: ${announcement.text})` : "";
-    return { ...transferFields(this.#writing, step, true), condition: words.text(transition.text + first) };
+    return { ...transferFields(this.#out, step, true), condition: variables.text(transition.text + first) };
   }
 
   #transfer(flat: FlatStep): JsonObject[] {
@@ -260,17 +260,17 @@ export class NodeWriter {
     });
 
     if (isPhoneNode(flat))
-      return [...before, { type: "phone_number", ...transferFields(this.#writing, step, false) }];
-    this.#writing.report.approximated(
+      return [...before, { type: "phone_number", ...transferFields(this.#out, step, false) }];
+    this.#out.report.approximated(
       step,
       `A phone step would hang up on failure, so the model is told to use the transfer tool, and ${transitions.length > 0 ? "judges how it failed" : "carries on from there if it fails"}.`,
     );
-    const row = { ...transferFields(this.#writing, step, true), condition: "At once." };
+    const row = { ...transferFields(this.#out, step, true), condition: "At once." };
     return [...before, this.#talk(flat, TRANSFER_NOW, "generate_immediately", [row])];
   }
 
   nodesOf(flat: FlatStep, transfers: JsonObject[]): JsonObject[] {
-    const { ctx, report } = this.#writing;
+    const { report } = this.#out;
     const { step, listens } = flat;
     const line = readConfig(say.form, step.config).line;
     switch (step.kind) {
@@ -337,7 +337,7 @@ export class NodeWriter {
         ];
     }
     if (step.kind === "stand-in" && kept(step).node) return [objectOf(kept(step).node)];
-    lacksStep(ctx, report, step);
+    lacksStep(this.#out, step);
     return [];
   }
 }

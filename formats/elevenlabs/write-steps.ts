@@ -1,10 +1,10 @@
 import { positionOf } from "../../engine/document/lookup.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
 import { agentForm } from "../../nodes/agent/form.ts";
-import { over } from "../toolkit/source-info.ts";
+import { withPassthrough } from "../toolkit/round-trip.ts";
 import { objectOf, textOf } from "../../utils/loose-json.ts";
-import { carryOverOf } from "../toolkit/export/losses.ts";
 import {
+  carryOverOf,
   isHandOff,
   onlyNext,
   spoken,
@@ -14,7 +14,7 @@ import {
 } from "../toolkit/export/flat-flow.ts";
 import { START_ID } from "./dialect.ts";
 import { ALWAYS, routingNode, WorkflowGraph } from "./graph.ts";
-import { type Writing } from "./write-tools.ts";
+import type { ExportContext } from "../toolkit/export/context.ts";
 import { isPhoneNode, kept, type NodeWriter } from "./write-nodes.ts";
 
 /** A transfer that returns to the agent on failure is a tool of the step that leads to it. */
@@ -26,12 +26,12 @@ function isTransferTool(from: FlatStep, { type, to }: Transition): boolean {
 export class StepWriter {
   readonly graph: WorkflowGraph;
   readonly #nodes: NodeWriter;
-  readonly #writing: Writing;
+  readonly #out: ExportContext;
   readonly #flow: FlatFlow;
   readonly #renamed: string;
 
-  constructor(writing: Writing, flow: FlatFlow, nodes: NodeWriter) {
-    [this.#writing, this.#flow, this.#nodes] = [writing, flow, nodes];
+  constructor(out: ExportContext, flow: FlatFlow, nodes: NodeWriter) {
+    [this.#out, this.#flow, this.#nodes] = [out, flow, nodes];
     this.graph = new WorkflowGraph([START_ID, ...flow.flatSteps.map(({ id }) => id)]);
     this.#renamed = this.graph.ids.take(START_ID);
   }
@@ -79,14 +79,18 @@ export class StepWriter {
     const written = this.#nodes.nodesOf(flat, transfers);
     const nodes = written.length > 0 ? written : [routingNode(this.#nodes.label(flat))];
     const original = objectOf(kept(step).node);
-    const { x, y } = positionOf(this.#writing.ctx.project, step.id) ?? {
+    const { x, y } = positionOf(this.#out.ctx.project, step.id) ?? {
       x: (index % 10) * 360,
       y: Math.floor(index / 10) * 360,
     };
     const ids = nodes.map((_, at) => (at === 0 ? this.#idOf(flat) : this.graph.ids.take(flat.id)));
     for (const [at, node] of nodes.entries()) {
       const position = { x: x + (flat.id === step.id ? 0 : 40), y: y + at * 110 };
-      this.graph.add(ids[at] as string, over(node.type === original.type ? original : {}, node), position);
+      this.graph.add(
+        ids[at] as string,
+        withPassthrough(node.type === original.type ? original : {}, node),
+        position,
+      );
       if (at > 0) this.graph.link(ids[at - 1] as string, ids[at] as string, ALWAYS);
     }
     const [last, lastType] = [ids.at(-1) as string, nodes.at(-1)?.type];
@@ -135,7 +139,7 @@ export class StepWriter {
         (isTransferTool(from, transition) || isPhoneNode(from) ? absorbed : linked).add(transition.to);
       for (const transition of from.transitions)
         if (isHandOff(from, transition.to) && carryOverOf(transition) !== "everything")
-          this.#writing.report.approximated(
+          this.#out.report.approximated(
             transition.to.step,
             "It sees the whole conversation, whatever Carry over says.",
           );

@@ -1,24 +1,19 @@
+import { type ExportContext } from "../toolkit/export/context.ts";
 import type { JsonObject } from "../../utils/json.ts";
 import { destinationTarget, findDestination } from "../../engine/document/lookup.ts";
 import type { Attachment, Step } from "../../engine/document/project.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
-import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { transferForm } from "../../nodes/transfer/form.ts";
-import { keptOn, over } from "../toolkit/source-info.ts";
+import { sourceInfo } from "../toolkit/source-info.ts";
+import { withPassthrough } from "../toolkit/round-trip.ts";
 import { objectOf, textOf } from "../../utils/loose-json.ts";
-import { describeTool, lacksBriefing, lacksTool } from "../toolkit/export/losses.ts";
-import type { Placeholders } from "../toolkit/export/variable-names.ts";
-import type { ExportReport } from "../toolkit/export/report.ts";
-import { plainRequest, soleVariable } from "../toolkit/export/request.ts";
+import { lacksBriefing, lacksTool } from "../toolkit/export/losses.ts";
+import { describeTool } from "../toolkit/export/flat-flow.ts";
+import { soleVariable } from "../toolkit/export/variables.ts";
+import { plainRequest, usedRequest } from "../toolkit/export/plain-request.ts";
 import { UniqueNames } from "../../utils/unique-names.ts";
 import { ELEVENLABS, SYSTEM_TOOLS } from "./dialect.ts";
 import { writeWebhook } from "./write-webhook.ts";
-
-export interface Writing {
-  ctx: ProjectContext;
-  report: ExportReport;
-  words: Placeholders;
-}
 
 export function systemTool(name: string, description: string, params: JsonObject = {}): JsonObject {
   return { type: "system", name, description, params: { system_tool_type: name, ...params } };
@@ -30,18 +25,19 @@ export class Tools {
   readonly webhooks = new Map<string, JsonObject>();
   readonly #byContent = new Map<string, string>();
   readonly #names = new UniqueNames([], "_");
-  readonly #writing: Writing;
+  readonly #out: ExportContext;
 
-  constructor(writing: Writing) {
-    this.#writing = writing;
+  constructor(out: ExportContext) {
+    this.#out = out;
   }
 
   #define(owner: Step, tool?: Attachment): JsonObject | undefined {
-    const { ctx, report } = this.#writing;
+    const { report } = this.#out;
     const { config } = tool ?? owner;
-    const request = plainRequest(ctx, config, { vendor: ELEVENLABS.id });
+    const used = usedRequest(this.#out, config);
+    const request = used.ok ? plainRequest(this.#out, used.value) : used;
     if (config.failureTo) report.approximated(owner, "The reason for a failure is not kept.");
-    if (request.ok) return writeWebhook(this.#writing, owner, request.value, tool);
+    if (request.ok) return writeWebhook(this.#out, owner, request.value, tool);
     report.unsupported(owner, request.message);
     return undefined;
   }
@@ -54,7 +50,7 @@ export class Tools {
     const name = this.#byContent.get(content) ?? this.#names.take(textOf(written.name));
     this.#byContent.set(content, name);
     this.webhooks.set(name, written);
-    this.#writing.report.rewritten(owner, `${name} becomes a workspace tool, to create from its own file.`);
+    this.#out.report.rewritten(owner, `${name} becomes a workspace tool, to create from its own file.`);
     return [`ID_OF_${name}`];
   }
 
@@ -64,7 +60,7 @@ export class Tools {
     inline: JsonObject[];
     system: Record<string, JsonObject>;
   } {
-    const { ctx, report, words } = this.#writing;
+    const { report, variables } = this.#out;
     const ids: string[] = [];
     const inline: JsonObject[] = [];
     const system: Record<string, JsonObject> = {};
@@ -78,9 +74,12 @@ export class Tools {
           report.approximated(owner, "A voicemail message must be exact words, so it hangs up without one.");
         if (textOf(objectOf(tool.config.line).text))
           report.approximated(owner, "The model words the goodbye of End call.");
-        const params = mode === "fixed" ? { voicemail_message: words.text(textOf(text)) } : {};
-        system[name] = over(keptOn(tool, ELEVENLABS.id), systemTool(name, describeTool(tool), params));
-      } else if (tool.kind === "use-tool" && keptOn(tool, ELEVENLABS.id).inline)
+        const params = mode === "fixed" ? { voicemail_message: variables.text(textOf(text)) } : {};
+        system[name] = withPassthrough(
+          sourceInfo(tool, ELEVENLABS),
+          systemTool(name, describeTool(tool), params),
+        );
+      } else if (tool.kind === "use-tool" && sourceInfo(tool, ELEVENLABS).inline)
         inline.push(...[this.#define(owner, tool) ?? []].flat());
       else if (tool.kind === "use-tool") ids.push(...this.idOf(owner, tool));
       else if (tool.kind === "current-time")
@@ -88,14 +87,15 @@ export class Tools {
           owner,
           "The agent is told the time in its own zone, with no tool to ask in another.",
         );
-      else if (tool.kind !== "switch-language") lacksTool(ctx, report, owner, tool);
+      else if (tool.kind !== "switch-language") lacksTool(this.#out, owner, tool);
     }
     return { ids, inline, system };
   }
 }
 
 /** The fields that a phone step and a row of the transfer tool share. `waits` asks for one that can fail back to the agent. */
-export function transferFields({ ctx, report, words }: Writing, step: Step, waits: boolean): JsonObject {
+export function transferFields(out: ExportContext, step: Step, waits: boolean): JsonObject {
+  const { ctx, report, variables } = out;
   const config = readConfig(transferForm, step.config);
   const destination = findDestination(ctx.project, config.destination);
   const address = destination ? destinationTarget(destination, "live") : "";
@@ -105,12 +105,12 @@ export function transferFields({ ctx, report, words }: Writing, step: Step, wait
   if (variable) report.approximated(step, "The number in the variable is not held to the allowed numbers.");
   if (config.mode === "agentic") {
     report.unsupported(step, "ElevenLabs has no transfer agent. Make it a warm transfer, as a draft does.");
-    lacksBriefing(ctx, report, step);
+    lacksBriefing(out, step);
   }
   if (config.ringSeconds !== transferForm.ringSeconds.initial)
     report.approximated(step, "Its ring time is left out.");
 
-  const kept = objectOf(keptOn(step, ELEVENLABS.id).node);
+  const kept = objectOf(sourceInfo(step, ELEVENLABS).node);
   const isSip =
     destination?.type === "sip" ||
     textOf(objectOf(kept.transfer_destination).type) === "sip_uri_dynamic_variable";
@@ -123,7 +123,7 @@ export function transferFields({ ctx, report, words }: Writing, step: Step, wait
           ? "sip_refer"
           : "blind";
   const type = config.mode === "cold" ? cold : "conference";
-  if (type === "conference" && !keptOn(step, ELEVENLABS.id).node)
+  if (type === "conference" && !sourceInfo(step, ELEVENLABS).node)
     report.approximated(
       step,
       "It is a conference transfer, in which the model words a message to the destination.",
@@ -133,7 +133,7 @@ export function transferFields({ ctx, report, words }: Writing, step: Step, wait
     transfer_destination: {
       type: `${isSip ? "sip_uri" : "phone"}${variable ? "_dynamic_variable" : ""}`,
       [isSip ? "sip_uri" : "phone_number"]: variable
-        ? words.name(variable)
+        ? variables.use(variable)
         : destination?.type === "model"
           ? ""
           : address,

@@ -1,20 +1,17 @@
 import { nameProblem, replacePlaceholders } from "../../expression-lang/index.ts";
 import type { Json, JsonObject } from "../../utils/json.ts";
 import type { Attachment, Step } from "../../engine/document/project.ts";
-import { keptOn, over, without } from "../toolkit/source-info.ts";
-import { clamp, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
-import { describeTool } from "../toolkit/export/losses.ts";
-import {
-  lacksAddress,
-  NO_ADDRESS,
-  plainSchema,
-  readsVariables,
-  soleVariable,
-  type PlainRequest,
-  type RequestField,
-} from "../toolkit/export/request.ts";
+import { sourceInfo } from "../toolkit/source-info.ts";
+import { withPassthrough } from "../toolkit/round-trip.ts";
+import { without, clamp, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
+import { describeTool } from "../toolkit/export/flat-flow.ts";
+import { lacksAddress, objectSchema, type RequestField } from "../toolkit/export/request.ts";
+import { variablesInJson, soleVariable } from "../toolkit/export/variables.ts";
+import type { PlainRequest } from "../toolkit/export/plain-request.ts";
+import { plainSchema } from "../toolkit/json-schema.ts";
+import { NO_ADDRESS } from "../toolkit/dialect.ts";
 import { ELEVENLABS } from "./dialect.ts";
-import type { Writing } from "./write-tools.ts";
+import type { ExportContext } from "../toolkit/export/context.ts";
 
 /** ElevenLabs wants a description of every single value that the model gives. */
 function described(name: string, schema: JsonObject): JsonObject {
@@ -30,7 +27,7 @@ function described(name: string, schema: JsonObject): JsonObject {
 
 /** An API tool as a webhook tool, or as the client tool that it came as. */
 export function writeWebhook(
-  { report, words }: Writing,
+  { report, variables }: ExportContext,
   owner: Step,
   request: PlainRequest,
   tool?: Attachment,
@@ -38,34 +35,31 @@ export function writeWebhook(
   const { item } = request;
   const variableIn = (value: Json | undefined): string | undefined => {
     const name = soleVariable(value);
-    if (!name && readsVariables(value))
+    if (!name && variablesInJson(value).length > 0)
       report.unsupported(
         owner,
         `${item.name} puts a variable in a list or among other text, and ElevenLabs sends a variable only by itself.`,
       );
-    return name && words.name(name);
+    return name && variables.use(name);
   };
-  const property = ({ name, schema, value, fields }: RequestField): [string, JsonObject] => {
-    if (fields) return [name, { type: "object", ...objectSchema(fields) }];
-    if (value === undefined) return [name, described(name, plainSchema(schema))];
+  const property = ({ name, schema, value }: RequestField): JsonObject => {
+    if (value === undefined) return described(name, plainSchema(schema));
     const variable = variableIn(value);
     if (value === null) report.unsupported(owner, `${item.name} sends null, which ElevenLabs cannot.`);
-    const given = variable ? { dynamic_variable: variable } : { constant_value: value ?? "" };
-    return [name, { type: schema.type, ...given }];
+    return {
+      type: schema.type,
+      ...(variable ? { dynamic_variable: variable } : { constant_value: value ?? "" }),
+    };
   };
-  const objectSchema = (fields: readonly RequestField[]): JsonObject => ({
-    properties: Object.fromEntries(fields.map(property)),
-    required: fields.filter(({ required }) => required).map(({ name }) => name),
-  });
 
-  const { tool: imported, bodyDescription, workspaceSecrets } = keptOn(item, ELEVENLABS.id);
+  const { tool: imported, bodyDescription, workspaceSecrets } = sourceInfo(item, ELEVENLABS);
   const kept = objectOf(imported);
   const common = {
     name: request.name,
     description: describeTool(tool, request.description) || request.name,
     response_timeout_secs: Math.round(clamp(request.timeoutSeconds, imported ? 1 : 5, imported ? 600 : 120)),
     assignments: request.responseFields.map(({ path, variable }) => {
-      const dynamic_variable = words.name(variable);
+      const dynamic_variable = variables.use(variable);
       return {
         source: "response",
         ...objectsOf(kept.assignments).find((row) => row.dynamic_variable === dynamic_variable),
@@ -76,10 +70,10 @@ export function writeWebhook(
   };
   const body =
     request.body.length > 0
-      ? { type: "object", description: bodyDescription, ...objectSchema(request.body) }
+      ? { type: "object", description: bodyDescription, ...objectSchema(request.body, property) }
       : undefined;
   if (request.url === NO_ADDRESS) {
-    if (kept.type === "client") return over(kept, { ...common, parameters: body });
+    if (kept.type === "client") return withPassthrough(kept, { ...common, parameters: body });
     report.unsupported(owner, lacksAddress(item));
   }
   const headers = request.headers.map(({ name, value }) => {
@@ -87,7 +81,7 @@ export function writeWebhook(
     const secret = objectsOf(workspaceSecrets).find((row) => row.name === name && row.value === value);
     return [name, variable ? { variable_name: variable } : (secret?.given ?? value)];
   });
-  return over(without(kept, "expects_response"), {
+  return withPassthrough(without(kept, "expects_response"), {
     type: "webhook",
     ...common,
     api_schema: {
@@ -96,8 +90,9 @@ export function writeWebhook(
       ),
       method: request.method,
       request_headers: Object.fromEntries(headers) as JsonObject,
-      path_params_schema: Object.fromEntries(request.path.map(property)),
-      query_params_schema: request.query.length > 0 ? objectSchema(request.query) : undefined,
+      path_params_schema: objectSchema(request.path, property).properties,
+      query_params_schema:
+        request.query.length > 0 ? without(objectSchema(request.query, property), "type") : undefined,
       request_body_schema: body,
     },
   });

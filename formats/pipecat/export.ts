@@ -1,16 +1,19 @@
-import type { JsonObject } from "../../utils/json.ts";
+import { PIPECAT } from "./dialect.ts";
+import { type ExportContext } from "../toolkit/export/context.ts";
+import { runtimeExporter } from "../toolkit/export/exporter.ts";
+import { type JsonObject, unlessEmpty } from "../../utils/json.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
-import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { start } from "../../nodes/start/kind.ts";
-import { jsonFile, type Exporter, type Written } from "../format.ts";
-import { reportCommonLosses } from "../toolkit/export/losses.ts";
+import { jsonFile, type Written } from "../format.ts";
+import { reportFlatFlowLosses } from "../toolkit/export/losses.ts";
 import { onlyNext, type FlatStep } from "../toolkit/export/flat-flow.ts";
 import { UniqueNames } from "../../utils/unique-names.ts";
-import { Writer } from "./write-nodes.ts";
+import { NodeWriter } from "./write-nodes.ts";
 
-function write(ctx: ProjectContext): Written {
-  const writer = new Writer(ctx);
-  const { flow, report, entries, words, handlers } = writer;
+function write(out: ExportContext): Omit<Written, "report"> {
+  const { report, variables } = out;
+  const writer = new NodeWriter(out);
+  const { flow, entries, handlers } = writer;
   const globals = writer.globalFunctions();
   const nodes = new Map<string, JsonObject>();
   // The first node takes the name of the first step that speaks, as it had in an imported file.
@@ -28,7 +31,7 @@ function write(ctx: ProjectContext): Written {
   for (const flat of entries) nodes.set(flat.id, writer.node(flat));
   const initial = new UniqueNames(nodes.keys(), "_").take(named?.id ?? "start");
 
-  reportCommonLosses(ctx, flow, report);
+  reportFlatFlowLosses(out, flow);
   if (flow.first) {
     const { step } = flow.first;
     report.approximated(
@@ -41,16 +44,16 @@ function write(ctx: ProjectContext): Written {
   const instructions = ["Load the file with FlowConfig.from_file, and build a Flow from it."];
   if (handlers.size > 0)
     instructions.push(`Give the Flow these Python functions: ${[...handlers].join(", ")}.`);
-  if (words.read().length > 0)
+  if (variables.used().length > 0)
     instructions.push(
-      `Put these in flow_manager.state before the step that reads them, or Pipecat raises an error: ${words.read().join(", ")}.`,
+      `Put these in flow_manager.state before the step that reads them, or Pipecat raises an error: ${variables.used().join(", ")}.`,
     );
   const config = {
     initial_node: initial,
     nodes: Object.fromEntries([[initial, opening], ...nodes]) as JsonObject,
-    global_functions: globals.length > 0 ? globals : undefined,
+    global_functions: unlessEmpty(globals),
   };
-  return { files: [jsonFile("", config)], report: report.lines, instructions };
+  return { files: [jsonFile("", config)], instructions };
 }
 
-export const pipecatExporter: Exporter = { write };
+export const pipecatExporter = runtimeExporter(PIPECAT, write);

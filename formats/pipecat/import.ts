@@ -1,10 +1,10 @@
+import { addVendorOnlyParts } from "../toolkit/source-info.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../utils/json.ts";
 import type { Step } from "../../engine/document/project.ts";
 import { fail, type Result } from "../../utils/result.ts";
 import { ProjectBuilder, fixedLine, tooManySteps } from "../toolkit/import/builder.ts";
-import { without } from "../toolkit/source-info.ts";
+import { without, listOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
 import type { Imported, Importer } from "../format.ts";
-import { listOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
 import { PIPECAT } from "./dialect.ts";
 import { isOldEditorFile } from "./recognise.ts";
 
@@ -167,7 +167,7 @@ class Reader {
         staying: functions.filter((entry) => !entry.transition_to),
       },
     );
-    builder.keepOnlyForVendor(talk, [
+    addVendorOnlyParts(talk, PIPECAT, [
       ...stayingNames(functions),
       ...[...rest.pre_actions, ...rest.post_actions].map(({ type }) => `the action ${textOf(type)}`),
       ...(node.context_strategy === "reset" ? ["the context reset"] : []),
@@ -219,7 +219,7 @@ function read(given: Json, name: string): Result<Imported> {
       pipecat: { ...objectOf(target.origin?.pipecat), globalName: entry.name },
     };
   }
-  builder.keepOnlyForVendor(agent, stayingNames(globals));
+  addVendorOnlyParts(agent, PIPECAT, stayingNames(globals));
   return builder.finish({ staying: globals.filter((entry) => !entry.transition_to) });
 }
 

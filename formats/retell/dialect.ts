@@ -1,24 +1,30 @@
-import type { CallFact } from "../../engine/document/project.ts";
-
-// Words that are fixed by Retell, for both directions.
+import type { Dialect } from "../toolkit/dialect.ts";
 
 export const DEFAULT_ZONE = "America/Los_Angeles";
 
-export const SYSTEM_FACTS: ReadonlyMap<string, CallFact> = new Map([
-  ["user_number", "caller_number"],
-  ["agent_number", "agent_number"],
-  ["direction", "direction"],
-  ["call_id", "call_id"],
-  ["chat_id", "call_id"],
-  ["current_time", "date_time"],
-  ["current_hour", "hour"],
-  ["current_calendar", "next_two_weeks"],
-  ["current_node", "step_name"],
-  ["previous_node", "previous_step_name"],
-  ["current_agent_state", "step_name"],
-  ["previous_agent_state", "previous_step_name"],
-  ["session_duration_ms", "duration_ms"],
-]);
+export const RETELL: Dialect = {
+  id: "retell",
+  label: "Retell",
+  sendsRequests: true,
+  nested: true,
+  keepsSpacing: true,
+  supplies: /^(?:first_name|last_name|do_not_call|session_duration)$/,
+  facts: new Map([
+    ["user_number", "caller_number"],
+    ["agent_number", "agent_number"],
+    ["direction", "direction"],
+    ["call_id", "call_id"],
+    ["chat_id", "call_id"],
+    ["current_time", "date_time"],
+    ["current_hour", "hour"],
+    ["current_calendar", "next_two_weeks"],
+    ["current_node", "step_name"],
+    ["previous_node", "previous_step_name"],
+    ["current_agent_state", "step_name"],
+    ["previous_agent_state", "previous_step_name"],
+    ["session_duration_ms", "duration_ms"],
+  ]),
+};
 
 /** These also come with a zone appended, as in `current_time_Europe/Paris`. */
 export const ZONED_NAME = /^(current_(?:time|hour|calendar))_(.+)$/;

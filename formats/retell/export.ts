@@ -1,10 +1,12 @@
+import { RETELL } from "./dialect.ts";
+import { runtimeExporter } from "../toolkit/export/exporter.ts";
 import { secretPlaceholder } from "../../expression-lang/index.ts";
-import { jsonFile, type Exporter } from "../format.ts";
+import { jsonFile } from "../format.ts";
 import { secretsNamedIn } from "../secrets.ts";
 import { UniqueNames } from "../../utils/unique-names.ts";
 import { retellInfo } from "./source-info.ts";
 import { filesOf, type RetellFile } from "./write/files.ts";
-import { noteCallRules } from "./write/losses.ts";
+import { reportCallLosses } from "./write/losses.ts";
 import { RetellWriter } from "./write/writer.ts";
 
 function suffixFor(name: string): string {
@@ -23,37 +25,34 @@ function importing(writer: RetellWriter, { name, agent }: RetellFile, suffix: st
   return `In Retell's dashboard, import ${which} as the agent ${name}.`;
 }
 
-export const retellExporter: Exporter = {
-  write(ctx, { numbers }) {
-    const writer = new RetellWriter(ctx, numbers);
-    const suffixes = new UniqueNames();
-    const written = filesOf(writer).map((file, index) => ({
-      ...file,
-      ...jsonFile(index === 0 ? "" : suffixes.take(suffixFor(file.name)), file.value),
-    }));
-    noteCallRules(writer);
-    const texts = written.map(({ text }) => text).join("\n");
-    const secrets = secretsNamedIn(texts).map(secretPlaceholder);
-    // An agent has an id only once it is imported, so those that others refer to go first.
-    const joining = written.toReversed().flatMap((file) => {
-      const id = writer.agentId(file.agent);
-      const isPending = file.agent && retellInfo(file.agent)?.id === undefined && texts.includes(`"${id}"`);
-      const join =
-        file.suffix === ""
-          ? `Open the agents that hand off to ${file.name}, and pick it where they name ${id}.`
-          : `Copy the id that Retell gives ${file.name}, and put it in place of ${id} in the other files.`;
-      return [importing(writer, file, file.suffix), ...(isPending ? [join] : [])];
-    });
-    return {
-      files: written.map(({ suffix, text }) => ({ suffix, text })),
-      report: writer.report,
-      instructions: [
-        ...(secrets.length > 0
-          ? [`Put the real values in place of ${secrets.join(", ")}. Retell does not fill them in.`]
-          : []),
-        ...joining,
-        ...writer.instructions,
-      ],
-    };
-  },
-};
+export const retellExporter = runtimeExporter(RETELL, (out) => {
+  const writer = new RetellWriter(out);
+  const suffixes = new UniqueNames();
+  const written = filesOf(writer).map((file, index) => ({
+    ...file,
+    ...jsonFile(index === 0 ? "" : suffixes.take(suffixFor(file.name)), file.value),
+  }));
+  reportCallLosses(writer);
+  const texts = written.map(({ text }) => text).join("\n");
+  const secrets = secretsNamedIn(texts).map(secretPlaceholder);
+  // An agent has an id only once it is imported, so those that others refer to go first.
+  const joining = written.toReversed().flatMap((file) => {
+    const id = writer.agentId(file.agent);
+    const isPending = file.agent && retellInfo(file.agent)?.id === undefined && texts.includes(`"${id}"`);
+    const join =
+      file.suffix === ""
+        ? `Open the agents that hand off to ${file.name}, and pick it where they name ${id}.`
+        : `Copy the id that Retell gives ${file.name}, and put it in place of ${id} in the other files.`;
+    return [importing(writer, file, file.suffix), ...(isPending ? [join] : [])];
+  });
+  return {
+    files: written.map(({ suffix, text }) => ({ suffix, text })),
+    instructions: [
+      ...(secrets.length > 0
+        ? [`Put the real values in place of ${secrets.join(", ")}. Retell does not fill them in.`]
+        : []),
+      ...joining,
+      ...writer.instructions,
+    ],
+  };
+});

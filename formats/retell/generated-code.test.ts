@@ -4,14 +4,14 @@ import { build, check, compile, print, toText } from "../../expression-lang/inde
 import { contextOf } from "../../nodes/scripted-call.testing.ts";
 import { runCode } from "./drawn.testing.ts";
 import { ruleFromEquations } from "./read/equations.ts";
-import { VariableReader } from "./read/variables.ts";
+import { RetellVariableReader } from "./read/variables.ts";
 import { rulesCode, updateCode } from "./write/code.ts";
 import { equationCondition } from "./write/equations.ts";
-import { VariableWriter } from "./write/variables.ts";
+import { RetellVariableWriter } from "./write/variables.ts";
 
 const TYPES = { n: "number", m: "number", s: "text", t: "text", b: "boolean" };
 const writerFor = (initials = {}) =>
-  new VariableWriter(
+  new RetellVariableWriter(
     contextOf([], {
       variables: Object.entries(TYPES).map(([name, type]) => ({ name, type, initial: initials[name] })),
     }),
@@ -148,7 +148,7 @@ test("a rule that is written as equations means the same when they are read back
     const given = { ...initials, ...some };
     const readBack = ruleFromEquations(
       equationCondition(source, writer),
-      new VariableReader([], null),
+      new RetellVariableReader([], null),
       () => undefined,
     );
     expect(compile(readBack)(asText(given)).value).toBe(compile(source)(given).value === true);

@@ -1,6 +1,7 @@
+import { fitToolTimeout } from "../toolkit/import/library.ts";
+import { tooManySteps } from "../toolkit/import/builder.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../utils/json.ts";
-import { FILE_LIMITS } from "../../engine/document/limits.ts";
-import { createProject, MAIN_FLOW, type Flow, type Step } from "../../engine/document/project.ts";
+import { type Flow, type Step } from "../../engine/document/project.ts";
 import { fail, succeed, type Result } from "../../utils/result.ts";
 import type { Imported, Importer } from "../format.ts";
 import { listOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
@@ -48,9 +49,7 @@ function usableBody(file: Json): Result<RetellBody> {
     (sum, { nodes, states }) => sum + 1 + listOf(nodes ?? states).length,
     1,
   );
-  return count > FILE_LIMITS.steps
-    ? fail(`The flow has ${count} steps, past the limit of ${FILE_LIMITS.steps}.`)
-    : succeed(found);
+  return tooManySteps(count) ?? succeed(found);
 }
 
 /** A component has no call of its own, so a short main flow runs it. */
@@ -75,9 +74,8 @@ function read(file: Json, name: string): Result<Imported> {
   const { body } = found;
   const settings = agentSettingsOf(found);
   const title = textOf(settings.agent_name) || textOf(body.name) || name;
-  const blank = createProject({ name: title, flows: [{ id: MAIN_FLOW, name: "Main" }] });
-  const reader = new RetellReader(blank, file, settings);
-  const main = reader.flows[0] as Flow;
+  const reader = new RetellReader(title, file, settings);
+  const main = reader.project.flows[0] as Flow;
 
   // The file's own ids come first, so ours are ones that it does not use.
   const holders = [body, ...objectsOf(body.components)];
@@ -95,11 +93,13 @@ function read(file: Json, name: string): Result<Imported> {
   if (textOf(settings.agent_id) !== "") info.id = textOf(settings.agent_id);
   const agent = reader.addStep(main, { id: free("agent"), kind: "agent", name: "Agent" }, info);
   start.links.next = agent.id;
+  reader.variables.home = agent.id;
   if (found.type === "component") runComponent(reader, main, agent, body);
   else readAgent(reader, main, agent, found);
 
-  const base = { ...blank, settings: { ...blank.settings, ...projectSettings(settings, reader.library) } };
-  return succeed(finish(reader, base, agent.id, [start.id, agent.id]));
+  Object.assign(reader.project.settings, projectSettings(settings));
+  for (const item of reader.project.library) fitToolTimeout(reader.project, item);
+  return succeed(finish(reader, agent.id, [start.id, agent.id]));
 }
 
 export const retellImporter: Importer = {

@@ -1,51 +1,42 @@
-import { isJsonObject, own, valueAt, withValueAt, type Json, type JsonObject } from "../../utils/json.ts";
-import type { Project } from "../../engine/document/project.ts";
-import { objectOf } from "../../utils/loose-json.ts";
+import type { Project, Step, Variable } from "../../engine/document/project.ts";
+import type { JsonObject } from "../../utils/json.ts";
+import { listOf, objectOf, textOf } from "../../utils/loose-json.ts";
+import type { Dialect } from "./dialect.ts";
 
-// Settings that Callboard does not model wait in `origin`, and go back under what an export writes.
+// Source info is what an importer stores under `origin[vendor]` on a part of the project: the part's original
+// name or id, and the fields that we do not model. Its keys are part of the project's file format.
 
-/** The value at a dotted path. */
-export function at(value: Json | undefined, path: string): Json | undefined {
-  return valueAt(value, path.split(".")) as Json | undefined;
+export type HasOrigin = { origin?: JsonObject };
+
+/** Empty for a part that did not come from this vendor. */
+export function sourceInfo(part: HasOrigin | undefined, { id }: Dialect): JsonObject {
+  return objectOf(part?.origin?.[id]);
 }
 
-/** An object less the dotted paths that became native settings. */
-export function without(object: JsonObject, ...paths: string[]): JsonObject {
-  return paths.reduce((rest, path) => withValueAt(rest, path.split("."), undefined), object);
+export function addSourceInfo(part: HasOrigin, dialect: Dialect, fields: JsonObject): void {
+  part.origin = { ...part.origin, [dialect.id]: { ...sourceInfo(part, dialect), ...fields } };
 }
 
-/** `written` wins wherever it has a value. An object left with nothing in it is dropped, unless it was written empty. */
-export function over(kept: Json | undefined, written: JsonObject): JsonObject {
-  const below = objectOf(kept);
-  const entries = [...new Set([...Object.keys(written), ...Object.keys(below)])].flatMap((key) => {
-    const ours = own(written, key);
-    if (!isJsonObject(ours))
-      return ours === undefined && own(below, key) === undefined
-        ? []
-        : [[key, ours === undefined ? below[key] : ours]];
-    const merged = over(own(below, key), ours);
-    return Object.keys(merged).length === 0 && Object.keys(ours).length > 0 ? [] : [[key, merged]];
-  });
-  return Object.fromEntries(entries) as JsonObject;
+/** The vendor's spelling of a variable that the import had to rename. One stored with `of` lapses on a later rename. */
+export function importedName(variable: Variable, dialect: Dialect): string | undefined {
+  const { name, id, of } = sourceInfo(variable, dialect);
+  const spelling = of === variable.name ? id : name;
+  return spelling === undefined ? undefined : textOf(spelling);
 }
 
-/** What one vendor's importer kept on a part of a project. */
-export function keptOn(part: { origin?: JsonObject } | undefined, vendor: string): JsonObject {
-  return objectOf(part?.origin?.[vendor]);
+/** Names parts of a step that only its own vendor has, so that exports to the others report them. */
+export function addVendorOnlyParts(step: Step, { id }: Dialect, added: readonly string[]): void {
+  const parts = [...listOf(objectOf(step.origin?.onlyFor).parts), ...added];
+  if (parts.length > 0) step.origin = { ...step.origin, onlyFor: { vendor: id, parts } };
 }
 
-export function settingsMark({ settings }: Project): string {
-  const { remindAfterSeconds, reminders, giveUpAfterSeconds } = settings.silence;
-  return [
-    settings.timezone,
-    settings.longestCallSeconds,
-    remindAfterSeconds,
-    reminders,
-    giveUpAfterSeconds,
-  ].join();
+export function settingsFingerprint({ settings }: Project): string {
+  const { timezone, longestCallSeconds, silence } = settings;
+  const { remindAfterSeconds, reminders, giveUpAfterSeconds } = silence;
+  return [timezone, longestCallSeconds, remindAfterSeconds, reminders, giveUpAfterSeconds].join();
 }
 
-/** If so, the file's own timers go back, and ours are not laid over the vendor's defaults. */
-export function settingsAsImported(project: Project, vendor: string): boolean {
-  return keptOn(project, vendor).settings === settingsMark(project);
+/** While the timers and time zone are unedited, an export writes the file's own instead of ours. */
+export function settingsAsImported(project: Project, dialect: Dialect): boolean {
+  return sourceInfo(project, dialect).settings === settingsFingerprint(project);
 }

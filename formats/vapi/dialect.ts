@@ -1,7 +1,9 @@
-import type { Dialect } from "../toolkit/export/variable-names.ts";
+import type { Dialect } from "../toolkit/dialect.ts";
 
 export const VAPI: Dialect = {
   id: "vapi",
+  label: "Vapi",
+  sendsRequests: true,
   facts: new Map([
     ["customer.number", "caller_number"],
     ["phoneNumber.number", "agent_number"],

@@ -1,17 +1,18 @@
+import { type ExportContext } from "../toolkit/export/context.ts";
+import { runtimeExporter } from "../toolkit/export/exporter.ts";
 import type { JsonObject } from "../../utils/json.ts";
 import { allSteps, linkedStep } from "../../engine/document/lookup.ts";
 import type { Project, Step } from "../../engine/document/project.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
-import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { silenceRule } from "../../engine/kinds/behaviour/converse.ts";
 import { cutText } from "../../utils/text.ts";
 import { agentForm } from "../../nodes/agent/form.ts";
-import { at, keptOn, over, settingsAsImported } from "../toolkit/source-info.ts";
-import { jsonFile, type Exporter, type Written } from "../format.ts";
-import { clamp, objectOf, objectsOf } from "../../utils/loose-json.ts";
+import { sourceInfo, settingsAsImported } from "../toolkit/source-info.ts";
+import { withPassthrough } from "../toolkit/round-trip.ts";
+import { at, clamp, objectOf, objectsOf } from "../../utils/loose-json.ts";
+import { jsonFile, type Written } from "../format.ts";
 import { flatten } from "../toolkit/export/flatten.ts";
-import { reportCommonLosses, reportUnsetVariables } from "../toolkit/export/losses.ts";
-import { Placeholders } from "../toolkit/export/variable-names.ts";
+import { reportFlatFlowLosses, reportUnsetVariables } from "../toolkit/export/losses.ts";
 import { onlyNext, type FlatStep } from "../toolkit/export/flat-flow.ts";
 import { ExportReport } from "../toolkit/export/report.ts";
 import { UniqueNames } from "../../utils/unique-names.ts";
@@ -23,7 +24,7 @@ const SILENCE = "customer.speech.timeout";
 /** The silence rule and the longest call, for every member. */
 function timers(project: Project): JsonObject {
   const { settings } = project;
-  const others = objectsOf(at(keptOn(project, VAPI.id), "squad.membersOverrides.hooks")).filter(
+  const others = objectsOf(at(sourceInfo(project, VAPI), "squad.membersOverrides.hooks")).filter(
     ({ on }) => on !== SILENCE,
   );
   const { remindAfterSeconds, reminders, giveUpAfterSeconds } = silenceRule(settings);
@@ -54,7 +55,7 @@ function timers(project: Project): JsonObject {
 
 /** A member that is only an id goes back as it came, with its listed hand-offs following the canvas. */
 function memberById(project: Project, step: Step, addressOf: AddressOf, report: ExportReport): JsonObject {
-  const member = objectOf(keptOn(step, VAPI.id).member);
+  const member = objectOf(sourceInfo(step, VAPI).member);
   const assistantDestinations = objectsOf(member.assistantDestinations).flatMap((destination, index) => {
     const target = linkedStep(project, step, `to-${index + 1}`);
     const address = target && addressOf(target);
@@ -70,18 +71,16 @@ function memberById(project: Project, step: Step, addressOf: AddressOf, report: 
   return member.assistantDestinations ? { ...member, assistantDestinations } : member;
 }
 
-function write(ctx: ProjectContext): Written {
-  const { project } = ctx;
-  const report = new ExportReport("Vapi");
-  const words = new Placeholders(project, VAPI);
+function write(shared: ExportContext): Omit<Written, "report"> {
+  const { ctx, project, report, variables } = shared;
   // Text from Vapi may hold Liquid on purpose. Any other text must stay text.
   const liquid = (text: string): string =>
-    project.origin?.[VAPI.id] ? words.text(text) : words.text(text).replaceAll("{%", "{ %");
-  const writing = { ctx, report, liquid, nameOf: (variable: string): string => words.spelling(variable) };
+    project.origin?.[VAPI.id] ? variables.text(text) : variables.text(text).replaceAll("{%", "{ %");
+  const out = { ...shared, liquid };
   const flow = flatten(ctx, report, { resumes: true });
 
   const isMember = ({ step }: FlatStep): boolean =>
-    step.kind === "agent" || keptOn(step, VAPI.id).member !== undefined;
+    step.kind === "agent" || sourceInfo(step, VAPI).member !== undefined;
   // The first member answers, and the others stand in the project's order.
   const [firstMember, ...later] = flow.flatSteps.filter(isMember);
   const order = new Map(allSteps(project).map(({ id }, index) => [id, index]));
@@ -97,7 +96,7 @@ function write(ctx: ProjectContext): Written {
     }),
   );
   const addressOf: AddressOf = (step) => {
-    const { member, elsewhere } = keptOn(step, VAPI.id);
+    const { member, elsewhere } = sourceInfo(step, VAPI);
     if (step.kind === "agent") return { type: "assistant", assistantName: names.get(step.id) };
     return member
       ? { type: "assistant", assistantId: objectOf(member).assistantId }
@@ -106,7 +105,7 @@ function write(ctx: ProjectContext): Written {
         : undefined;
   };
 
-  const asImported = settingsAsImported(project, VAPI.id);
+  const asImported = settingsAsImported(project, VAPI);
   const opening = flow.first && onlyNext(flow.first);
   const written = (members.size > 0 ? [...members.values()] : [undefined]).map((flat, index) => {
     if (flat && flat.step.kind !== "agent") return memberById(project, flat.step, addressOf, report);
@@ -118,9 +117,9 @@ function write(ctx: ProjectContext): Written {
       : "";
     // The first member also does whatever comes before the first agent.
     const first = index === 0 && opening !== flat ? (flow.first ?? flat) : flat;
-    const assistant = new AssistantWriter(writing, agent, addressOf).write(first, clock);
+    const assistant = new AssistantWriter(out, agent, addressOf).write(first, clock);
     const waits = index === 0 && flow.first?.step.config.speaksFirst === "caller";
-    const { variableValues } = keptOn(agent, VAPI.id);
+    const { variableValues } = sourceInfo(agent, VAPI);
     return {
       assistant: {
         name: names.get(agent?.id ?? "") ?? "Agent",
@@ -131,15 +130,12 @@ function write(ctx: ProjectContext): Written {
     };
   });
 
-  const initial = project.variables.flatMap(({ name, initial: value }) =>
-    value === undefined || value === null ? [] : [[words.name(name), value]],
-  );
-  const squad = over(keptOn(project, VAPI.id).squad, {
+  const squad = withPassthrough(sourceInfo(project, VAPI).squad, {
     name: project.name,
     members: written,
     membersOverrides: {
       ...(!asImported && timers(project)),
-      variableValues: initial.length > 0 ? (Object.fromEntries(initial) as JsonObject) : undefined,
+      variableValues: variables.initialValues(),
     },
   });
   const followed = new Set([...members.values(), ...(flow.first ? [flow.first] : [])]);
@@ -152,8 +148,8 @@ function write(ctx: ProjectContext): Written {
       flow.first.step,
       "Steps cannot come before an assistant that is not in this project. Add its file.",
     );
-  reportCommonLosses(ctx, flow, report);
-  reportUnsetVariables(flow, report, words);
+  reportFlatFlowLosses(out, flow);
+  reportUnsetVariables(out, flow);
   if (flow.first && !asImported)
     report.rewritten(
       flow.first.step,
@@ -164,7 +160,7 @@ function write(ctx: ProjectContext): Written {
   const instructions = [
     "Create the squad from the file (POST /squad). An assistant that was not imported from Vapi runs on OpenAI's gpt-4o until you change it.",
   ];
-  return { files: [jsonFile("", squad)], report: report.lines, instructions };
+  return { files: [jsonFile("", squad)], instructions };
 }
 
-export const vapiExporter: Exporter = { write };
+export const vapiExporter = runtimeExporter(VAPI, write);

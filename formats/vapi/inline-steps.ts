@@ -1,9 +1,9 @@
+import { type ExportContext } from "../toolkit/export/context.ts";
 import type { Step } from "../../engine/document/project.ts";
 import { stepName } from "../../engine/kinds/catalog.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
 import { counted } from "../../utils/text.ts";
 import type { Line } from "../../engine/kinds/field.ts";
-import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { summaryOf } from "../../engine/kinds/traits.ts";
 import { agentForm } from "../../nodes/agent/form.ts";
 import { conversation } from "../../nodes/conversation/kind.ts";
@@ -14,13 +14,11 @@ import { say } from "../../nodes/say/kind.ts";
 import { hoursInWords } from "../toolkit/export/hours.ts";
 import { lacksStep } from "../toolkit/export/losses.ts";
 import { spoken, type FlatStep, type Transition } from "../toolkit/export/flat-flow.ts";
-import type { ExportReport } from "../toolkit/export/report.ts";
 
 // An assistant is one prompt, so the steps that an agent goes through are written into it.
 
 export interface InlineOptions {
-  ctx: ProjectContext;
-  report: ExportReport;
+  out: ExportContext;
   /** What to do instead of going to a step, where a way ends in a tool call. */
   actionFor(from: FlatStep, transition: Transition): string | undefined;
   /** What to do at a step that calls a tool, if it is one. */
@@ -43,7 +41,8 @@ function findOut(rows: readonly { variable: string; description: string }[]): st
     : `Note from the conversation: ${rows.map(({ variable, description }) => (description ? `${variable} (${description})` : variable)).join(", ")}.`;
 }
 
-function taskOf({ ctx, report }: InlineOptions, { step, listens }: FlatStep, greeted: boolean): string[] {
+function taskOf(out: ExportContext, { step, listens }: FlatStep, greeted: boolean): string[] {
+  const { ctx, report } = out;
   switch (step.kind) {
     case "start":
     case "branch":
@@ -86,7 +85,7 @@ function taskOf({ ctx, report }: InlineOptions, { step, listens }: FlatStep, gre
       return [`Work out whether we are open now. ${hoursInWords(ctx, step)}`];
     }
     default:
-      lacksStep(ctx, report, step);
+      lacksStep(out, step);
       return [];
   }
 }
@@ -104,7 +103,7 @@ export function inlineSteps(
   roots: readonly FlatStep[],
   greeter: Step | undefined,
 ): string {
-  const { ctx, report } = options;
+  const { ctx, report } = options.out;
   const numbers = new Map(roots.map((flat, index) => [flat, index + 1]));
   const sections: { flat: FlatStep; task: string[]; transitions: string[]; needed: boolean }[] = [];
   for (const flat of numbers.keys()) {
@@ -119,7 +118,7 @@ export function inlineSteps(
         `go to step ${numbers.get(transition.to)}${anywhere ? ", and come back here afterwards" : ""}`;
       return `- ${lead(transition, flat.transitions.length === 1)} ${then}.`;
     });
-    const task = options.taskFor(flat) ?? taskOf(options, flat, flat.step === greeter);
+    const task = options.taskFor(flat) ?? taskOf(options.out, flat, flat.step === greeter);
     const needed =
       !flat.listens ||
       flat.step.kind !== "agent" ||

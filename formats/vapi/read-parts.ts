@@ -1,7 +1,7 @@
+import { type ExtractionRow } from "../toolkit/import/variables.ts";
 import type { Json, JsonObject } from "../../utils/json.ts";
 import type { ProjectBuilder } from "../toolkit/import/builder.ts";
-import { at, without } from "../toolkit/source-info.ts";
-import { objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
+import { at, without, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
 
 export function systemPrompt(builder: ProjectBuilder, model: Json | undefined): string {
   const messages = objectsOf(objectOf(model).messages).filter(({ role }) => role === "system");
@@ -30,14 +30,14 @@ export function withoutStartMessage(tool: JsonObject): JsonObject {
 }
 
 /** The rows of Extract or Collect, from a plan in any of its three forms. */
-export function extracted(builder: ProjectBuilder, plan: Json | undefined): JsonObject[] {
+export function extracted(builder: ProjectBuilder, plan: Json | undefined): ExtractionRow[] {
   const listed = objectsOf(Array.isArray(plan) ? plan : objectOf(plan).output).map(
     (row) => [textOf(row.title ?? row.name), row] as const,
   );
   const rows = new Map([...Object.entries(objectOf(at(plan, "schema.properties"))), ...listed]);
   return [...rows]
     .filter(([name]) => name !== "")
-    .map(([name, schema]) => builder.wanted(name, objectOf(schema)));
+    .map(([name, schema]) => builder.variables.extractionRow(name, objectOf(schema)));
 }
 
 /** Where an assistant or a workflow has its function tools run. Older files give only a URL. */

@@ -1,3 +1,5 @@
+import { attachMissingTool, stepsMissingTool } from "../toolkit/import/missing-parts.ts";
+import { addApiTool, noAddress, onePerVariable, readRequest } from "../toolkit/import/library.ts";
 import { replacePlaceholders, solePlaceholder, qualifiedName } from "../../expression-lang/index.ts";
 import type { Json, JsonObject } from "../../utils/json.ts";
 import type { Project } from "../../engine/document/project.ts";
@@ -5,10 +7,10 @@ import { fail, type Result } from "../../utils/result.ts";
 import { argumentRows } from "../../nodes/use-tool/arguments.ts";
 import { asText } from "../../utils/json-text.ts";
 import { ProjectBuilder, fixedLine } from "../toolkit/import/builder.ts";
-import { at, over, without } from "../toolkit/source-info.ts";
+import { withPassthrough } from "../toolkit/round-trip.ts";
+import { at, without, listOf, numberOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
 import type { Imported } from "../format.ts";
-import { clamp, listOf, numberOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
-import { typeOfJson } from "../toolkit/export/request.ts";
+import { typeOfJson } from "../toolkit/json-schema.ts";
 import { SERVER_FIELDS, TOOL_CALLS, VAPI } from "./dialect.ts";
 import { extracted, startMessage, withoutStartMessage } from "./read-parts.ts";
 
@@ -23,10 +25,6 @@ export function isRequestTool(tool: JsonObject): boolean {
 function responsePath(alias: Json | undefined): string | undefined {
   const sole = solePlaceholder(textOf(alias));
   return sole && /^(?:\$\.)?([\w.[\]]+)$/.exec(qualifiedName(sole))?.[1];
-}
-
-function secondsOf({ timeoutSeconds }: JsonObject): number {
-  return clamp(numberOf(timeoutSeconds) ?? USUAL_SECONDS, 1, 600);
 }
 
 function argumentsOf(
@@ -51,19 +49,20 @@ function readApiRequest(builder: ProjectBuilder, tool: JsonObject): [config: Jso
     textOf(tool.url),
     (_, written) => `${written.slice(0, -2).replace(/\s*\|\s*url_encode\s*$/, "")}}}`,
   );
-  const config = {
-    description: textOf(tool.description ?? at(tool, "function.description")),
-    method: textOf(tool.method) || "POST",
-    url: builder.template(url, new Set(rows.map(({ name }) => name))),
-    headers: Object.entries(objectOf(at(tool, "headers.properties"))).map(([name, header]) => ({
-      name,
-      value: builder.template(objectOf(header).value ?? objectOf(header).default),
-    })),
-    arguments: rows,
-    timeoutSeconds: secondsOf(tool),
-  };
+  const headers = Object.entries(objectOf(at(tool, "headers.properties"))).map(([name, header]) => [
+    name,
+    objectOf(header).value ?? objectOf(header).default,
+  ]);
+  const request = readRequest(builder, {
+    description: tool.description ?? at(tool, "function.description"),
+    method: tool.method,
+    url,
+    locals: new Set(rows.map(({ name }) => name)),
+    headers: Object.fromEntries(headers) as JsonObject,
+    timeoutSeconds: numberOf(tool.timeoutSeconds) ?? USUAL_SECONDS,
+  });
   const modelled = ["name", "description", "method", "url", "headers", "body", "function", "timeoutSeconds"];
-  return [config, { tool: without(tool, ...modelled) }];
+  return [{ ...request, arguments: rows }, { tool: without(tool, ...modelled) }];
 }
 
 /** It posts Vapi's own message to the tool's server, or else to the assistant's. */
@@ -77,20 +76,20 @@ function readFunction(
   const rows = argumentsOf(builder, objectOf(parameters), tool);
   const given = rows.map((row) => `${JSON.stringify(row.name)}: {{${row.name}}}`).join(", ");
   const call = `"name": ${JSON.stringify(name)}, "arguments": { ${given} }`;
-  const url = builder.template(server.url) || builder.noAddress(textOf(name));
-  const headers = Object.entries(objectOf(server.headers)).map(([key, value]) => ({
-    name: key,
-    value: builder.template(value),
-  }));
-  const timeoutSeconds = secondsOf({ ...server, ...objectOf(tool.server) });
-  const config = {
-    description: textOf(description),
+  const request = readRequest(builder, {
+    description,
     method: "POST",
+    url: server.url,
+    headers: server.headers,
+    timeoutSeconds: numberOf({ ...server, ...objectOf(tool.server) }.timeoutSeconds) ?? USUAL_SECONDS,
+  });
+  const { headers, timeoutSeconds } = request;
+  const url = request.url || noAddress(builder, textOf(name));
+  const config = {
+    ...request,
     url,
-    headers,
     arguments: rows,
     body: `{ "message": { "type": ${TOOL_CALLS}, "toolCallList": [{ "id": "call", "type": "function", ${call}, "function": { ${call} } }] } }`,
-    timeoutSeconds,
   };
   const modelled = [
     "function.name",
@@ -103,40 +102,38 @@ function readFunction(
 }
 
 /** Adds an apiRequest or function tool to the library, and gives the config that uses it. `server` is the assistant's. */
-export function readRequest(builder: ProjectBuilder, given: JsonObject, server?: Json): JsonObject {
+export function readRequestTool(builder: ProjectBuilder, given: JsonObject, server?: Json): JsonObject {
   const [config, kept] =
     given.type === "function" ? readFunction(builder, given, server) : readApiRequest(builder, given);
   const plan = given.variableExtractionPlan;
   const allAliases = objectsOf(at(plan, "aliases"));
   const aliases = allAliases.flatMap(({ key, value }) => {
     const path = responsePath(value);
-    return path && textOf(key) ? [{ path, variable: builder.variable(textOf(key)) }] : [];
+    return path && textOf(key) ? [{ path, variable: builder.variables.nameOf(textOf(key)) }] : [];
   });
   const inLiquid = allAliases.filter(({ value }) => !responsePath(value));
-  for (const { key } of inLiquid) builder.declare(builder.variable(textOf(key)), { input: true });
+  for (const { key } of inLiquid) builder.variables.declareInput(textOf(key));
   const listed = extracted(builder, plan).map(({ variable, type }) => ({ path: variable, variable, type }));
-  const responseFields = [...new Map([...listed, ...aliases].map((row) => [row.variable, row])).values()];
-  const tool = over(without(withoutStartMessage(objectOf(kept.tool)), "parameters"), {
+  const responseFields = onePerVariable([...listed, ...aliases]);
+  const tool = withPassthrough(without(withoutStartMessage(objectOf(kept.tool)), "parameters"), {
     variableExtractionPlan: plan && { aliases: inLiquid },
   });
   const name =
     textOf(given.type === "function" ? undefined : given.name) || textOf(at(given, "function.name"));
-  return { item: builder.libraryItem("api-tool", name, { ...config, responseFields }, { ...kept, tool }).id };
+  return { item: addApiTool(builder, name, { ...config, responseFields }, { ...kept, tool }).id };
 }
 
 /** A tool's file is attached wherever its id is listed, and fills a Workflow's step that runs it. */
 export function addTool(project: Project, file: JsonObject): Result<Imported> {
   const builder = new ProjectBuilder(VAPI, project);
   const ids = [textOf(file.id)];
-  const standIns = builder.steps.filter(
-    ({ origin }) => at(origin, "missing.type") === "tool" && at(origin, "missing.id") === ids[0],
-  );
-  if (standIns.length + builder.namingTool(ids).length === 0)
+  const { standIns, holders } = stepsMissingTool(builder, ids);
+  if (standIns.length + holders.length === 0)
     return fail("No step waits for this tool. Its file must hold its id, as the API returns it.");
-  const item = textOf(readRequest(builder, without(file, ...SERVER_FIELDS)).item);
+  const item = textOf(readRequestTool(builder, without(file, ...SERVER_FIELDS)).item);
   const said = startMessage(builder, file);
   for (const step of standIns)
     Object.assign(step, { kind: "use-tool", config: { item, line: fixedLine(said) }, origin: undefined });
-  builder.attachInstead(ids, item, ["vapi.toolIds", "vapi.assistant.model.toolIds"], said || undefined);
+  attachMissingTool(builder, ids, item, ["vapi.toolIds", "vapi.assistant.model.toolIds"], said || undefined);
   return builder.finish();
 }

@@ -1,10 +1,13 @@
+import { standsFor } from "../toolkit/import/missing-parts.ts";
+import { addDestination } from "../toolkit/import/destinations.ts";
 import { withValueAt, type JsonObject } from "../../utils/json.ts";
 import type { CarryOver, Project, Step } from "../../engine/document/project.ts";
 import { fail, type Result } from "../../utils/result.ts";
 import { ProjectBuilder, fixedLine, tooManySteps } from "../toolkit/import/builder.ts";
-import { at, keptOn, over, without } from "../toolkit/source-info.ts";
+import { sourceInfo } from "../toolkit/source-info.ts";
+import { withPassthrough } from "../toolkit/round-trip.ts";
+import { at, without, listOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
 import type { Imported } from "../format.ts";
-import { listOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
 import { SERVER_FIELDS, VAPI } from "./dialect.ts";
 import { extracted, serverOf, systemPrompt, withoutWords } from "./read-parts.ts";
 import { noteToolsElsewhere, readTools } from "./read-tools.ts";
@@ -28,7 +31,10 @@ function isHandOffTool({ type, destinations }: JsonObject): boolean {
 }
 
 function assistantOf(member: JsonObject): JsonObject {
-  return over(member.assistant, without(objectOf(member.assistantOverrides), APPENDED, "variableValues"));
+  return withPassthrough(
+    member.assistant,
+    without(objectOf(member.assistantOverrides), APPENDED, "variableValues"),
+  );
 }
 
 function toolsOf(member: JsonObject): JsonObject[] {
@@ -66,7 +72,11 @@ class SquadReader {
     this.#builder = builder;
     for (const step of builder.steps) {
       if (step.kind === "agent" || step.origin?.missing)
-        this.know(step, [step.name, textOf(at(step.origin, "missing.id")), textOf(keptOn(step, VAPI.id).id)]);
+        this.know(step, [
+          step.name,
+          textOf(at(step.origin, "missing.id")),
+          textOf(sourceInfo(step, VAPI).id),
+        ]);
       if (step.kind === "agent")
         this.#carryOvers.set(step, (step.config.carryOver ?? "summary") as CarryOver);
     }
@@ -112,8 +122,7 @@ class SquadReader {
       serverOf(assistant),
     );
     const variableValues = at(member, "assistantOverrides.variableValues");
-    for (const name of Object.keys(objectOf(variableValues)))
-      builder.declare(builder.variable(name), { input: true });
+    for (const name of Object.keys(objectOf(variableValues))) builder.variables.declareInput(name);
     const id = textOf(assistant.id ?? member.assistantId);
     step.origin = {
       [VAPI.id]: {
@@ -178,7 +187,7 @@ class SquadReader {
     }
     if (target.kind === "agent" && (announcement || this.#carryOvers.get(target) !== carryOver)) {
       const config = {
-        destination: builder.destination(target.name, { type: "agent", live: target.id, carryOver }).id,
+        destination: addDestination(builder, target.name, { type: "agent", live: target.id, carryOver }).id,
         announcement: fixedLine(announcement),
       };
       first = builder.addImplied(`${from.id}-hand-off`, "transfer", `Hand off to ${target.name}`, config);
@@ -257,9 +266,9 @@ export function readSquad(squad: JsonObject, fileName: string): Result<Imported>
   // Vapi's own migration guide spells it both ways.
   let membersOverrides = squad.membersOverrides ?? squad.memberOverrides;
   for (const [name, initial] of Object.entries(objectOf(at(membersOverrides, "variableValues")))) {
-    const isPlain = typeof initial !== "object";
-    builder.declare(builder.variable(name), { input: true, ...(isPlain && { initial }) });
-    if (isPlain) membersOverrides = withValueAt(membersOverrides, ["variableValues", name], undefined);
+    builder.variables.declareInput(name, initial);
+    if (typeof initial !== "object")
+      membersOverrides = withValueAt(membersOverrides, ["variableValues", name], undefined);
   }
   if (Object.keys(objectOf(membersOverrides)).some((key) => key !== "variableValues"))
     builder.notes.add(
@@ -275,10 +284,8 @@ export function readSquad(squad: JsonObject, fileName: string): Result<Imported>
 export function addAssistant(project: Project, assistant: JsonObject): Result<Imported> {
   const builder = new ProjectBuilder(VAPI, project);
   const keys = [textOf(assistant.id), textOf(assistant.name)].filter(Boolean);
-  const standIns = keys.flatMap((key) =>
-    builder.steps.filter(
-      ({ origin }) => at(origin, "missing.type") === "assistant" && at(origin, "missing.id") === key,
-    ),
+  const standIns = keys.flatMap((id) =>
+    builder.steps.filter((step) => standsFor(step, { type: "assistant", id })),
   );
   const [step, ...others] = new Set(standIns);
   if (!step)
@@ -290,7 +297,7 @@ export function addAssistant(project: Project, assistant: JsonObject): Result<Im
   for (const { links } of builder.steps)
     for (const [exit, to] of Object.entries(links)) if (gone.has(to)) links[exit] = step.id;
 
-  const { member } = keptOn(step, VAPI.id);
+  const { member } = sourceInfo(step, VAPI);
   [step.links, step.origin] = [{}, undefined];
   const reader = new SquadReader(builder);
   reader.fill(step, { ...objectOf(member), assistant });

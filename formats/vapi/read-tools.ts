@@ -1,22 +1,22 @@
+import { addVendorOnlyParts } from "../toolkit/source-info.ts";
+import { addMissingTools } from "../toolkit/import/missing-parts.ts";
+import { addDestination, dialTarget, offerTransfer } from "../toolkit/import/destinations.ts";
 import type { Json, JsonObject } from "../../utils/json.ts";
 import type { Step } from "../../engine/document/project.ts";
 import { fixedLine, type ProjectBuilder } from "../toolkit/import/builder.ts";
-import { at, without } from "../toolkit/source-info.ts";
-import { clamp, numberOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
-import { AGENTIC_MODE, PLAIN_TOOLS } from "./dialect.ts";
+import { at, without, clamp, numberOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
+import { AGENTIC_MODE, PLAIN_TOOLS, VAPI } from "./dialect.ts";
 import { startMessage, systemPrompt, withoutStartMessage, withoutWords } from "./read-parts.ts";
-import { isRequestTool, readRequest } from "./read-request.ts";
+import { isRequestTool, readRequestTool } from "./read-request.ts";
 
 /** One destination of a transferCall tool. */
 export function readTransfer(builder: ProjectBuilder, id: string, given: JsonObject, tool: JsonObject): Step {
   const plan = objectOf(given.transferPlan);
   const written = textOf(plan.mode);
   const mode = written === AGENTIC_MODE ? "agentic" : written.startsWith("warm") ? "warm" : "cold";
-  const destination = builder.dialled(
-    textOf(given.name),
-    textOf(given.number ?? given.sipUri),
-    textOf(given.extension),
-  );
+  const address = textOf(given.number ?? given.sipUri);
+  const target = dialTarget(builder.template(address), textOf(given.extension));
+  const destination = addDestination(builder, textOf(given.name) || address, target);
   const assistant = objectOf(plan.transferAssistant);
   const config = {
     destination: destination.id,
@@ -86,11 +86,12 @@ export function readTools(
             : {};
       attach(kind, config, { origin: { vapi: withoutStartMessage(tool) } });
     } else if (isRequestTool(tool))
-      attach("use-tool", readRequest(builder, tool, server), { sayWhileRunning: said || undefined });
+      attach("use-tool", readRequestTool(builder, tool, server), { sayWhileRunning: said || undefined });
     else if (tool.type === "transferCall" && dialled.length > 0) {
       for (const given of dialled)
         destinations.push(
-          builder.offer(
+          offerTransfer(
+            builder,
             step,
             readTransfer(builder, builder.freshId(`${step.id}-transfer`), given, tool),
             builder.template(given.description),
@@ -116,9 +117,10 @@ export function noteToolsElsewhere(
   ids: readonly Json[],
 ): void {
   const names = tools.map((tool) => textOf(at(tool, "function.name") ?? tool.type));
-  builder.nameMissingTools(step, ids);
-  builder.keepOnlyForVendor(
+  addMissingTools(builder, step, ids);
+  addVendorOnlyParts(
     step,
+    VAPI,
     names.map((name) => `the tool ${name}`),
   );
   if (names.length > 0)

@@ -1,14 +1,13 @@
-import type { Json, JsonObject } from "../../utils/json.ts";
+import { addVendorOnlyParts } from "../toolkit/source-info.ts";
+import { type Json, type JsonObject, isSame } from "../../utils/json.ts";
 import type { Step } from "../../engine/document/project.ts";
 import { fail, type Result } from "../../utils/result.ts";
 import { ProjectBuilder, fixedLine, tooManySteps } from "../toolkit/import/builder.ts";
-import { at, without } from "../toolkit/source-info.ts";
+import { at, without, listOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
 import type { Imported } from "../format.ts";
-import { listOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
-import { isSame } from "../toolkit/round-trip.ts";
 import { SERVER_FIELDS, STEP_SETTINGS, VAPI } from "./dialect.ts";
 import { extracted, serverOf, startMessage } from "./read-parts.ts";
-import { isRequestTool, readRequest } from "./read-request.ts";
+import { isRequestTool, readRequestTool } from "./read-request.ts";
 import { noteToolsElsewhere, readTools, readTransfer } from "./read-tools.ts";
 
 const NODE_TYPES = [
@@ -59,8 +58,9 @@ function readConversation(
   const settings = Object.fromEntries(own.map((key) => [key, node[key]]));
   step.origin = { [VAPI.id]: { tools, toolIds: node.toolIds, settings } };
   noteToolsElsewhere(builder, step, tools, listOf(node.toolIds));
-  builder.keepOnlyForVendor(
+  addVendorOnlyParts(
     step,
+    VAPI,
     own.map((key) => `its own ${key}`),
   );
   if (own.length > 0)
@@ -84,7 +84,10 @@ function readNode(builder: ProjectBuilder, id: string, node: JsonObject, assista
     });
   if (tool.type === "endCall" || tool.type === "hangup") return builder.add(id, "end", name, { line });
   if (isRequestTool(tool))
-    return builder.add(id, "use-tool", name, { ...readRequest(builder, tool, serverOf(assistant)), line });
+    return builder.add(id, "use-tool", name, {
+      ...readRequestTool(builder, tool, serverOf(assistant)),
+      line,
+    });
   if (textOf(tool.type).startsWith("transfer") && destinations.length === 1)
     return readTransfer(builder, id, destinations[0] ?? {}, tool);
   if (tool.type === "transferCall" && destinations.length > 1) {

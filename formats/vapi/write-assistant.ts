@@ -1,4 +1,4 @@
-import { withValueAt, type JsonObject } from "../../utils/json.ts";
+import { type JsonObject, unlessEmpty, withValueAt } from "../../utils/json.ts";
 import type { Attachment, Step } from "../../engine/document/project.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
 import { agentForm } from "../../nodes/agent/form.ts";
@@ -6,10 +6,14 @@ import { extract } from "../../nodes/extract/kind.ts";
 import { extractionFieldsFrom } from "../../nodes/extract/fields.ts";
 import { say } from "../../nodes/say/kind.ts";
 import { toolName } from "../../nodes/use-tool/tool-name.ts";
-import { at, keptOn, over } from "../toolkit/source-info.ts";
-import { listOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
-import { carryOverOf, describeTool, lacksTool, toolsAt } from "../toolkit/export/losses.ts";
+import { sourceInfo } from "../toolkit/source-info.ts";
+import { withPassthrough } from "../toolkit/round-trip.ts";
+import { at, listOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
+import { lacksTool } from "../toolkit/export/losses.ts";
 import {
+  carryOverOf,
+  describeTool,
+  toolsAt,
   hangsUpSilently,
   onlyNext,
   spoken,
@@ -20,14 +24,14 @@ import { UniqueNames } from "../../utils/unique-names.ts";
 import { PLAIN_TOOLS, VAPI } from "./dialect.ts";
 import { inlineSteps, sayLine } from "./inline-steps.ts";
 import { requestTool } from "./write-request.ts";
-import { assistantWords, transferDestination, withMessage, type Writing } from "./write-tools.ts";
+import { assistantWords, transferDestination, withMessage, type VapiContext } from "./write-tools.ts";
 
 /** How a hand-off names a step that is an assistant, here or elsewhere. */
 export type AddressOf = (step: Step) => JsonObject | undefined;
 
 /** Turns one agent, and every step that it goes through, into one assistant. */
 export class AssistantWriter {
-  readonly #writing: Writing;
+  readonly #out: VapiContext;
   readonly #agent: Step | undefined;
   readonly #addressOf: AddressOf;
   readonly #tools = new Map<string, JsonObject>();
@@ -38,8 +42,8 @@ export class AssistantWriter {
   readonly #toolIds = new Set<string>();
   #keypad = false;
 
-  constructor(writing: Writing, agent: Step | undefined, addressOf: AddressOf) {
-    [this.#writing, this.#agent, this.#addressOf] = [writing, agent, addressOf];
+  constructor(out: VapiContext, agent: Step | undefined, addressOf: AddressOf) {
+    [this.#out, this.#agent, this.#addressOf] = [out, agent, addressOf];
   }
 
   /** A way that ends at another assistant, past at most an Extract and a fixed line, which the tool does itself. */
@@ -58,12 +62,12 @@ export class AssistantWriter {
   }
 
   #handOff(transition: Transition): string | undefined {
-    const { report, liquid } = this.#writing;
+    const { report, liquid } = this.#out;
     const found = this.#handOffBy(transition);
     if (!found) return undefined;
     const { last, extracts, says } = found;
     const target = last.to.step;
-    const { destination: kept, tool: keptTool, group } = keptOn(transition, VAPI.id);
+    const { destination: kept, tool: keptTool, group } = sourceInfo(transition, VAPI);
     const carryOver = target.kind === "agent" ? carryOverOf(last) : undefined;
     if (carryOver === "summary")
       report.approximated(target, "Vapi writes no summary, so it is given the conversation instead.");
@@ -80,11 +84,11 @@ export class AssistantWriter {
             : undefined;
     const properties = extractionFieldsFrom(readConfig(extract.form, extracts?.config ?? {}).variables).map(
       ({ name, type, description, choices }) => [
-        this.#writing.nameOf(name),
+        this.#out.variables.nameOf(name),
         { type: type === "text" ? "string" : type, description: liquid(description ?? ""), enum: choices },
       ],
     );
-    const destination = over(kept, {
+    const destination = withPassthrough(kept, {
       ...this.#addressOf(target),
       description: liquid(
         transition.type === "words" ? transition.text : `The steps of the call lead to ${target.name}`,
@@ -112,14 +116,14 @@ export class AssistantWriter {
 
   /** What an import kept of the agent's own transfer tool. */
   #transferTool(): JsonObject {
-    return keptOn(
+    return sourceInfo(
       this.#agent?.tools?.find(({ kind }) => kind === "transfer-tool"),
-      VAPI.id,
+      VAPI,
     );
   }
 
   #transfer(flat: FlatStep, when: string): string {
-    const destination = this.#transfers.get(flat.step) ?? transferDestination(this.#writing, flat, when);
+    const destination = this.#transfers.get(flat.step) ?? transferDestination(this.#out, flat, when);
     this.#transfers.set(flat.step, destination);
     return `call ${textOf(this.#transferTool().name) || "transferCall"} with ${textOf(destination.number ?? destination.sipUri)}`;
   }
@@ -133,7 +137,7 @@ export class AssistantWriter {
     if (step.kind !== "end") return this.#handOff(transition);
     const { line } = readConfig(say.form, step.config);
     this.#hangsUp = true;
-    this.#writing.report.add(
+    this.#out.report.add(
       step,
       spoken(line) ? "approximated" : "rewritten",
       `The prompt says when to call endCall${spoken(line) ? ", and the model may reword the last words" : ""}.`,
@@ -142,7 +146,7 @@ export class AssistantWriter {
   }
 
   #request(owner: Step, tool?: Attachment): string {
-    const written = requestTool(this.#writing, owner, tool);
+    const written = requestTool(this.#out, owner, tool);
     if (!written) return "";
     const key = JSON.stringify(written);
     const path = written.type === "function" ? "function.name" : "name";
@@ -152,7 +156,7 @@ export class AssistantWriter {
   }
 
   #attach(owner: Step, tool: Attachment): void {
-    const { ctx, report, liquid } = this.#writing;
+    const { report, liquid } = this.#out;
     const type = [...PLAIN_TOOLS].find(([, kind]) => kind === tool.kind)?.[0];
     if (owner.id !== this.#agent?.id)
       report.approximated(owner, "Its tools are offered at the agent's other steps too.");
@@ -165,7 +169,7 @@ export class AssistantWriter {
       this.#tools.set(
         type,
         withMessage(
-          keptOn(tool, VAPI.id),
+          sourceInfo(tool, VAPI),
           { type },
           liquid(mode === "fixed" && text ? textOf(text) : (tool.sayWhileRunning ?? "")),
         ),
@@ -183,17 +187,17 @@ export class AssistantWriter {
         owner,
         "The agent is told the time when it takes the call, with no tool to read it again.",
       );
-    else if (tool.kind !== "switch-language") lacksTool(ctx, report, owner, tool);
+    else if (tool.kind !== "switch-language") lacksTool(this.#out, owner, tool);
   }
 
   #taskFor(flat: FlatStep): string | undefined {
     const { step } = flat;
-    const kept = keptOn(step, VAPI.id);
+    const kept = sourceInfo(step, VAPI);
     for (const { owner, tool } of flat.listens ? toolsAt(flat) : []) this.#attach(owner, tool);
     for (const tool of objectsOf(kept.tools)) this.#tools.set(JSON.stringify(tool), tool);
     for (const id of listOf(kept.toolIds)) this.#toolIds.add(textOf(id));
     for (const key of Object.keys(objectOf(kept.settings)))
-      this.#writing.report.approximated(step, `An assistant has one ${key}, so this step's own is not used.`);
+      this.#out.report.approximated(step, `An assistant has one ${key}, so this step's own is not used.`);
     this.#keypad ||= step.kind === "keypad";
     if (step.kind === "transfer") return `Now ${this.#transfer(flat, "")}.`;
     return step.kind === "use-tool" ? this.#request(step) : undefined;
@@ -201,12 +205,11 @@ export class AssistantWriter {
 
   /** `first` is where the assistant begins: its Agent, or the steps that come before the first one. */
   write(first: FlatStep | undefined, closing: string): JsonObject {
-    const { ctx, report, liquid } = this.#writing;
+    const { report, liquid } = this.#out;
     const agent = this.#agent;
     const greeter = first?.step.kind === "agent" ? agent : undefined;
     const options = {
-      ctx,
-      report,
+      out: this.#out,
       actionFor: (_: FlatStep, transition: Transition) => this.#actionFor(transition),
       taskFor: (flat: FlatStep) => this.#taskFor(flat),
       isDescribed: (_: FlatStep, transition: Transition) =>
@@ -215,7 +218,7 @@ export class AssistantWriter {
     };
     const steps = inlineSteps(options, first ? [first] : [], greeter);
     const { greeting, languages, interruptible } = readConfig(agentForm, agent?.config ?? {});
-    const words = assistantWords(this.#writing, agent, greeter && greeting, [
+    const words = assistantWords(this.#out, agent, greeter && greeting, [
       ...[steps, ...this.#toolNotes].map(liquid),
       closing,
     ]);
@@ -245,10 +248,10 @@ export class AssistantWriter {
       );
     // Deepgram knows only a few regional codes.
     const language = languages.length > 1 ? "multi" : languages[0]?.language.split("-")[0];
-    return over(words, {
+    return withPassthrough(words, {
       model: {
-        tools: tools.length > 0 ? tools : undefined,
-        toolIds: this.#toolIds.size > 0 ? [...this.#toolIds] : undefined,
+        tools: unlessEmpty(tools),
+        toolIds: unlessEmpty([...this.#toolIds]),
       },
       transcriber: language
         ? { provider: at(words, "transcriber.provider") ?? "deepgram", language }

@@ -1,30 +1,26 @@
+import { type ExportContext } from "../toolkit/export/context.ts";
 import { templateVariables } from "../../expression-lang/index.ts";
 import type { JsonObject } from "../../utils/json.ts";
 import { findDestination } from "../../engine/document/lookup.ts";
 import type { Step } from "../../engine/document/project.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
 import type { Line } from "../../engine/kinds/field.ts";
-import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { cutText } from "../../utils/text.ts";
 import { agentForm } from "../../nodes/agent/form.ts";
 import { say } from "../../nodes/say/kind.ts";
 import { transferForm } from "../../nodes/transfer/form.ts";
-import { at, keptOn, over } from "../toolkit/source-info.ts";
-import { clamp, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
+import { sourceInfo } from "../toolkit/source-info.ts";
+import { withPassthrough } from "../toolkit/round-trip.ts";
+import { at, clamp, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
 import { flatten } from "../toolkit/export/flatten.ts";
-import { lacksTool, toolsAt } from "../toolkit/export/losses.ts";
-import { hangsUpSilently, spoken, type FlatStep } from "../toolkit/export/flat-flow.ts";
-import type { ExportReport } from "../toolkit/export/report.ts";
+import { lacksTool } from "../toolkit/export/losses.ts";
+import { toolsAt, hangsUpSilently, spoken, type FlatStep } from "../toolkit/export/flat-flow.ts";
 import { AGENTIC_MODE, LONGEST_NAME, VAPI } from "./dialect.ts";
 import { inlineSteps, sayLine } from "./inline-steps.ts";
 
-export interface Writing {
-  ctx: ProjectContext;
-  report: ExportReport;
+export interface VapiContext extends ExportContext {
   /** A template as Liquid. */
   liquid(text: string): string;
-  /** A variable as Vapi knows it. */
-  nameOf(variable: string): string;
 }
 
 const BRIEFING_ENDS = new Map([
@@ -35,7 +31,7 @@ const BRIEFING_ENDS = new Map([
 /** A tool with what it says as it starts, ahead of any messages that an import kept. */
 export function withMessage(kept: JsonObject, tool: JsonObject, content: string): JsonObject {
   const others = objectsOf(kept.messages).filter(({ type }) => !content || type !== "request-start");
-  return over(kept, {
+  return withPassthrough(kept, {
     ...tool,
     messages: content ? [{ type: "request-start", content, blocking: true }, ...others] : undefined,
   });
@@ -43,12 +39,12 @@ export function withMessage(kept: JsonObject, tool: JsonObject, content: string)
 
 /** The fields that an assistant and a transfer assistant share. `greeting` is absent where the prompt has it. */
 export function assistantWords(
-  { liquid, report }: Writing,
+  { liquid, report }: VapiContext,
   agent: Step | undefined,
   greeting: Line | undefined,
   more: readonly string[],
 ): JsonObject {
-  const kept = objectOf(keptOn(agent, VAPI.id).assistant);
+  const kept = objectOf(sourceInfo(agent, VAPI).assistant);
   const { prompt, voice } = readConfig(agentForm, agent?.config ?? {});
   const isFixed = greeting?.mode === "fixed" && spoken(greeting);
   const opening =
@@ -59,13 +55,13 @@ export function assistantWords(
   if (agent && voice && !at(kept, "voice.provider"))
     report.approximated(agent, "Its voice is left out, because Vapi needs the voice's provider too.");
   const content = [...[prompt, opening].map(liquid), ...more].filter(Boolean).join("\n\n");
-  const wasSilent = keptOn(agent, VAPI.id).id !== undefined && greeting !== undefined && !spoken(greeting);
+  const wasSilent = sourceInfo(agent, VAPI).id !== undefined && greeting !== undefined && !spoken(greeting);
   const mode = isFixed
     ? "assistant-speaks-first"
     : wasSilent
       ? undefined
       : "assistant-speaks-first-with-model-generated-message";
-  return over(kept, {
+  return withPassthrough(kept, {
     firstMessage: isFixed ? liquid(greeting.text) : undefined,
     firstMessageMode: mode,
     model: {
@@ -76,8 +72,8 @@ export function assistantWords(
   });
 }
 
-function transferAssistant(writing: Writing, transfer: Step, seconds: number): JsonObject {
-  const { ctx, report, liquid } = writing;
+function transferAssistant(out: VapiContext, transfer: Step, seconds: number): JsonObject {
+  const { ctx, report, liquid } = out;
   const { first, flatSteps, firstAgent } = flatten(ctx, report, { briefingOf: transfer, resumes: true });
   const actionFor = (_: FlatStep, { to: { step } }: { to: FlatStep }): string | undefined => {
     const tool = BRIEFING_ENDS.get(step.kind === "end" ? "cancel" : step.kind);
@@ -91,12 +87,12 @@ function transferAssistant(writing: Writing, transfer: Step, seconds: number): J
     return tool && `${line && `${line} Then `}call ${tool}`;
   };
   const steps = inlineSteps(
-    { ctx, report, actionFor, taskFor: () => undefined, isDescribed: () => false },
+    { out, actionFor, taskFor: () => undefined, isDescribed: () => false },
     first ? [first] : [],
     firstAgent,
   );
   for (const { owner, tool } of flatSteps.flatMap(toolsAt))
-    if (!BRIEFING_ENDS.has(tool.kind)) lacksTool(ctx, report, owner, tool);
+    if (!BRIEFING_ENDS.has(tool.kind)) lacksTool(out, owner, tool);
   const { greeting, prompt } = readConfig(agentForm, firstAgent?.config ?? {});
   const usual = prompt.trim()
     ? ""
@@ -110,7 +106,7 @@ function transferAssistant(writing: Writing, transfer: Step, seconds: number): J
     );
   const name = cutText(firstAgent?.name ?? "", LONGEST_NAME) || undefined;
   return {
-    ...assistantWords(writing, firstAgent, greeting, more),
+    ...assistantWords(out, firstAgent, greeting, more),
     name,
     maxDurationSeconds: clamp(seconds, 10, 43_200),
   };
@@ -118,14 +114,14 @@ function transferAssistant(writing: Writing, transfer: Step, seconds: number): J
 
 /** One destination of the transferCall tool. */
 export function transferDestination(
-  writing: Writing,
+  out: VapiContext,
   { step, transitions }: FlatStep,
   when: string,
 ): JsonObject {
-  const { ctx, report, liquid } = writing;
+  const { ctx, report, liquid } = out;
   const config = readConfig(transferForm, step.config);
   const destination = findDestination(ctx.project, config.destination);
-  const { destination: rest, mode: importedMode } = keptOn(step, VAPI.id);
+  const { destination: rest, mode: importedMode } = sourceInfo(step, VAPI);
   const kept = objectOf(importedMode === config.mode ? rest : { ...objectOf(rest), transferPlan: undefined });
   if (destination?.type === "model")
     report.unsupported(step, "Vapi's model picks among listed numbers, and supplies none.");
@@ -153,7 +149,7 @@ export function transferDestination(
     plan = {
       mode: AGENTIC_MODE,
       fallbackPlan,
-      transferAssistant: transferAssistant(writing, step, config.briefingSeconds),
+      transferAssistant: transferAssistant(out, step, config.briefingSeconds),
     };
     report.rewritten(
       step,
@@ -186,7 +182,7 @@ export function transferDestination(
   }
   const address = destination?.type === "model" ? "" : liquid(destination?.live ?? "");
   const isSip = /^sips?:/i.test(address);
-  return over(kept, {
+  return withPassthrough(kept, {
     type: isSip ? "sip" : "number",
     [isSip ? "sipUri" : "number"]: address,
     extension: isSip ? undefined : destination?.extension || undefined,

@@ -1,10 +1,10 @@
 import { IANAZone } from "luxon";
 import { isJsonObject, type Json, type JsonObject } from "../../../utils/json.ts";
-import type { Flow, LibraryItem, Settings, Step } from "../../../engine/document/project.ts";
-import { withKeptOnlyFor } from "../../format.ts";
+import type { Flow, Settings, Step } from "../../../engine/document/project.ts";
+import { addVendorOnlyParts } from "../../toolkit/source-info.ts";
 import { clamp, listOf, numberOf, objectOf, objectsOf, textOf } from "../../../utils/loose-json.ts";
 import type { FileInfo } from "../source-info.ts";
-import { DEFAULT_SECONDS, DEFAULT_ZONE } from "../dialect.ts";
+import { DEFAULT_SECONDS, DEFAULT_ZONE, RETELL } from "../dialect.ts";
 import type { RetellBody } from "../recognise.ts";
 import { readFlow } from "./flow.ts";
 import { readPrompts } from "./prompts.ts";
@@ -24,18 +24,13 @@ export function zoneOf({ timezone }: JsonObject): string {
   return IANAZone.isValidZone(textOf(timezone)) ? textOf(timezone) : DEFAULT_ZONE;
 }
 
-export function projectSettings(given: JsonObject, library: readonly LibraryItem[]): Partial<Settings> {
+export function projectSettings(given: JsonObject): Partial<Settings> {
   const remindAfterSeconds = secondsOf(given.reminder_trigger_ms, DEFAULT_SECONDS.reminder, 1, 7200);
   const reminders = clamp(Math.round(numberOf(given.reminder_max_count) ?? 1), 0, 100);
   const silence = secondsOf(given.end_call_after_silence_ms, DEFAULT_SECONDS.silence, 1, 86_400);
   return {
     timezone: zoneOf(given),
     longestCallSeconds: secondsOf(given.max_call_duration_ms, DEFAULT_SECONDS.call, 10, 86_400),
-    // Each of Retell's tools has its own timeout, which the project's must not cut short.
-    toolTimeoutSeconds: library.reduce(
-      (most, { config }) => Math.max(most, numberOf(config.timeoutSeconds) ?? 0),
-      15,
-    ),
     silence: {
       remindAfterSeconds,
       reminders,
@@ -104,7 +99,7 @@ export function readAgent(reader: RetellReader, flow: Flow, agent: Step, { type,
   addVoicemail(reader, agent);
   const holders = [body, ...objectsOf(body.nodes)];
   if (holders.every(({ knowledge_base_ids }) => listOf(knowledge_base_ids).length === 0)) return;
-  agent.origin = withKeptOnlyFor(agent.origin, "retell", ["its knowledge bases"]);
+  addVendorOnlyParts(agent, RETELL, ["its knowledge bases"]);
   reader.notes.add(
     "The file refers to knowledge bases in Retell. They are kept for the way back, and test calls do not use them. To use their documents here, put the text in a Knowledge base in the Library.",
   );

@@ -10,7 +10,7 @@ import {
 import type { Json, JsonObject } from "../../../utils/json.ts";
 import { listOf, objectOf, textOf } from "../../../utils/loose-json.ts";
 import { BARE_NAME, WRITTEN_OUT } from "../dialect.ts";
-import type { VariableReader } from "./variables.ts";
+import type { RetellVariableReader } from "./variables.ts";
 
 // Retell compares text, or numbers where both sides are numeric, and never fails. The casts say so.
 
@@ -31,7 +31,7 @@ function fieldsOf(equation: Json): JsonObject {
 }
 
 /** The pieces of one side, as literals and variables. */
-function piecesOf(written: string, variables: VariableReader): Expression[] {
+function piecesOf(written: string, variables: RetellVariableReader): Expression[] {
   return parseTemplate(variables.template(written)).map((part) =>
     part.type === "variable"
       ? build.variable(part.name)
@@ -66,7 +66,7 @@ function ordering(operator: ComparisonOperator, sides: readonly Expression[][]):
   );
 }
 
-function clause(equation: Json, variables: VariableReader, note: (text: string) => void): Expression {
+function clause(equation: Json, variables: RetellVariableReader, note: (text: string) => void): Expression {
   const fields = fieldsOf(equation);
   const operator = textOf(fields.operator);
   const [leftText, rightText] = [fields.left, fields.right].map((side) =>
@@ -82,7 +82,7 @@ function clause(equation: Json, variables: VariableReader, note: (text: string) 
     note(
       "Some equations put quotes around a value. They are compared without the quotes; Retell may keep them.",
     );
-  const left = isBareName ? [build.variable(variables.read(leftText))] : piecesOf(leftText, variables);
+  const left = isBareName ? [build.variable(variables.nameOf(leftText))] : piecesOf(leftText, variables);
 
   if (operator === "exists" || operator === "not_exist") {
     const [only] = left;
@@ -102,7 +102,7 @@ function clause(equation: Json, variables: VariableReader, note: (text: string) 
 
 export function ruleFromEquations(
   condition: JsonObject,
-  variables: VariableReader,
+  variables: RetellVariableReader,
   note: (text: string) => void,
 ): string {
   const clauses = listOf(condition.equations).map((equation) => print(clause(equation, variables, note)));

@@ -1,47 +1,29 @@
-import { CARD } from "../../../engine/diagram/card.ts";
-import { SPACING } from "../../../engine/diagram/placement.ts";
+import { RETELL } from "../dialect.ts";
+import { exportContext } from "../../toolkit/export/context.ts";
 import { allSteps } from "../../../engine/document/lookup.ts";
-import type { Flow, Position, Project } from "../../../engine/document/project.ts";
+import type { Flow, Project } from "../../../engine/document/project.ts";
 import { catalog } from "../../../nodes/index.ts";
-import { arrange } from "../../toolkit/import/layout.ts";
+import { placeNewSteps } from "../../toolkit/import/layout.ts";
 import type { Imported } from "../../format.ts";
-import { retellInfo, type RetellInfo } from "../source-info.ts";
+import { retellInfo } from "../source-info.ts";
 import { filesOf } from "../write/files.ts";
 import { RetellWriter } from "../write/writer.ts";
 import type { RetellReader } from "./reader.ts";
 
-const PITCH = CARD.width + SPACING.along;
-
-/** Places the new cards of a flow below any that it had. `lead` stand in a row before the step that they lead to. */
-function placeCards(
+/** `lead` are the steps that come before the file's first node, in a flow that is not one of the file's components. */
+function layOutFlow(
   reader: RetellReader,
   project: Project,
   flow: Flow,
+  agentId: string,
   lead: readonly string[],
-  owner: RetellInfo | undefined,
 ): void {
-  const { positions } = project.layout;
-  const earlier = flow.steps.flatMap(({ id }) =>
-    Object.hasOwn(positions, id) ? (positions[id] as Position) : [],
-  );
-  const steps = flow.steps.filter(({ id }) => !Object.hasOwn(positions, id));
-  if (steps.length === 0) return;
-  const leading = steps.filter(({ id }) => lead.includes(id));
-  const first = reader.positions.get(leading.at(-1)?.links.next ?? "");
-  if (first) {
-    const left = steps.reduce(
-      (least, { id }) => Math.min(least, reader.positions.get(id)?.x ?? least),
-      first.x,
-    );
-    const x = first.x - left < 3 * PITCH ? left : first.x;
-    for (const [index, { id }] of leading.entries())
-      reader.positions.set(id, { x: x - (leading.length - index) * PITCH, y: first.y });
-  }
-  const { positions: places, scale } = arrange({ project, catalog }, { ...flow, steps }, reader.positions);
-  const top = [...places.values()].reduce((least, { y }) => Math.min(least, y), Infinity);
-  const shift =
-    earlier.length > 0 ? earlier.reduce((most, { y }) => Math.max(most, y), -Infinity) + 600 - top : 0;
-  for (const [id, { x, y }] of places) positions[id] = { x, y: y + shift };
+  const info = retellInfo(flow);
+  const isComponent = info !== undefined && reader.originals.has(info);
+  const [start] = flow.steps;
+  const row = !isComponent ? lead : start && !reader.positions.has(start.id) ? [start.id] : [];
+  const { scale, shift } = placeNewSteps({ project, catalog }, flow, reader.positions, row);
+  const owner = isComponent ? info : retellInfo(flow.steps.find(({ id }) => id === agentId));
   if (owner && scale !== 1) owner.scale = scale;
   for (const note of reader.stickies.filter((sticky) => sticky.flow === flow.id))
     project.layout.notes.push({
@@ -51,29 +33,11 @@ function placeCards(
     });
 }
 
-/** The project with everything that was read, its cards placed, and each part's residue measured. */
-export function finish(
-  reader: RetellReader,
-  base: Project,
-  agentId: string,
-  lead: readonly string[],
-): Imported {
-  const project: Project = {
-    ...base,
-    flows: reader.flows,
-    destinations: reader.destinations,
-    library: reader.library,
-    variables: reader.variables.declarations(agentId, reader.settings.channel === "chat"),
-    layout: { ...base.layout, positions: { ...base.layout.positions }, notes: [...base.layout.notes] },
-  };
-  const known = new Set(base.flows.map(({ id }) => id));
-  for (const flow of project.flows) {
-    const owner = known.has(flow.id) ? flow.steps.find(({ id }) => id === agentId) : flow;
-    const [start] = flow.steps;
-    const row = known.has(flow.id) ? lead : start && !reader.positions.has(start.id) ? [start.id] : [];
-    placeCards(reader, project, flow, row, retellInfo(owner));
-  }
-  filesOf(new RetellWriter({ project, catalog }, "live", reader.originals));
+/** The project with its new cards placed, and each part's round-trip patch measured by exporting it once. */
+export function finish(reader: RetellReader, agentId: string, lead: readonly string[]): Imported {
+  const project = reader.build();
+  for (const flow of project.flows) layOutFlow(reader, project, flow, agentId, lead);
+  filesOf(new RetellWriter(exportContext({ project, catalog }, RETELL), reader.originals));
   for (const { conditions = [], anywhere } of allSteps(project)) {
     for (const condition of [...conditions, ...(anywhere?.goBack ?? [])]) {
       const info = retellInfo(condition);

@@ -3,7 +3,7 @@ import type { Flow, Step } from "../../../engine/document/project.ts";
 import { numberOf, objectOf, objectsOf, textOf } from "../../../utils/loose-json.ts";
 import type { RetellInfo } from "../source-info.ts";
 import { readLibrary } from "./library.ts";
-import { claimNodes, readPosition } from "./nodes.ts";
+import { claimNodes } from "./nodes.ts";
 import type { FlowScope, RetellReader } from "./reader.ts";
 
 function readStickies(reader: RetellReader, flow: Flow, holder: JsonObject, home: string): void {
@@ -42,14 +42,14 @@ export function claimComponent(
   const id = reader.ids.take(original || "component");
   const flow: Flow = { id, name: textOf(component.name), steps: [], origin: reader.origin(component, info) };
   if (original !== "" && original !== id) info.id = original;
-  reader.flows.push(flow);
+  reader.project.flows.push(flow);
   if (!reader.components.has(original)) reader.components.set(original, flow);
   const scope = reader.scope(flow, id, outer);
   const readNodes = claimNodes(reader, scope, component);
   const fill = (): void => {
     const start = reader.addStep(flow, { id: `${id}-start`, kind: "start", name: "Start" });
     flow.steps.unshift(flow.steps.pop() as Step);
-    readPosition(reader, start.id, component.begin_tag_display_position);
+    reader.place(start, component.begin_tag_display_position);
     // Retell passes straight through a component that has no start.
     start.links.next =
       scope.steps.get(textOf(component.start_node_id)) ??

@@ -1,8 +1,8 @@
+import { form } from "../../../nodes/api-tool/form.ts";
+import { onePerVariable, readPairs, readRequest, unreservedName } from "../../toolkit/import/library.ts";
 import { secretsIn } from "../../../expression-lang/index.ts";
 import type { Json, JsonObject } from "../../../utils/json.ts";
 import type { LibraryItem } from "../../../engine/document/project.ts";
-import { reservedToolNames } from "../../../engine/kinds/catalog.ts";
-import { catalog } from "../../../nodes/index.ts";
 import { argumentRows, type ArgumentRow } from "../../../nodes/use-tool/arguments.ts";
 import { toolName } from "../../../nodes/use-tool/tool-name.ts";
 import { objectOf, objectsOf, textOf } from "../../../utils/loose-json.ts";
@@ -10,24 +10,15 @@ import type { RetellInfo } from "../source-info.ts";
 import { CAL_TOOLS, DEFAULT_SECONDS } from "../dialect.ts";
 import { secondsOf, type FlowScope, type RetellReader } from "./reader.ts";
 
-const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"];
-const RESERVED = reservedToolNames(catalog);
-
-function pairsOf(reader: RetellReader, record: Json | undefined): JsonObject[] {
-  return Object.entries(objectOf(record))
-    .filter(([name]) => name.trim() !== "")
-    .map(([name, value]) => ({ name, value: reader.template(value) }));
-}
-
 export function responseFieldsOf(reader: RetellReader, part: JsonObject): JsonObject[] {
   const rows = Object.entries(objectOf(part.response_variables))
     .filter(([name]) => name.trim() !== "")
     .map(([name, path]) => ({
       path: textOf(path),
-      variable: reader.variables.set(name, "text"),
+      variable: reader.variables.assign(name, "text"),
       type: "text",
     }));
-  return [...new Map(rows.map((row) => [row.variable, row])).values()];
+  return onePerVariable(rows);
 }
 
 function addItem(
@@ -37,13 +28,12 @@ function addItem(
   config: JsonObject,
   origin: JsonObject,
 ): LibraryItem {
-  const given = textOf(part.name).trim() || "Tool";
-  const name = RESERVED.has(toolName(given)) ? `${given}_tool` : given;
+  const name = unreservedName(textOf(part.name).trim() || "Tool");
   const id = reader.ids.take(
     textOf(part.tool_id) || (kind === "mcp-server" && textOf(part.id)) || toolName(name),
   );
   const item = { id, kind, name, config, origin };
-  reader.library.push(item);
+  reader.project.library.push(item);
   return item;
 }
 
@@ -59,15 +49,18 @@ function withFixedValue(reader: RetellReader, row: ArgumentRow): JsonObject {
 function customConfig(reader: RetellReader, tool: JsonObject): JsonObject {
   const method = textOf(tool.method).toUpperCase();
   return {
-    method: METHODS.includes(method) ? method : "POST",
-    url: reader.template(tool.url),
-    query: pairsOf(reader, tool.query_params),
-    headers: pairsOf(reader, tool.headers),
+    ...readRequest(reader, {
+      description: tool.description,
+      method: form.method.options.find(({ value }) => value === method)?.value,
+      url: tool.url,
+      query: objectOf(tool.query_params),
+      headers: tool.headers,
+      timeoutSeconds: secondsOf(tool.timeout_ms, DEFAULT_SECONDS.request),
+    }),
     arguments: argumentRows(objectOf(tool.parameters))
       .filter(({ name }) => name !== "")
       .map((row) => withFixedValue(reader, row)),
     wrapIn: tool.args_at_root === true ? "" : "args",
-    timeoutSeconds: secondsOf(tool.timeout_ms, DEFAULT_SECONDS.request, 1, 600),
     responseFields: responseFieldsOf(reader, tool),
   };
 }
@@ -75,7 +68,12 @@ function customConfig(reader: RetellReader, tool: JsonObject): JsonObject {
 /** Retell's two Cal.com tools, as the requests to Cal.com's own API that they stand for. */
 function calConfig(reader: RetellReader, tool: JsonObject, url: string): JsonObject {
   const token = reader.template(tool.cal_api_key);
-  const request = { url, auth: token === "" ? "none" : "bearer", token };
+  const request = {
+    description: textOf(tool.description),
+    url,
+    auth: token === "" ? "none" : "bearer",
+    token,
+  };
   const asked = (name: string, description: string): JsonObject => ({ name, type: "string", description });
   const fixed = [
     { name: "eventTypeId", type: "integer", value: reader.template(tool.event_type_id) },
@@ -122,13 +120,7 @@ export function readRequestTool(
   if (calUrl) info.type = type;
   // The residue of a tool that stands in a node or state is its attachment's.
   const origin = info.role === "inline" ? { retell: info } : reader.origin(tool, info);
-  const item = addItem(
-    reader,
-    "api-tool",
-    tool,
-    { description: textOf(tool.description), ...config },
-    origin,
-  );
+  const item = addItem(reader, "api-tool", tool, config, origin);
   if (typeof tool.tool_id === "string" && tool.tool_id !== item.id) info.id = tool.tool_id;
   return item;
 }
@@ -154,8 +146,8 @@ export function readLibrary(reader: RetellReader, scope: FlowScope, holder: Json
   for (const server of objectsOf(holder.mcps)) {
     const config = {
       url: reader.template(server.url),
-      query: pairsOf(reader, server.query_params),
-      headers: pairsOf(reader, server.headers),
+      query: readPairs(reader, server.query_params),
+      headers: readPairs(reader, server.headers),
       tools: [],
     };
     const info: RetellInfo = { home: scope.home };

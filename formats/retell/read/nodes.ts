@@ -213,12 +213,6 @@ function readNode(reader: RetellReader, scope: FlowScope, step: Step, node: Json
   readAnywhere(reader, step, objectOf(node.global_node_setting), ids);
 }
 
-export function readPosition(reader: RetellReader, id: string, position: Json | undefined): void {
-  const [x, y] = [numberOf(objectOf(position).x), numberOf(objectOf(position).y)];
-  if (x !== undefined && y !== undefined)
-    reader.positions.set(id, { x: clamp(x, -1e7, 1e7), y: clamp(y, -1e7, 1e7) });
-}
-
 /** Gives each node its step, so that links can be followed in any order. The result fills the steps in. */
 export function claimNodes(reader: RetellReader, scope: FlowScope, holder: JsonObject): () => void {
   const claimed = objectsOf(holder.nodes).map((node, index) => {
@@ -231,7 +225,7 @@ export function claimNodes(reader: RetellReader, scope: FlowScope, holder: JsonO
       scope.steps.set(original, step.id);
       if (original !== step.id) info.id = original;
     }
-    readPosition(reader, step.id, node.display_position);
+    reader.place(step, node.display_position);
     return [step, node] as const;
   });
   return () => {

@@ -1,28 +1,19 @@
+import { RETELL } from "../dialect.ts";
+import { fixedLine, ProjectBuilder } from "../../toolkit/import/builder.ts";
 import type { Json, JsonObject } from "../../../utils/json.ts";
-import { allSteps } from "../../../engine/document/lookup.ts";
-import type {
-  Destination,
-  Flow,
-  LibraryItem,
-  Note,
-  Position,
-  Project,
-  Step,
-} from "../../../engine/document/project.ts";
+import type { Flow, LibraryItem, Note, Project, Step } from "../../../engine/document/project.ts";
 import type { Line } from "../../../engine/kinds/field.ts";
-import type { Missing } from "../../format.ts";
 import { clamp, numberOf, objectOf } from "../../../utils/loose-json.ts";
-import { UniqueNames } from "../../../utils/unique-names.ts";
 import type { RetellInfo } from "../source-info.ts";
-import { VariableReader } from "./variables.ts";
+import { RetellVariableReader } from "./variables.ts";
 
-export const NO_LINE: Line = { mode: "fixed", text: "" };
+export const NO_LINE: Line = fixedLine("");
 
 export function secondsOf(
   milliseconds: Json | undefined,
   unset: number,
-  least: number,
-  most: number,
+  least = -Infinity,
+  most = Infinity,
 ): number {
   return clamp((numberOf(milliseconds) ?? unset * 1000) / 1000, least, most);
 }
@@ -43,43 +34,23 @@ export interface FlowScope {
   outer?: FlowScope;
 }
 
-/** Gathers what one file adds to a project, with ids that clash with nothing already there. */
-export class RetellReader {
-  readonly flows: Flow[];
-  readonly destinations: Destination[];
-  readonly library: LibraryItem[];
+/** The project builder, with what is shared while one Retell file is read. */
+export class RetellReader extends ProjectBuilder {
+  override readonly variables: RetellVariableReader;
+  /** Canvas notes, in the file's coordinates. */
   readonly stickies: Note[] = [];
-  /** Where the file puts each card, in its own measure. */
-  readonly positions = new Map<string, Position>();
-  readonly notes = new Set<string>();
-  /** The part of the file that each mark is measured against. */
+  /** The part of the file that each round-trip patch will be measured against. */
   readonly originals = new Map<RetellInfo, JsonObject>();
   /** Our subflow for each component id. */
   readonly components = new Map<string, Flow>();
-  /** What has been made once and is used again, by a key that describes it. */
-  readonly made = new Map<string, string>();
-  readonly variables: VariableReader;
-  readonly stepIds: UniqueNames;
-  /** For flows, destinations, library items and notes. */
-  readonly ids: UniqueNames;
-  readonly destinationNames: UniqueNames;
   /** The agent's own settings. */
   readonly settings: JsonObject;
-  /** Set while a further agent is added: its steps are marked as its own. */
+  /** The Agent step that new steps belong to, while a further agent is added. */
   stepHome: string | undefined;
 
-  constructor(project: Project, file: Json, settings: JsonObject) {
-    const { flows, destinations, library, layout } = project;
-    this.flows = flows.map((flow) => ({ ...flow, steps: [...flow.steps] }));
-    this.destinations = [...destinations];
-    this.library = [...library];
-    this.variables = new VariableReader(project.variables, file);
-    this.stepIds = new UniqueNames(allSteps(project).map(({ id }) => id));
-    this.ids = new UniqueNames([...flows, ...destinations, ...library, ...layout.notes].map(({ id }) => id));
-    this.destinationNames = new UniqueNames(
-      destinations.map(({ name }) => name),
-      " ",
-    );
+  constructor(base: string | Project, file: Json, settings: JsonObject) {
+    super(RETELL, base);
+    this.variables = new RetellVariableReader(this.project.variables, file, settings.channel === "chat");
     this.settings = settings;
   }
 
@@ -94,25 +65,10 @@ export class RetellReader {
     return { retell: info };
   }
 
-  /** Adds a step that the file has no node for. */
-  addStep(
-    flow: Flow,
-    step: Partial<Step> & Pick<Step, "id" | "kind">,
-    info: RetellInfo = {},
-    missing?: Missing,
-  ): Step {
-    const id = this.stepIds.take(step.id);
-    const origin = {
-      retell: Object.assign(info, this.stepHome && { home: this.stepHome }),
-      ...(missing && { missing }),
-    };
-    const added = { name: "", config: {}, links: {}, ...step, id, origin };
-    flow.steps.push(added);
-    return added;
-  }
-
-  template(value: Json | undefined): string {
-    return this.variables.template(value);
+  addStep(flow: Flow, step: Partial<Step> & Pick<Step, "id" | "kind">, info: RetellInfo = {}): Step {
+    if (this.stepHome) info.home = this.stepHome;
+    const added = this.add(this.freshId(step.id), step.kind, step.name ?? "", step.config, info, flow);
+    return Object.assign(added, step.links && { links: step.links });
   }
 
   line(instruction: Json | undefined): Line {

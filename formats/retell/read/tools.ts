@@ -1,5 +1,5 @@
-import type { ValueType } from "../../../expression-lang/index.ts";
-import type { Json, JsonObject } from "../../../utils/json.ts";
+import { onePerVariable } from "../../toolkit/import/library.ts";
+import { type Json, type JsonObject, unlessEmpty } from "../../../utils/json.ts";
 import type { Attachment, Step } from "../../../engine/document/project.ts";
 import { toolName } from "../../../nodes/use-tool/tool-name.ts";
 import { listOf, objectOf, objectsOf, textOf } from "../../../utils/loose-json.ts";
@@ -7,7 +7,8 @@ import { UniqueNames } from "../../../utils/unique-names.ts";
 import { DEFAULT_SECONDS } from "../dialect.ts";
 import { findServer, findTool, readCode, readRequestTool, responseFieldsOf } from "./library.ts";
 import { secondsOf, type FlowScope, type RetellReader } from "./reader.ts";
-import { addDestination, readTransfer, swapTarget } from "./transfers.ts";
+import { readTransfer, swapTarget } from "./transfers.ts";
+import { addDestination } from "../../toolkit/import/destinations.ts";
 
 export const TEMPLATE_TEXT = "Ask the caller to send their details by text.";
 
@@ -16,17 +17,12 @@ export function extractionRows(reader: RetellReader, variables: readonly JsonObj
   const rows = variables
     .filter(({ name }) => textOf(name).trim() !== "")
     .map((given) => {
-      const isNumber = given.type === "number" || given.type === "integer";
-      const type: ValueType = isNumber ? "number" : given.type === "boolean" ? "boolean" : "text";
-      const choices = listOf(given.type === "enum" ? given.choices : given.enum).map(textOf);
-      return {
-        variable: reader.variables.set(textOf(given.name), type),
-        type,
-        description: reader.template(given.description),
-        ...(choices.length > 0 && { choices }),
-      };
+      const allowed = listOf(given.type === "enum" ? given.choices : given.enum).map(textOf);
+      const row = reader.variables.extractionRow(textOf(given.name), { ...given, enum: allowed });
+      reader.variables.assign(textOf(given.name), row.type);
+      return { ...row, choices: unlessEmpty(row.choices) };
     });
-  return [...new Map(rows.map((row) => [row.variable, row])).values()];
+  return onePerVariable(rows);
 }
 
 type Read = Pick<Attachment, "kind" | "config"> & { describesItself?: boolean };
@@ -63,7 +59,7 @@ function readTool(reader: RetellReader, scope: FlowScope, step: Step, tool: Json
     }
     case "agent_swap": {
       const target = { type: "agent", live: swapTarget(reader, textOf(tool.agent_id)) } as const;
-      return named("transfer-tool", { destinations: [addDestination(reader, name, target, false)] });
+      return named("transfer-tool", { destinations: [addDestination(reader, name, target).id] });
     }
     case "mcp": {
       const server = findServer(scope, tool, textOf(tool.name));
@@ -74,14 +70,10 @@ function readTool(reader: RetellReader, scope: FlowScope, step: Step, tool: Json
     }
     default: {
       // States repeat a tool word for word, and the library holds it once.
-      const key = `tool ${JSON.stringify(tool)}`;
-      const item =
-        reader.made.get(key) ??
-        (tool.type === "code" ? readCode(reader, tool) : readRequestTool(reader, tool, { role: "inline" }))
-          ?.id;
-      if (item === undefined) return undefined;
-      reader.made.set(key, item);
-      return { kind: "use-tool", config: { item }, describesItself: true };
+      const item = reader.once(["tool", tool], () =>
+        tool.type === "code" ? readCode(reader, tool) : readRequestTool(reader, tool, { role: "inline" }),
+      );
+      return item && { kind: "use-tool", config: { item: item.id }, describesItself: true };
     }
   }
 }

@@ -1,28 +1,16 @@
-import { hasPlaceholder } from "../../../expression-lang/index.ts";
+import { addDestination, dialTarget, type Target } from "../../toolkit/import/destinations.ts";
 import { isE164, isSipAddress } from "../../../engine/checks/address.ts";
 import type { Json, JsonObject } from "../../../utils/json.ts";
-import { DESTINATION_LIMITS } from "../../../engine/document/limits.ts";
-import type { Destination, Flow, Step } from "../../../engine/document/project.ts";
+import type { Flow, Step } from "../../../engine/document/project.ts";
 import type { Line } from "../../../engine/kinds/field.ts";
 import type { Missing } from "../../format.ts";
 import { objectOf, textOf } from "../../../utils/loose-json.ts";
 import { DEFAULT_SECONDS } from "../dialect.ts";
 import { NO_LINE, secondsOf, type FlowScope, type RetellReader } from "./reader.ts";
 
-type Target = Pick<Destination, "type" | "live" | "extension">;
-
-/** `shared` lets steps that dial the same number use one destination. */
-export function addDestination(reader: RetellReader, name: string, target: Target, shared: boolean): string {
-  const key = `destination ${JSON.stringify(target)}`;
-  const known = shared ? reader.made.get(key) : undefined;
-  if (known) return known;
-  const id = reader.ids.take("destination");
-  const unique = reader.destinationNames.take(
-    name.trim().slice(0, DESTINATION_LIMITS.name - 6) || "Destination",
-  );
-  reader.destinations.push({ id, name: unique, whenToUse: "", test: "", ...target });
-  if (shared) reader.made.set(key, id);
-  return id;
+/** Steps that dial the same target share one destination. Tools do not, as each has an exit for its own. */
+export function sharedDestination(reader: RetellReader, name: string, target: Target): string {
+  return reader.once(["destination", target], () => addDestination(reader, name, target).id);
 }
 
 function targetOf(reader: RetellReader, part: JsonObject): Target {
@@ -30,13 +18,10 @@ function targetOf(reader: RetellReader, part: JsonObject): Target {
   if (given.type === "inferred") return { type: "model", live: reader.template(given.prompt) };
   const extension = reader.template(given.extension);
   const live = reader.template(given.number).trim();
-  const bare = live.replace(/[\s().-]/g, "");
-  const more = extension === "" ? {} : { extension };
-  if (hasPlaceholder(live)) return { type: "variable", live, ...more };
-  if (isSipAddress(live)) return { type: "sip", live, ...more };
-  if (isE164(bare)) return { type: "phone", live: bare, ...more };
+  const target = dialTarget(live, extension);
+  if (target.type === "variable" || isSipAddress(live) || isE164(target.live)) return target;
   // A private network's number is right for Retell, and dialled here only if the project allows it.
-  return { type: part.ignore_e164_validation === true ? "variable" : "phone", live, ...more };
+  return { ...target, type: part.ignore_e164_validation === true ? "variable" : "phone", live };
 }
 
 function handOffLine(reader: RetellReader, option: Json | undefined): Line {
@@ -63,8 +48,8 @@ function placeholderAgent(
     flow,
     { id: "other-agent", kind: "agent", name, config },
     { role: "placeholder", id: missing.id },
-    missing,
   );
+  agent.origin = { ...agent.origin, missing };
   const standIn = reader.addStep(
     flow,
     {
@@ -101,13 +86,11 @@ export const TAKES_THE_CALL = { id: "connected", label: "Takes the call", leads:
 
 /** The Agent step for the target of an agent swap tool. */
 export function swapTarget(reader: RetellReader, id: string): string {
-  const known = reader.made.get(`agent ${id}`);
-  if (known) return known;
-  const [agent] = placeholderAgent(reader, reader.flows[0] as Flow, missingAgent("agent", id), [
-    TAKES_THE_CALL,
-  ]);
-  reader.made.set(`agent ${id}`, agent.id);
-  return agent.id;
+  const [main] = reader.project.flows as [Flow];
+  return reader.once(
+    ["agent", id],
+    () => placeholderAgent(reader, main, missingAgent("agent", id), [TAKES_THE_CALL])[0].id,
+  );
 }
 
 /** A Transfer's settings from a transfer node or a transfer tool. */
@@ -119,8 +102,9 @@ export function readTransfer(
 ): Pick<Step, "config" | "links"> {
   const option = objectOf(part.transfer_option);
   const ring = option.transfer_ring_duration_ms ?? reader.settings.ring_duration_ms;
+  const [name, target] = [textOf(part.name), targetOf(reader, part)];
   const config = {
-    destination: addDestination(reader, textOf(part.name), targetOf(reader, part), !isTool),
+    destination: isTool ? addDestination(reader, name, target).id : sharedDestination(reader, name, target),
     announcement: reader.lineWhileRunning(part),
     ringSeconds: secondsOf(ring, DEFAULT_SECONDS.ring, 5, 300),
   };

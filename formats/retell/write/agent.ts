@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from "../../../utils/json.ts";
+import { type Json, type JsonObject, defined } from "../../../utils/json.ts";
 import type { Step } from "../../../engine/document/project.ts";
 import { readConfig } from "../../../engine/kinds/config.ts";
 import { agentOf } from "../../../engine/kinds/traits.ts";
@@ -14,7 +14,7 @@ import { analysisData, withPause } from "./instead-of-tools.ts";
 import { localeOf } from "./languages.ts";
 import { fitsPrompts, promptFields } from "./prompts.ts";
 import type { Region } from "./regions.ts";
-import { defined, milliseconds, type RetellWriter } from "./writer.ts";
+import { milliseconds, type RetellWriter } from "./writer.ts";
 
 const DEFAULT_VOICE = "retell-Cimo";
 const DEFAULT_MODEL = { type: "cascading", model: "gpt-4.1" };
@@ -26,9 +26,8 @@ function promptOf(writer: RetellWriter, { agent, steps }: Region, config: AgentC
   for (const step of config.isTransferAgent ? steps : []) {
     const read = usagesOf(writer.ctx.catalog, step).flatMap(variablesReadBy);
     for (const name of BRIEFING_VARIABLES.filter((variable) => read.includes(variable)))
-      writer.note(
+      writer.report.approximated(
         step,
-        "approximated",
         `Retell does not say that a transfer agent is given ${name}, so it may be empty.`,
       );
   }
@@ -48,12 +47,12 @@ function languageOf(
   const locales = languages.flatMap(({ language, voice }) => {
     if (!agent || language.trim() === "") return [];
     const locale = localeOf(language) ?? (isImported(agent) ? language : undefined);
-    if (!locale) writer.note(agent, "unsupported", `Retell does not list the language ${language}.`);
-    if (voice !== "") writer.note(agent, "approximated", "Retell speaks every language in one voice.");
+    if (!locale) writer.report.unsupported(agent, `Retell does not list the language ${language}.`);
+    if (voice !== "") writer.report.approximated(agent, "Retell speaks every language in one voice.");
     return locale ?? [];
   });
   if (agent && anyLanguage && !isImported(agent))
-    writer.note(agent, "approximated", "Retell's multilingual setting covers ten languages, not any.");
+    writer.report.approximated(agent, "Retell's multilingual setting covers ten languages, not any.");
   return anyLanguage ? "multi" : locales.length > 1 ? [...new Set(locales)] : (locales[0] ?? "en-US");
 }
 
@@ -78,9 +77,8 @@ function agentSettings(writer: RetellWriter, region: Region, config: AgentConfig
   const longest = clamp(settings.longestCallSeconds, 60, 7200);
   if (agent && !isImported(agent)) {
     if (longest !== settings.longestCallSeconds)
-      writer.note(agent, "approximated", "Retell's longest call is from 1 minute to 2 hours.");
-    if (config.realtime)
-      writer.note(agent, "approximated", "A Retell flow does not run on a realtime model.");
+      writer.report.approximated(agent, "Retell's longest call is from 1 minute to 2 hours.");
+    if (config.realtime) writer.report.approximated(agent, "A Retell flow does not run on a realtime model.");
     if (config.voice !== "")
       writer.instructions.add(`Check that Retell has a voice with the id ${config.voice}, or pick another.`);
   }
@@ -115,9 +113,8 @@ export function agentFile(writer: RetellWriter, region: Region): Json {
   const asPrompts = agent && file?.type === "llm" && fitsPrompts(writer, region);
   const keepsForm = asPrompts || file?.type === "flow";
   if (agent && file?.type === "llm" && !asPrompts)
-    writer.note(
+    writer.report.approximated(
       agent,
-      "approximated",
       "Retell's prompt agents cannot hold these steps, so it is now a conversation flow, on the default model.",
     );
 
@@ -133,7 +130,7 @@ export function agentFile(writer: RetellWriter, region: Region): Json {
     default_dynamic_variables: writer.variables.defaults(agent?.id, channelOf(config)),
   };
   const isTransfer = config.isTransferAgent || undefined;
-  const body = writer.keep(
+  const body = writer.restore(
     keepsForm ? file?.body : undefined,
     asPrompts
       ? {
@@ -161,5 +158,5 @@ export function agentFile(writer: RetellWriter, region: Region): Json {
     ...(settingsKey ? { [settingsKey]: settings } : settings),
     [keepsForm ? key : "conversationFlow"]: body,
   };
-  return inList(file, writer.keep(file?.wrapper, envelope));
+  return inList(file, writer.restore(file?.wrapper, envelope));
 }

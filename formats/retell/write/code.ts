@@ -9,7 +9,7 @@ import {
 } from "../../../expression-lang/index.ts";
 import type { JsonObject } from "../../../utils/json.ts";
 import { withFunctions } from "./code-library.ts";
-import type { VariableWriter } from "./variables.ts";
+import type { RetellVariableWriter } from "./variables.ts";
 
 // Formulas as JavaScript. Whatever a user wrote reaches the code only as a JSON literal.
 
@@ -57,10 +57,10 @@ class Generator {
   readonly staged = new Map<string, string>();
   readonly outputs: [variable: string, code: string][] = [];
   mayFail = false;
-  readonly #variables: VariableWriter;
+  readonly #variables: RetellVariableWriter;
   #answerType: ValueType = "text";
 
-  constructor(variables: VariableWriter) {
+  constructor(variables: RetellVariableWriter) {
     this.#variables = variables;
   }
 
@@ -185,7 +185,7 @@ class Generator {
 export function updateCode(
   updates: readonly { variable: string; value: string }[],
   failed: string,
-  variables: VariableWriter,
+  variables: RetellVariableWriter,
 ): Generated {
   const generator = new Generator(variables);
   const lines = updates.map(({ variable, value }, index) => {
@@ -218,7 +218,7 @@ export function updateCode(
 /** Sets each rule's variable to "true" or "false". A rule that cannot be worked out is false. */
 export function rulesCode(
   rules: readonly { variable: string; source: string }[],
-  variables: VariableWriter,
+  variables: RetellVariableWriter,
 ): Generated {
   const generator = new Generator(variables);
   for (const { variable, source } of rules) {

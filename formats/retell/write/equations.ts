@@ -9,7 +9,7 @@ import {
 } from "../../../expression-lang/index.ts";
 import type { JsonObject } from "../../../utils/json.ts";
 import { BARE_NAME } from "../dialect.ts";
-import type { VariableWriter } from "./variables.ts";
+import type { RetellVariableWriter } from "./variables.ts";
 
 // A rule as Retell's flat list of comparisons, where that list gives the same answer for every value.
 
@@ -45,9 +45,9 @@ function argumentOf(part: Expression, name: string): Expression | undefined {
 }
 
 class EquationWriter {
-  readonly #variables: VariableWriter;
+  readonly #variables: RetellVariableWriter;
 
-  constructor(variables: VariableWriter) {
+  constructor(variables: RetellVariableWriter) {
     this.#variables = variables;
   }
 
@@ -165,7 +165,7 @@ class EquationWriter {
   }
 }
 
-export function equationCondition(source: string, variables: VariableWriter): JsonObject | undefined {
+export function equationCondition(source: string, variables: RetellVariableWriter): JsonObject | undefined {
   const { tree, problems } = parse(source);
   if (problems.length > 0) return undefined;
   const writer = new EquationWriter(variables);

@@ -1,8 +1,7 @@
-import type { Json } from "../../../utils/json.ts";
+import { type Json, isSame } from "../../../utils/json.ts";
 import { mainFlow } from "../../../engine/document/lookup.ts";
 import type { Flow, Step } from "../../../engine/document/project.ts";
 import { textOf } from "../../../utils/loose-json.ts";
-import { isSame } from "../../toolkit/round-trip.ts";
 import { isImported, retellInfo } from "../source-info.ts";
 import { agentFile, inList } from "./agent.ts";
 import { componentOf } from "./flow.ts";
@@ -33,9 +32,8 @@ function withoutTwins(writer: RetellWriter, files: readonly RetellFile[]): Retel
     if (id !== undefined && !first) firsts.set(id, file);
     if (!agent || !first) return true;
     if (isSame(first.value, value)) return false;
-    writer.note(
+    writer.report.unsupported(
       agent,
-      "unsupported",
       `It is one agent in Retell, ${id}, and its cards in two flows now differ. Make the same edits to both.`,
     );
     return true;

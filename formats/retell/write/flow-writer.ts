@@ -1,10 +1,10 @@
-import type { JsonObject } from "../../../utils/json.ts";
+import { type JsonObject, defined } from "../../../utils/json.ts";
 import { linkedStep, positionOf } from "../../../engine/document/lookup.ts";
 import type { LibraryItem, Step } from "../../../engine/document/project.ts";
 import { conversationOf } from "../../../engine/kinds/traits.ts";
 import { objectOf, textOf } from "../../../utils/loose-json.ts";
 import { isImported, isPlaceholder, retellInfo } from "../source-info.ts";
-import { defined, type RetellWriter } from "./writer.ts";
+import type { RetellWriter } from "./writer.ts";
 
 /** The room that each further node of a step takes on Retell's canvas. */
 const STACKED = { x: 60, y: 140 };
@@ -138,7 +138,7 @@ export class FlowWriter {
     if (other || step.anywhere || (!listener && this.isComponent)) {
       const where = listener ? `always returns to ${this.writer.nameOf(listener)}` : "has nowhere to go";
       const note = `Retell cannot return to whichever step last listened, so a failure ${where}. Link the failure's exit.`;
-      this.writer.note(step, "approximated", note);
+      this.writer.report.approximated(step, note);
     }
     if (listener) return this.resume(listener);
     return step.anywhere || this.isComponent ? undefined : this.add(step, "failed", { type: "end" });

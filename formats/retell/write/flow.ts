@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from "../../../utils/json.ts";
+import { type Json, type JsonObject, defined, unlessEmpty } from "../../../utils/json.ts";
 import { flowOfStep, mainFlow } from "../../../engine/document/lookup.ts";
 import type { Flow, LibraryItem, Step } from "../../../engine/document/project.ts";
 import { startOf } from "../../../engine/kinds/traits.ts";
@@ -11,7 +11,7 @@ import { isOriginal, FlowWriter } from "./flow-writer.ts";
 import { nodeFields } from "./steps.ts";
 import { talkNode } from "./talk.ts";
 import { worksAsTool } from "./transfers.ts";
-import { defined, unlessEmpty, type RetellWriter } from "./writer.ts";
+import type { RetellWriter } from "./writer.ts";
 
 function nodesOfStep(flowWriter: FlowWriter, step: Step): JsonObject[] {
   const { writer } = flowWriter;
@@ -26,7 +26,7 @@ function nodesOfStep(flowWriter: FlowWriter, step: Step): JsonObject[] {
   };
   // A state of a multi-prompt agent has a residue too, but not a node's.
   const info = retellInfo(step)?.of === undefined ? undefined : retellInfo(step);
-  let kept = writer.keep(info, node, !isOriginal(step));
+  let kept = writer.restore(info, node, !isOriginal(step));
   // An always edge from the file would overrule the new links.
   if (info?.wiring !== undefined && info.wiring !== wiringOf(step))
     kept = defined({ ...kept, always_edge: fields.always_edge, else_edge: fields.else_edge });
@@ -108,7 +108,7 @@ function canvas(
         (retellInfo(note) ? retellInfo(note)?.home === flowWriter.home : first?.kind === "start"),
     )
     .map(({ id, text, width, height, ...note }) =>
-      writer.keep(retellInfo(note), {
+      writer.restore(retellInfo(note), {
         id,
         content: text,
         display_position: flowWriter.point(note),
@@ -131,7 +131,7 @@ function canvas(
 export function componentOf(writer: RetellWriter, flow: Flow, agent: Step | undefined): JsonObject {
   const steps = writer.regions.stepsOf(flow);
   const info = retellInfo(flow);
-  return writer.keep(info, {
+  return writer.restore(info, {
     conversation_flow_component_id: info?.id ?? flow.id,
     name: flow.name,
     ...canvas(new FlowWriter(writer, agent, steps, flow), flow, steps, startOf(writer.ctx, flow)),

@@ -1,13 +1,13 @@
-import type { JsonObject } from "../../../utils/json.ts";
+import { type JsonObject, unlessEmpty } from "../../../utils/json.ts";
 import { findLibraryItem } from "../../../engine/document/lookup.ts";
 import type { LibraryItem, Step } from "../../../engine/document/project.ts";
 import { readConfig } from "../../../engine/kinds/config.ts";
 import { skill } from "../../../nodes/skill/kind.ts";
 import { toolName } from "../../../nodes/use-tool/tool-name.ts";
 import { textOf } from "../../../utils/loose-json.ts";
-import { describeTool } from "../../toolkit/export/losses.ts";
-import { readsVariables } from "../../toolkit/export/request.ts";
-import { unlessEmpty, type RetellWriter } from "./writer.ts";
+import { describeTool } from "../../toolkit/export/flat-flow.ts";
+import { variablesInJson } from "../../toolkit/export/variables.ts";
+import type { RetellWriter } from "./writer.ts";
 
 // Tools that Retell has as a prompt or as a setting.
 
@@ -35,11 +35,10 @@ export function analysisData(
       if (kind !== "use-tool" || off || !runsOnlyAfterCall(item)) continue;
       const { instructions, responseFields } = readConfig(skill.form, item.config);
       fields.set(item, { type: "string", name: toolName(item.name), description: writer.text(instructions) });
-      writer.note(step, "rewritten", `${item.name} is a field of Retell's post-call analysis.`);
-      if (step.kind !== "agent" || responseFields.length > 0 || readsVariables(instructions))
-        writer.note(
+      writer.report.rewritten(step, `${item.name} is a field of Retell's post-call analysis.`);
+      if (step.kind !== "agent" || responseFields.length > 0 || variablesInJson(instructions).length > 0)
+        writer.report.approximated(
           step,
-          "approximated",
           `${item.name} runs after every call there, gives one text, and may not be told the variables.`,
         );
     }

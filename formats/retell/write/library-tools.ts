@@ -9,7 +9,7 @@ import { toolName } from "../../../nodes/use-tool/tool-name.ts";
 import { textOf } from "../../../utils/loose-json.ts";
 import { retellInfo } from "../source-info.ts";
 import { runsOnlyAfterCall } from "./instead-of-tools.ts";
-import { itemId, requestOf, responseVariables } from "./requests.ts";
+import { itemId, requestTool, responseVariables } from "./requests.ts";
 import type { FlowWriter } from "./flow-writer.ts";
 import { whatsAppCode } from "./whatsapp.ts";
 import { milliseconds, type RetellWriter } from "./writer.ts";
@@ -22,19 +22,17 @@ export interface Toolbox {
   edges: JsonObject[];
 }
 
-export function noteUnknownItem(writer: RetellWriter, step: Step, item: LibraryItem | undefined): void {
+export function reportUnknownItem(writer: RetellWriter, step: Step, item: LibraryItem | undefined): void {
   const label = writer.ctx.catalog.libraryKinds.get(item?.kind ?? "")?.label ?? "tool";
-  writer.note(
+  writer.report.unsupported(
     step,
-    "unsupported",
     `Retell cannot run the ${label} ${item?.name ?? "that it uses"}. Use an API tool instead.`,
   );
 }
 
-export function noteKnowledge(writer: RetellWriter, step: Step, { name }: LibraryItem): void {
-  writer.note(
+export function reportKnowledge(writer: RetellWriter, step: Step, { name }: LibraryItem): void {
+  writer.report.approximated(
     step,
-    "approximated",
     `The documents of ${name} are not in the file, and Retell searches them at every turn.`,
   );
   writer.instructions.add(
@@ -42,11 +40,11 @@ export function noteKnowledge(writer: RetellWriter, step: Step, { name }: Librar
   );
 }
 
-export function noteUse(writer: RetellWriter, step: Step, item: LibraryItem, use: UseConfig): void {
+export function reportUse(writer: RetellWriter, step: Step, item: LibraryItem, use: UseConfig): void {
   if (use.failureTo !== "")
-    writer.note(step, "approximated", `Retell does not put the reason for a failure in ${use.failureTo}.`);
+    writer.report.approximated(step, `Retell does not put the reason for a failure in ${use.failureTo}.`);
   if (item.kind === "mcp-server" && use.arguments.length > 0)
-    writer.note(step, "approximated", "Retell's model supplies every argument of an MCP tool.");
+    writer.report.approximated(step, "Retell's model supplies every argument of an MCP tool.");
 }
 
 export function codeFields(writer: RetellWriter, step: Step, item: LibraryItem, use: UseConfig): JsonObject {
@@ -56,9 +54,8 @@ export function codeFields(writer: RetellWriter, step: Step, item: LibraryItem, 
   }
   const config = readConfig(javascriptCode.form, item.config);
   if (config.arguments.length > 0)
-    writer.note(
+    writer.report.unsupported(
       step,
-      "unsupported",
       `Retell's code takes no arguments. Make ${item.name} read variables from dv instead.`,
     );
   return {
@@ -79,11 +76,11 @@ export function libraryTools(
   const { writer } = flowWriter;
   const use = readConfig(useForm, attachment.config);
   const item = findLibraryItem(writer.project, use.item);
-  if (item) noteUse(writer, holder, item, use);
+  if (item) reportUse(writer, holder, item, use);
   switch (item?.kind) {
     case "api-tool": {
-      const { tool, early, notes } = requestOf(writer, item, use);
-      for (const [fidelity, note] of notes) writer.note(holder, fidelity, `${item.name}: ${note}`);
+      const { tool, early, notes } = requestTool(writer, item, use);
+      for (const [fidelity, note] of notes) writer.report.add(holder, fidelity, `${item.name}: ${note}`);
       const isPlain = use.arguments.length + use.responseFields.length + early.length === 0;
       const { description, whenToUse, sayWhileRunning } = attachment;
       if (
@@ -98,7 +95,7 @@ export function libraryTools(
         box.ids.push(itemId(item));
         return [];
       }
-      const kept = writer.keep({ residue: retellInfo(item)?.residue }, tool);
+      const kept = writer.restore({ residue: retellInfo(item)?.residue }, tool);
       if (early.length === 0) return [kept];
       const name = toolName(`prepare_${textOf(tool.name)}`);
       const prepare = {
@@ -136,10 +133,10 @@ export function libraryTools(
       }));
     }
     case "knowledge-base":
-      noteKnowledge(writer, holder, item);
+      reportKnowledge(writer, holder, item);
       return [];
     default:
-      if (!runsOnlyAfterCall(item)) noteUnknownItem(writer, holder, item);
+      if (!runsOnlyAfterCall(item)) reportUnknownItem(writer, holder, item);
       return [];
   }
 }

@@ -9,7 +9,7 @@ import { sendText } from "../../../nodes/send-text/kind.ts";
 import { sendTones } from "../../../nodes/send-tones/kind.ts";
 import { routing } from "./routing.ts";
 import { inWords, type FlowWriter } from "./flow-writer.ts";
-import { noteRecipient } from "./tools.ts";
+import { reportRecipient } from "./tools.ts";
 import { milliseconds } from "./writer.ts";
 
 export function keypadNode(flowWriter: FlowWriter, step: Step): JsonObject {
@@ -18,7 +18,7 @@ export function keypadNode(flowWriter: FlowWriter, step: Step): JsonObject {
   const length = lengthWords(config);
   const note =
     "Retell has no keypad step: its model judges the entry and counts the tries, and silence ends the call.";
-  writer.note(step, "approximated", note);
+  writer.report.approximated(step, note);
   const description = `The ${length} that the caller has just typed, with any leading zeros`;
   const keep = flowWriter.add(step, "digits", {
     type: "extract_dynamic_variables",
@@ -41,7 +41,7 @@ export function keypadNode(flowWriter: FlowWriter, step: Step): JsonObject {
 export function openingHoursNode(flowWriter: FlowWriter, step: Step): JsonObject {
   const { writer } = flowWriter;
   const schedule = readConfig(scheduleForm, step.config);
-  writer.note(step, "approximated", "Retell has no opening hours, so its model compares the time with them.");
+  writer.report.approximated(step, "Retell has no opening hours, so its model compares the time with them.");
   const now = `It is now {{current_time_${schedule.timezone.trim() || writer.project.settings.timezone}}}.`;
   const days = schedule.holidays
     .map(({ date, everyYear }) => (everyYear ? `${date.slice(5)} (month-day) of any year` : date))
@@ -68,15 +68,13 @@ export function openingHoursNode(flowWriter: FlowWriter, step: Step): JsonObject
 /** The agent's own voicemail setting does the work. */
 export function voicemailNode(flowWriter: FlowWriter, step: Step): JsonObject {
   const { writer } = flowWriter;
-  writer.note(
+  writer.report.rewritten(
     step,
-    "rewritten",
     "It is the agent's voicemail setting, which Retell applies from the start of the call.",
   );
   if (linkedStep(writer.project, step, "voicemail"))
-    writer.note(
+    writer.report.approximated(
       step,
-      "approximated",
       "Retell hangs up after voicemail, so the steps that follow it never run.",
     );
   return { type: "branch", else_edge: flowWriter.elseEdge(step, flowWriter.target(step, "person")) };
@@ -84,7 +82,7 @@ export function voicemailNode(flowWriter: FlowWriter, step: Step): JsonObject {
 
 export function smsNode(flowWriter: FlowWriter, step: Step): JsonObject {
   const { message, to } = readConfig(sendText.form, step.config);
-  noteRecipient(flowWriter.writer, step, to);
+  reportRecipient(flowWriter.writer, step, to);
   return {
     type: "sms",
     instruction: flowWriter.writer.instruction(message),
@@ -102,13 +100,12 @@ export function pressDigitNode(flowWriter: FlowWriter, step: Step): JsonObject {
   const { writer } = flowWriter;
   const { source, digits, instruction, delaySeconds } = readConfig(sendTones.form, step.config);
   if (source === "fixed")
-    writer.note(
+    writer.report.approximated(
       step,
-      "approximated",
       "Retell's model presses the keys, and routes once the other side has spoken.",
     );
   if (linkedStep(writer.project, step, "failed"))
-    writer.note(step, "approximated", "Retell has no exit for tones that fail.");
+    writer.report.approximated(step, "Retell has no exit for tones that fail.");
   return {
     type: "press_digit",
     instruction: writer.instruction({

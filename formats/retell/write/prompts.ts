@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../../utils/json.ts";
+import { type JsonObject, defined, unlessEmpty } from "../../../utils/json.ts";
 import { linkedStep } from "../../../engine/document/lookup.ts";
 import type { Step } from "../../../engine/document/project.ts";
 import { readConfig } from "../../../engine/kinds/config.ts";
@@ -16,7 +16,7 @@ import { extracted } from "./routing.ts";
 import { hasOpening, FlowWriter } from "./flow-writer.ts";
 import { toolboxOf } from "./tools.ts";
 import { worksAsTool } from "./transfers.ts";
-import { defined, unlessEmpty, type RetellWriter } from "./writer.ts";
+import type { RetellWriter } from "./writer.ts";
 
 function firstState({ project }: RetellWriter, agent: Step): Step | undefined {
   return linkedStep(project, agent, agent.config.goesStraightOn === true ? "next" : "otherwise");
@@ -90,7 +90,7 @@ export function promptFields(writer: RetellWriter, { steps }: Region, agent: Ste
       const parameters = parametersOf(writer, step, info?.parameters);
       return to
         ? [
-            writer.keep(info, {
+            writer.restore(info, {
               destination_state_name: names.get(to),
               description: writer.text(condition.text),
               parameters,
@@ -99,7 +99,7 @@ export function promptFields(writer: RetellWriter, { steps }: Region, agent: Ste
         : [];
     });
     const state_prompt = writer.text(withPause(textOf(step.config.instruction), step));
-    return writer.keep(retellInfo(step), { name, state_prompt, edges, tools: toolsOf(step) });
+    return writer.restore(retellInfo(step), { name, state_prompt, edges, tools: toolsOf(step) });
   });
   const first = firstState(writer, agent);
   const greeting = readConfig(agentForm, agent.config).greeting.text || textOf(first?.config.opening);

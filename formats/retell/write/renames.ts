@@ -1,7 +1,6 @@
 import { replacePlaceholders } from "../../../expression-lang/index.ts";
-import { isJsonObject, type Json, type JsonObject } from "../../../utils/json.ts";
+import { isJsonObject, isSame, type Json, type JsonObject, mapTexts } from "../../../utils/json.ts";
 import { listOf } from "../../../utils/loose-json.ts";
-import { isSame } from "../../toolkit/round-trip.ts";
 import type { RetellInfo } from "../source-info.ts";
 import { BARE_NAME, WRITTEN_OUT } from "../dialect.ts";
 import type { RetellWriter } from "./writer.ts";
@@ -15,16 +14,12 @@ function respelled(written: string, renames: Renames): string {
   return written.replace(name, () => renames.get(name) ?? name);
 }
 
-function renamed(value: Json, renames: Renames, key = ""): Json {
-  if (Array.isArray(value)) return value.map((row: Json) => renamed(row, renames, key));
-  if (isJsonObject(value))
-    return Object.fromEntries(
-      Object.entries(value).map(([name, inner]) => [name, inner && renamed(inner, renames, name)]),
-    );
-  if (typeof value !== "string") return value;
-  return key === "code"
-    ? value.replace(IN_CODE, (name) => respelled(name, renames))
-    : replacePlaceholders(value, (_, written) => `{{${respelled(written.slice(2, -2), renames)}}}`);
+function renamed(value: Json, renames: Renames): Json {
+  return mapTexts(value, (text, key) =>
+    key === "code"
+      ? text.replace(IN_CODE, (name) => respelled(name, renames))
+      : replacePlaceholders(text, (_, written) => `{{${respelled(written.slice(2, -2), renames)}}}`),
+  );
 }
 
 /** A file with each renamed variable's new name where the project cannot see it: in kept fields, descriptions and code. */
@@ -57,7 +52,7 @@ export function withOriginalEquations(
   const before = renamed(test, importedNames);
   // Another variable may have taken an old name since.
   if (!isSame(renamed(before, renames), test)) return undefined;
-  const kept = writer.keep(info, { ...edge, transition_condition: before }, isCopy);
+  const kept = writer.restore(info, { ...edge, transition_condition: before }, isCopy);
   if (kept.transition_condition === before) return undefined;
   const original = renamed(kept.transition_condition ?? null, renames);
   if (!isJsonObject(original) || !Array.isArray(original.equations)) return undefined;

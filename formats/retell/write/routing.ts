@@ -1,5 +1,5 @@
 import { variablesIn } from "../../../expression-lang/index.ts";
-import type { JsonObject } from "../../../utils/json.ts";
+import { type JsonObject, defined, unlessEmpty } from "../../../utils/json.ts";
 import { linkedStep } from "../../../engine/document/lookup.ts";
 import type { Condition, Step } from "../../../engine/document/project.ts";
 import type { ConfigOf } from "../../../engine/kinds/field.ts";
@@ -9,7 +9,7 @@ import { JS_TYPES, rulesCode, type Generated } from "./code.ts";
 import { equationCondition, isTrue } from "./equations.ts";
 import { withOriginalEquations } from "./renames.ts";
 import { inWords, isOriginal, type FlowWriter } from "./flow-writer.ts";
-import { defined, unlessEmpty, type RetellWriter } from "./writer.ts";
+import type { RetellWriter } from "./writer.ts";
 
 const MOST_CODE = 20_000;
 
@@ -27,12 +27,11 @@ export function extracted(
   );
 }
 
-export function noteCode(writer: RetellWriter, step: Step, { fields, doubts }: Generated): void {
-  for (const doubt of doubts) writer.note(step, "approximated", doubt);
+export function reportCode(writer: RetellWriter, step: Step, { fields, doubts }: Generated): void {
+  for (const doubt of doubts) writer.report.approximated(step, doubt);
   if (fields.code.length > MOST_CODE)
-    writer.note(
+    writer.report.unsupported(
       step,
-      "unsupported",
       `Its formulas need more than Retell's ${MOST_CODE} characters of code. Split the step.`,
     );
 }
@@ -74,7 +73,8 @@ function conditionEdge(
     : flowWriter.edge(step, condition.id, test, to);
   const info = retellInfo(condition);
   return (
-    withOriginalEquations(flowWriter.writer, info, edge, !ownId) ?? flowWriter.writer.keep(info, edge, !ownId)
+    withOriginalEquations(flowWriter.writer, info, edge, !ownId) ??
+    flowWriter.writer.restore(info, edge, !ownId)
   );
 }
 
@@ -120,13 +120,12 @@ export function decision(
       ? { type: "extract_dynamic_variables", variables: collect, ...routes }
       : { type: "branch", ...routes };
 
-  writer.note(
+  writer.report.rewritten(
     step,
-    "rewritten",
     "Retell's equations cannot state its rules, so a code node works them out for a branch.",
   );
   const generated = rulesCode(rules, writer.variables);
-  noteCode(writer, step, generated);
+  reportCode(writer, step, generated);
   const else_edge = flowWriter.elseEdge(step, flowWriter.add(step, "branch", { type: "branch", ...routes }));
   const code = { type: "code", ...generated.fields, wait_for_result: true, else_edge };
   return askingFirst(flowWriter, step, [...collect, ...generated.questions], "rules", code);
@@ -145,11 +144,7 @@ export function routing(flowWriter: FlowWriter, step: Step, first: readonly Json
 }
 
 function judgedByModel(writer: RetellWriter, step: Step, { text }: Pick<Condition, "text">): string {
-  writer.note(
-    step,
-    "approximated",
-    "Retell cannot work out this from-anywhere rule, so its model judges it.",
-  );
+  writer.report.approximated(step, "Retell cannot work out this from-anywhere rule, so its model judges it.");
   const names = [...new Set(variablesIn(text).map(({ name }) => name))];
   const values = names.map((name) => ` ${name} is "${writer.variables.placeholder(name)}".`).join("");
   return `This is true: ${text}.${values}`;
@@ -166,7 +161,7 @@ export function globalSetting(flowWriter: FlowWriter, step: Step): JsonObject | 
   if (anywhere.goBackWhenDone) {
     const note =
       "Retell goes back only from the from-anywhere step itself, once its model judges the matter done.";
-    writer.note(step, "approximated", note);
+    writer.report.approximated(step, note);
     back.push(flowWriter.edge(step, "done", inWords("This step's job is done"), undefined));
   }
   return defined({

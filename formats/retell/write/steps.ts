@@ -21,11 +21,11 @@ import { isImported, retellInfo } from "../source-info.ts";
 import { updateCode } from "./code.ts";
 import { isTrue } from "./equations.ts";
 import { keypadNode, openingHoursNode, pressDigitNode, smsNode, voicemailNode } from "./phone-steps.ts";
-import { itemId, requestOf, responseVariables } from "./requests.ts";
-import { askingFirst, decision, extracted, noteCode, routing } from "./routing.ts";
+import { itemId, requestTool, responseVariables } from "./requests.ts";
+import { askingFirst, decision, extracted, reportCode, routing } from "./routing.ts";
 import { hasOpening, inWords, type FlowWriter } from "./flow-writer.ts";
 import { movingOn, talkNode } from "./talk.ts";
-import { codeFields, noteKnowledge, noteUnknownItem, noteUse } from "./library-tools.ts";
+import { codeFields, reportKnowledge, reportUnknownItem, reportUse } from "./library-tools.ts";
 import { failureEdge, swapFields, transferNode } from "./transfers.ts";
 
 /** Keeps a draft's routing whole where a step cannot be written. */
@@ -43,11 +43,7 @@ function lastWords(flowWriter: FlowWriter, step: Step, type: string): JsonObject
 function endNode(flowWriter: FlowWriter, step: Step): JsonObject {
   const { writer } = flowWriter;
   if (!flowWriter.isComponent) return lastWords(flowWriter, step, "end");
-  writer.note(
-    step,
-    "rewritten",
-    "A component cannot hang up, so it sets a flag and the flow around it does.",
-  );
+  writer.report.rewritten(step, "A component cannot hang up, so it sets a flag and the flow around it does.");
   return {
     type: "code",
     code: 'return { hangUp: "true" };',
@@ -61,7 +57,7 @@ function componentNode(flowWriter: FlowWriter, step: Step): JsonObject {
   const { writer } = flowWriter;
   const flow = findFlow(writer.project, textOf(step.config.flow));
   if (flowWriter.isComponent && !isImported(step))
-    writer.note(step, "unsupported", "Retell's components do not nest. Run this subflow from the main flow.");
+    writer.report.unsupported(step, "Retell's components do not nest. Run this subflow from the main flow.");
   const hangsUp = flow && writer.regions.stepsOf(flow).some(({ kind }) => kind === "end");
   const first = hangsUp
     ? [
@@ -86,8 +82,8 @@ function updateNode(flowWriter: FlowWriter, step: Step): JsonObject {
   const failed = writer.flag("update_failed");
   const generated = updateCode(readConfig(updateState.form, step.config).updates, failed, writer.variables);
   const asks = generated.questions.length > 0 ? ", after an extraction that asks the model" : "";
-  writer.note(step, "rewritten", `It is a code node${asks}.`);
-  noteCode(writer, step, generated);
+  writer.report.rewritten(step, `It is a code node${asks}.`);
+  reportCode(writer, step, generated);
   const canFail = generated.mayFail || linkedStep(writer.project, step, "failed");
   return askingFirst(flowWriter, step, generated.questions, "update", {
     type: "code",
@@ -103,7 +99,7 @@ function toolNode(flowWriter: FlowWriter, step: Step): JsonObject {
   const use = readConfig(useForm, step.config);
   const item = findLibraryItem(writer.project, use.item);
   if (item?.kind === "knowledge-base" && use.responseFields.length === 0) {
-    noteKnowledge(writer, step, item);
+    reportKnowledge(writer, step, item);
     const onward = { type: "branch", ...routing(flowWriter, step) };
     if (use.line.text === "") return onward;
     const instruction = writer.instruction(use.line);
@@ -114,15 +110,14 @@ function toolNode(flowWriter: FlowWriter, step: Step): JsonObject {
     };
   }
   if (!item || !["api-tool", "javascript-code", "whatsapp", "mcp-server"].includes(item.kind)) {
-    noteUnknownItem(writer, step, item);
+    reportUnknownItem(writer, step, item);
     return passingThrough(flowWriter, step);
   }
-  noteUse(writer, step, item, use);
+  reportUse(writer, step, item, use);
   const failed = flowWriter.target(step, "failed");
   if (failed)
-    writer.note(
+    writer.report.approximated(
       step,
-      "approximated",
       "Retell has no exit for a tool that fails, so its model judges that, after the rules.",
     );
   const first = failed
@@ -146,14 +141,14 @@ function toolNode(flowWriter: FlowWriter, step: Step): JsonObject {
       ...rest,
     };
   }
-  const { tool, early, notes } = requestOf(writer, item, use);
-  for (const [fidelity, note] of notes) writer.note(step, fidelity, note);
+  const { tool, early, notes } = requestTool(writer, item, use);
+  for (const [fidelity, note] of notes) writer.report.add(step, fidelity, note);
   let tool_id = itemId(item);
   if (use.arguments.length + use.responseFields.length > 0) {
     tool_id = writer.ids.take(`${item.id}-${step.id}`);
     const name = `${toolName(item.name).slice(0, 56)}_${flowWriter.toolVariants.length + 1}`;
     flowWriter.toolVariants.push({
-      ...writer.keep({ residue: retellInfo(item)?.residue }, tool),
+      ...writer.restore({ residue: retellInfo(item)?.residue }, tool),
       name,
       tool_id,
     });
@@ -171,9 +166,8 @@ function standInNode(flowWriter: FlowWriter, step: Step): JsonObject {
   const { writer } = flowWriter;
   const { line, outcomes } = readConfig(standIn.form, step.config);
   if (!isImported(step)) {
-    writer.note(
+    writer.report.unsupported(
       step,
-      "unsupported",
       "It stands for something that is not in the project. Draw its steps, or add its file if it is listed as missing.",
     );
     return passingThrough(flowWriter, step);
@@ -201,9 +195,8 @@ function agentNode(flowWriter: FlowWriter, step: Step): JsonObject | undefined {
     step.config.isTransferAgent !== true &&
     flowOfStep(writer.project, step.id) !== mainFlow(writer.project)
   )
-    writer.note(
+    writer.report.unsupported(
       step,
-      "unsupported",
       "A Retell agent cannot return from a subflow that another began. Move it to the main flow.",
     );
   if (!flowWriter.passesTo(step) || hasOpening(step)) return talkNode(flowWriter, step);
@@ -256,6 +249,6 @@ export function nodeFields(flowWriter: FlowWriter, step: Step): JsonObject | und
   const write = NODES.get(step.kind);
   if (write) return write(flowWriter, step);
   const { label } = kindOf(flowWriter.writer.ctx.catalog, step);
-  flowWriter.writer.note(step, "unsupported", `Retell has nothing like a ${label} step. A draft skips it.`);
+  flowWriter.writer.report.unsupported(step, `Retell has nothing like a ${label} step. A draft skips it.`);
   return passingThrough(flowWriter, step);
 }

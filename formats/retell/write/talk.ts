@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../../utils/json.ts";
+import { type JsonObject, unlessEmpty } from "../../../utils/json.ts";
 import { linkedStep } from "../../../engine/document/lookup.ts";
 import type { Step } from "../../../engine/document/project.ts";
 import { readConfig } from "../../../engine/kinds/config.ts";
@@ -12,7 +12,7 @@ import { decision, extracted, hasRichRules, plainEdges } from "./routing.ts";
 import { hasOpening, inWords, type FlowWriter } from "./flow-writer.ts";
 import type { Toolbox } from "./library-tools.ts";
 import { toolboxOf } from "./tools.ts";
-import { milliseconds, unlessEmpty } from "./writer.ts";
+import { milliseconds } from "./writer.ts";
 
 const CARRY_ON = "Carry on with the conversation, as your prompt describes. Do not greet again.";
 const OPEN = "Open the conversation, and help as your prompt describes.";
@@ -60,9 +60,9 @@ export function movingOn(flowWriter: FlowWriter, step: Step, to: string | undefi
 function silenceFields(flowWriter: FlowWriter, step: Step): JsonObject {
   const { remindAfterSeconds, reminders, giveUpAfterSeconds } = step.silence ?? {};
   if (linkedStep(flowWriter.writer.project, step, "silence"))
-    flowWriter.writer.note(step, "approximated", "Retell has no exit for silence: it hangs up instead.");
+    flowWriter.writer.report.approximated(step, "Retell has no exit for silence: it hangs up instead.");
   else if (giveUpAfterSeconds !== undefined)
-    flowWriter.writer.note(step, "approximated", "Retell has one silence limit for the whole call.");
+    flowWriter.writer.report.approximated(step, "Retell has one silence limit for the whole call.");
   return {
     reminder_trigger_ms: remindAfterSeconds === undefined ? undefined : milliseconds(remindAfterSeconds),
     reminder_max_count: reminders,
@@ -83,7 +83,7 @@ function turnEdges(
   const otherwise = flowWriter.target(step, "otherwise");
   const rich = hasRichRules(writer, step);
   if (collect.length > 0)
-    writer.note(step, "rewritten", "An extraction after each reply fills what it collects.");
+    writer.report.rewritten(step, "An extraction after each reply fills what it collects.");
   if (leaves === "conditions" && (rich || collect.length > 0)) {
     const next =
       flowWriter.decisions.get(step) ??
@@ -131,12 +131,11 @@ export function talkNode(flowWriter: FlowWriter, step: Step, isResumed = false):
 
   // Fixed words leave no room for an instruction or for tools, so a second node takes over after them.
   const splits = opens && stays && (instruction.trim() !== "" || (isFixed && needsSubagent));
-  if (splits) writer.note(step, "rewritten", "One node says its opening words, and a second carries on.");
+  if (splits) writer.report.rewritten(step, "One node says its opening words, and a second carries on.");
   const quotes = isFixed && needsSubagent && leaves === "conditions" && !stays;
   if (quotes)
-    writer.note(
+    writer.report.approximated(
       step,
-      "approximated",
       "A Retell node with tools has no fixed words, so the model is asked to say them.",
     );
   const offersTools = !isFixed || quotes || isEarlyForm;

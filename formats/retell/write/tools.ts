@@ -1,3 +1,4 @@
+import { lacksTool } from "../../toolkit/export/losses.ts";
 import type { JsonObject } from "../../../utils/json.ts";
 import {
   destinationTarget,
@@ -20,11 +21,10 @@ import { toolName } from "../../../nodes/use-tool/tool-name.ts";
 import type { Fidelity } from "../../format.ts";
 import { textOf } from "../../../utils/loose-json.ts";
 import { UniqueNames } from "../../../utils/unique-names.ts";
-import { lackingTool } from "../../notes.ts";
 import { retellInfo } from "../source-info.ts";
 import { updateCode } from "./code.ts";
 import { libraryTools, type Toolbox } from "./library-tools.ts";
-import { extracted, noteCode } from "./routing.ts";
+import { extracted, reportCode } from "./routing.ts";
 import { inWords, type FlowWriter } from "./flow-writer.ts";
 import { swapFields, transferFields, worksAsTool } from "./transfers.ts";
 import { milliseconds, type RetellWriter } from "./writer.ts";
@@ -48,9 +48,9 @@ const LEFT_OUT: ReadonlyMap<string, [Fidelity, string]> = new Map([
   ],
 ]);
 
-export function noteRecipient(writer: RetellWriter, step: Step, to: string): void {
+export function reportRecipient(writer: RetellWriter, step: Step, to: string): void {
   if (to.trim() !== "" && writer.text(to.trim()) !== "{{user_number}}")
-    writer.note(step, "unsupported", "Retell sends a text only to the caller's own number.");
+    writer.report.unsupported(step, "Retell sends a text only to the caller's own number.");
 }
 
 function destinationTools(
@@ -93,14 +93,13 @@ function destinationTools(
       ];
     }
     if (flowOfStep(project, target.id) !== flowOfStep(project, step.id)) {
-      writer.note(
+      writer.report.approximated(
         step,
-        "approximated",
         `Retell cannot leave a component for ${writer.nameOf(target)}, so ${destination.name} is not offered here.`,
       );
       return [];
     }
-    writer.note(holder, "rewritten", `Picking ${destination.name} is a condition in words.`);
+    writer.report.rewritten(holder, `Picking ${destination.name} is a condition in words.`);
     const words = [
       `The caller should be transferred to ${destination.name}.`,
       when,
@@ -146,7 +145,7 @@ function toolsFor(
     }
     case "send-text": {
       const { toolName: name, message, to } = readConfig(sendText.form, config);
-      noteRecipient(writer, holder, to);
+      reportRecipient(writer, holder, to);
       const text = writer.text(message.text);
       return [
         {
@@ -168,21 +167,20 @@ function toolsFor(
     case "update-state": {
       const { updates } = readConfig(updateState.form, config);
       const generated = updateCode(updates, writer.flag("update_failed"), writer.variables);
-      noteCode(writer, holder, generated);
-      writer.note(holder, "rewritten", "Its Update state tool is code.");
+      reportCode(writer, holder, generated);
+      writer.report.rewritten(holder, "Its Update state tool is code.");
       if (generated.questions.length > 0)
-        writer.note(
+        writer.report.unsupported(
           holder,
-          "unsupported",
           "A Retell tool cannot both ask the model and run code. Use an Update state step.",
         );
       const description = `Update what is known about this conversation: ${updates.map(({ variable }) => variable).join(", ")}.`;
       return [{ type: "code", name: "update_state", description, ...generated.fields }];
     }
     default: {
-      const known = writer.ctx.catalog.kinds.get(kind);
-      const label = known?.tool?.label ?? known?.label ?? kind;
-      writer.note(holder, ...(LEFT_OUT.get(kind) ?? ["unsupported", lackingTool("Retell", label)]));
+      const verdict = LEFT_OUT.get(kind);
+      if (verdict) writer.report.add(holder, ...verdict);
+      else lacksTool(writer, holder, attachment);
       return [];
     }
   }
@@ -223,7 +221,7 @@ export function toolboxOf(
         description: joined || tool.description,
         ...writer.toolSpeaking(line),
       };
-      box.inline.push(writer.keep(tools.length === 1 ? retellInfo(attachment) : undefined, fields));
+      box.inline.push(writer.restore(tools.length === 1 ? retellInfo(attachment) : undefined, fields));
     }
   }
   return box;

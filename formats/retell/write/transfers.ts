@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../../utils/json.ts";
+import { type JsonObject, defined } from "../../../utils/json.ts";
 import { destinationTarget, findDestination, findStep, linkedStep } from "../../../engine/document/lookup.ts";
 import type { CarryOver, Destination, Step } from "../../../engine/document/project.ts";
 import { readConfig } from "../../../engine/kinds/config.ts";
@@ -9,7 +9,7 @@ import { FAILURE_IDS } from "../../../nodes/transfer/outcomes.ts";
 import { clamp, objectOf, textOf } from "../../../utils/loose-json.ts";
 import { isImported, isPlaceholder } from "../source-info.ts";
 import { inWords, type FlowWriter } from "./flow-writer.ts";
-import { defined, milliseconds, type RetellWriter } from "./writer.ts";
+import { milliseconds, type RetellWriter } from "./writer.ts";
 
 const LONGEST_RING = 90;
 
@@ -22,7 +22,7 @@ function handOffOption(writer: RetellWriter, { mode, text }: Line): JsonObject |
 
 function transferOption(writer: RetellWriter, step: Step, config: TransferConfig): JsonObject {
   if (config.ringSeconds > LONGEST_RING && !isImported(step))
-    writer.note(step, "approximated", `Retell rings for at most ${LONGEST_RING} seconds.`);
+    writer.report.approximated(step, `Retell rings for at most ${LONGEST_RING} seconds.`);
   const transfer_ring_duration_ms = milliseconds(clamp(config.ringSeconds, 5, LONGEST_RING));
   if (config.mode === "cold") return { type: "cold_transfer", transfer_ring_duration_ms };
   const warm = {
@@ -36,7 +36,7 @@ function transferOption(writer: RetellWriter, step: Step, config: TransferConfig
       private_handoff_option: handOffOption(writer, config.privateMessage),
     });
   if (!isImported(step))
-    writer.note(step, "rewritten", "Its transfer agent is a second Retell agent, in a file of its own.");
+    writer.report.rewritten(step, "Its transfer agent is a second Retell agent, in a file of its own.");
   const agentic_transfer_config = {
     transfer_agent: {
       agent_id: writer.agentId(linkedStep(writer.project, step, "briefing")),
@@ -52,9 +52,8 @@ function dialled(writer: RetellWriter, step: Step, destination: Destination | un
   const target = destination ? writer.text(destinationTarget(destination, writer.numbers)) : "";
   const isOpen = destination?.type === "model" || destination?.type === "variable";
   if (isOpen && !isImported(step))
-    writer.note(
+    writer.report.approximated(
       step,
-      "approximated",
       "Retell dials whatever number it is given, and does not know the allowed numbers.",
     );
   const hasTestNumber = writer.numbers === "test" && destination?.test.trim();
@@ -69,9 +68,9 @@ function dialled(writer: RetellWriter, step: Step, destination: Destination | un
 /** The fields that a swap node and a swap tool share. */
 export function swapFields(writer: RetellWriter, receiver: Step, carryOver?: CarryOver): JsonObject {
   if (!isImported(receiver)) {
-    writer.note(receiver, "rewritten", "It is a Retell agent of its own, which a hand-off swaps to.");
+    writer.report.rewritten(receiver, "It is a Retell agent of its own, which a hand-off swaps to.");
     if ((carryOver ?? readConfig(agentForm, receiver.config).carryOver) !== "everything")
-      writer.note(receiver, "approximated", "Retell always hands over the whole conversation.");
+      writer.report.approximated(receiver, "Retell always hands over the whole conversation.");
   }
   const { all, beforeAgent } = writer.regions;
   const channelsOf = (agent: Step | undefined): readonly string[] =>
@@ -80,13 +79,12 @@ export function swapFields(writer: RetellWriter, receiver: Step, carryOver?: Car
     channelsOf(receiver).includes("phone") !== channelsOf(all[0]?.agent).includes("phone") &&
     !isPlaceholder(receiver)
   )
-    writer.note(
+    writer.report.approximated(
       receiver,
-      "approximated",
       "A Retell agent is for voice or for chat, and this one differs from the first.",
     );
   if (receiver === all[0]?.agent && beforeAgent.size > 1)
-    writer.note(receiver, "approximated", "A hand-off back to it begins again at the steps after Start.");
+    writer.report.approximated(receiver, "A hand-off back to it begins again at the steps after Start.");
   return {
     type: "agent_swap",
     agent_id: writer.agentId(receiver),
@@ -100,22 +98,20 @@ export function transferFields(writer: RetellWriter, step: Step): JsonObject {
   const config = readConfig(transferForm, step.config);
   const destination = findDestination(project, config.destination);
   if (writer.variables.isRead(config.outcomeVariable) && !isImported(step))
-    writer.note(
+    writer.report.approximated(
       step,
-      "approximated",
       `Retell does not say how a transfer ended, so ${config.outcomeVariable} is never set.`,
     );
   const after = linkedStep(project, step, "connected");
   if (destination?.type === "agent") {
     const receiver = after ?? findStep(project, destinationTarget(destination, writer.numbers));
     if (receiver?.kind === "agent") return swapFields(writer, receiver, destination.carryOver);
-    writer.note(step, "unsupported", "Its hand-off leads to no agent.");
+    writer.report.unsupported(step, "Its hand-off leads to no agent.");
     return { type: "agent_swap", agent_id: "", post_call_analysis_setting: "both_agents" };
   }
   if (after && (after.kind !== "end" || textOf(objectOf(after.config.line).text) !== ""))
-    writer.note(
+    writer.report.approximated(
       step,
-      "approximated",
       "Retell's flow stops once a transfer connects, so the steps after Connected never run.",
     );
   return {
@@ -136,7 +132,7 @@ export function transferNode(flowWriter: FlowWriter, step: Step): JsonObject {
   const exit = ways.size === 1 || !linked("failed") ? (FAILURE_IDS.find(linked) ?? "failed") : "failed";
   if (ways.size > 1) {
     const name = writer.nameOf(linked(exit) as Step);
-    writer.note(step, "approximated", `Retell has one exit for every failure, so they all lead to ${name}.`);
+    writer.report.approximated(step, `Retell has one exit for every failure, so they all lead to ${name}.`);
   }
   return {
     ...transferFields(writer, step),

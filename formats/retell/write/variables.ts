@@ -1,22 +1,20 @@
-import { replacePlaceholders, toText, type ValueType } from "../../../expression-lang/index.ts";
-import { assignmentsOf, projectVariables, type KnownVariable } from "../../../engine/kinds/variable-scope.ts";
-import type { JsonObject } from "../../../utils/json.ts";
+import { VariableWriter } from "../../toolkit/export/variables.ts";
+import { toText, type ValueType } from "../../../expression-lang/index.ts";
+import { assignmentsOf, type KnownVariable } from "../../../engine/kinds/variable-scope.ts";
+import { type JsonObject, recordOf } from "../../../utils/json.ts";
 import { allSteps } from "../../../engine/document/lookup.ts";
 import type { ProjectContext } from "../../../engine/kinds/kind.ts";
 import { destinationUsages, libraryUsages, usagesOf, variablesReadBy } from "../../../engine/kinds/usages.ts";
 import { UniqueNames } from "../../../utils/unique-names.ts";
 import { retellInfo } from "../source-info.ts";
-import { SYSTEM_FACTS } from "../dialect.ts";
+import { RETELL, ZONED_NAME } from "../dialect.ts";
 
-const SYSTEM_NAMES = new Map([...SYSTEM_FACTS].reverse().map(([name, fact]) => [fact, name]));
-
-/** How the project's variables are named and held in Retell, where every value is text. */
-export class VariableWriter {
+/** Adds how variables are held in Retell, where every value is text and nothing can be unset. */
+export class RetellVariableWriter extends VariableWriter {
   /** Each renamed variable's name now, by its name in the imported file. */
   readonly renames = new Map<string, string>();
   /** The other way round. */
   readonly importedNames = new Map<string, string>();
-  readonly #known: ReadonlyMap<string, KnownVariable>;
   readonly #fresh: UniqueNames;
   readonly #read = new Set<string>();
   /** Retell would speak an unset variable's braces, so these start as empty text, which stands for unset. */
@@ -24,9 +22,9 @@ export class VariableWriter {
   readonly #computed = new Set<string>();
 
   constructor(ctx: ProjectContext) {
+    super(ctx, RETELL);
     const { project, catalog } = ctx;
-    this.#known = projectVariables(ctx);
-    this.#fresh = new UniqueNames(this.#known.keys(), "_");
+    this.#fresh = new UniqueNames(this.known.keys(), "_");
     for (const variable of project.variables) {
       const { id, named = id } = retellInfo(variable) ?? {};
       const now = this.nameOf(variable.name);
@@ -42,7 +40,7 @@ export class VariableWriter {
     for (const usage of usages) {
       for (const name of usage.applies ? variablesReadBy(usage) : []) {
         this.#read.add(name);
-        const known = this.#known.get(name);
+        const known = this.known.get(name);
         const isOurs = known && !retellInfo(known.declared) && !known.declared?.fact;
         if (usage.type === "template" && isOurs && !this.hasValue(name)) this.#blank.add(name);
       }
@@ -57,7 +55,7 @@ export class VariableWriter {
   }
 
   typeOf(name: string): ValueType | "any" {
-    return this.#known.get(name)?.type ?? "any";
+    return this.known.get(name)?.type ?? "any";
   }
 
   isRead(name: string): boolean {
@@ -74,37 +72,29 @@ export class VariableWriter {
   }
 
   isImported(name: string): boolean {
-    return retellInfo(this.#known.get(name)?.declared) !== undefined;
+    return retellInfo(this.known.get(name)?.declared) !== undefined;
   }
 
   /** Whether it has a value from the start of every call. */
   hasValue(name: string): boolean {
-    return (this.#known.get(name)?.declared?.initial ?? null) !== null;
+    return (this.known.get(name)?.declared?.initial ?? null) !== null;
   }
 
-  nameOf(name: string): string {
-    const { declared, setBy = [] } = this.#known.get(name) ?? {};
-    const info = retellInfo(declared);
-    if (info?.id !== undefined && info.of === name) return info.id;
-    const { fact, timezone } = declared ?? {};
-    if (!fact || setBy.length > 0 || SYSTEM_FACTS.get(name) === fact) return name;
-    const system = SYSTEM_NAMES.get(fact) ?? name;
-    return timezone && /^current_(?:time|hour|calendar)$/.test(system) ? `${system}_${timezone}` : system;
+  protected override factName(known: KnownVariable): string | undefined {
+    const { name, declared, setBy } = known;
+    if (!declared?.fact || setBy.length > 0 || RETELL.facts.get(name) === declared.fact) return undefined;
+    const system = super.factName(known);
+    const zoned = `${system}_${declared.timezone}`;
+    return declared.timezone && ZONED_NAME.test(zoned) ? zoned : system;
   }
 
   placeholder(name: string): string {
     return `{{${this.nameOf(name)}}}`;
   }
 
-  text(template: string): string {
-    return replacePlaceholders(template, ({ type, name }, written) =>
-      type === "secret" || this.nameOf(name) === name ? written : this.placeholder(name),
-    );
-  }
-
   /** A Retell agent has one channel, so that fact is a constant. */
   defaults(agentId: string | undefined, channel: string): JsonObject | undefined {
-    const entries = [...this.#known.values()].flatMap(({ name, declared }) => {
+    const entries = [...this.known.values()].flatMap(({ name, declared }) => {
       const info = retellInfo(declared);
       const isSystem = info?.role === "system" && (name === "session_type" || name === "call_type");
       if (isSystem || (info?.home !== undefined && info.home !== agentId && !this.#blank.has(name)))
@@ -113,6 +103,6 @@ export class VariableWriter {
         declared?.initial ?? (declared?.fact === "channel" ? channel : this.#blank.has(name) ? "" : null);
       return value === null ? [] : [[this.nameOf(name), toText(value)] as const];
     });
-    return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+    return recordOf(entries);
   }
 }

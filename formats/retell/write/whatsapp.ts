@@ -18,8 +18,8 @@ export function whatsAppCode(writer: RetellWriter, step: Step, item: LibraryItem
   };
   const isTest = writer.numbers === "test";
   if (isTest && config.testNumber === "")
-    writer.note(step, "unsupported", `${item.name} has no test number, so a test export cannot send it.`);
-  writer.note(step, "rewritten", `${item.name} is code that calls WhatsApp.`);
+    writer.report.unsupported(step, `${item.name} has no test number, so a test export cannot send it.`);
+  writer.report.rewritten(step, `${item.name} is code that calls WhatsApp.`);
   const values = config.parameters.map(
     ({ name, value }) => `value(${filled(value)}${name && `, ${quoted(name)}`})`,
   );

@@ -1,38 +1,37 @@
-import type { JsonObject } from "../../../utils/json.ts";
+import { type ExportReport } from "../../toolkit/export/report.ts";
+import { type ExportContext } from "../../toolkit/export/context.ts";
+import { defined, type JsonObject } from "../../../utils/json.ts";
 import { allSteps } from "../../../engine/document/lookup.ts";
 import type { Project, Step } from "../../../engine/document/project.ts";
 import { stepName } from "../../../engine/kinds/catalog.ts";
 import type { Line } from "../../../engine/kinds/field.ts";
 import type { ProjectContext } from "../../../engine/kinds/kind.ts";
-import type { Fidelity, ReportLine } from "../../format.ts";
-import { residueOf, withResidue } from "../../toolkit/round-trip.ts";
+import { applyPatch, measurePatch, type PatchRules } from "../../toolkit/round-trip.ts";
 import { UniqueNames } from "../../../utils/unique-names.ts";
 import { retellInfo, type RetellInfo } from "../source-info.ts";
-import { pendingAgentId } from "../dialect.ts";
+import { pendingAgentId, RETELL } from "../dialect.ts";
 import { Regions } from "./regions.ts";
-import { VariableWriter } from "./variables.ts";
+import { RetellVariableWriter } from "./variables.ts";
 
-/** Without the fields that are undefined, so that absent stays absent. */
-export function defined(fields: JsonObject): JsonObject {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
-}
-
-export function unlessEmpty<T>(list: readonly T[]): readonly T[] | undefined {
-  return list.length > 0 ? list : undefined;
-}
+const PATCH_RULES: PatchRules = {
+  rowKeys: ["id", "tool_id", "name", "destination_state_name"],
+  linkKeys: ["destination"],
+  isAtomic: ({ type }) => type === "equation",
+};
 
 export function milliseconds(seconds: number): number {
   return Math.round(seconds * 1000);
 }
 
-/** What every part of one export shares. */
-export class RetellWriter {
+/** The export context, with what is shared by all the files of one Retell export. */
+export class RetellWriter implements ExportContext {
   readonly ctx: ProjectContext;
   readonly project: Project;
+  readonly dialect = RETELL;
   readonly numbers: "live" | "test";
-  readonly variables: VariableWriter;
+  readonly variables: RetellVariableWriter;
   readonly regions: Regions;
-  readonly report: ReportLine[] = [];
+  readonly report: ExportReport;
   readonly instructions = new Set<string>();
   /** For nodes and edges that have no step or condition of their own. The dashboard refuses repeats. */
   readonly ids: UniqueNames;
@@ -40,16 +39,13 @@ export class RetellWriter {
   readonly #invented = new Map<string, string>();
   readonly #agentIds = new Map<Step, string>();
 
-  /** With `originals`, writing measures the residue of each of those parts instead of applying it. */
-  constructor(
-    ctx: ProjectContext,
-    numbers: "live" | "test",
-    originals?: ReadonlyMap<RetellInfo, JsonObject>,
-  ) {
+  /** With `originals`, writing measures the round-trip patch of each of those parts instead of applying it. */
+  constructor({ ctx, numbers, report }: ExportContext, originals?: ReadonlyMap<RetellInfo, JsonObject>) {
     this.ctx = ctx;
     this.project = ctx.project;
     this.numbers = numbers;
-    this.variables = new VariableWriter(ctx);
+    this.report = report;
+    this.variables = new RetellVariableWriter(ctx);
     this.regions = new Regions(ctx);
     this.ids = new UniqueNames(
       allSteps(ctx.project).flatMap((step) => [step.id, retellInfo(step)?.id ?? step.id]),
@@ -60,23 +56,20 @@ export class RetellWriter {
       if (agent) this.#agentIds.set(agent, pending.take(pendingAgentId(this.nameOf(agent))));
   }
 
-  /** A part as it is written out: with whatever its file held that has not been edited since. */
-  keep(info: RetellInfo | undefined, fields: JsonObject, isCopy = false): JsonObject {
+  /** A part's fields, with whatever its file also held and the user has not edited since. */
+  restore(info: RetellInfo | undefined, fields: JsonObject, isCopy = false): JsonObject {
     const written = defined(fields);
     const original = info && this.#originals?.get(info);
-    if (!info || !original) return info?.residue ? withResidue(written, info.residue, isCopy) : written;
+    if (!info || !original)
+      return info?.residue ? applyPatch(written, info.residue, PATCH_RULES.rowKeys, isCopy) : written;
     if (isCopy) return written;
-    const residue = residueOf(written, original, ({ type }) => type === "equation");
-    if (residue) info.residue = residue;
+    const patch = measurePatch(written, original, PATCH_RULES);
+    if (patch) info.residue = patch;
     return original;
   }
 
   measures(info: RetellInfo): boolean {
     return this.#originals?.has(info) ?? false;
-  }
-
-  note(step: Step, fidelity: Fidelity, note: string): void {
-    this.report.push({ step: step.id, fidelity, note });
   }
 
   nameOf(step: Step): string {

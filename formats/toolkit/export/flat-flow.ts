@@ -1,6 +1,12 @@
+import { agentForm } from "../../../nodes/agent/form.ts";
 import type { JsonObject } from "../../../utils/json.ts";
 import { DESTINATION_LIMITS } from "../../../engine/document/limits.ts";
-import type { CarryOver, Destination, Step } from "../../../engine/document/project.ts";
+import {
+  type Attachment,
+  type CarryOver,
+  type Destination,
+  type Step,
+} from "../../../engine/document/project.ts";
 import { readConfig } from "../../../engine/kinds/config.ts";
 import type { Line } from "../../../engine/kinds/field.ts";
 import { end } from "../../../nodes/end/kind.ts";
@@ -59,8 +65,29 @@ export function isHandOff(from: FlatStep, to: FlatStep): boolean {
 
 /** In full, if an import had to cut it short and it has not been edited since. */
 export function whenToUse({ name, whenToUse: text, origin = {} }: Destination): string {
-  const imported = Object.values(origin).map((kept) => textOf(objectOf(kept).whenToUse));
+  const imported = Object.values(origin).map((info) => textOf(objectOf(info).whenToUse));
   const whole =
     imported.find((candidate) => candidate.slice(0, DESTINATION_LIMITS.whenToUse) === text) ?? text;
   return whole.trim() || `The caller should be put through to ${name}`;
+}
+
+export function carryOverOf({ carryOver, to }: Transition): CarryOver {
+  return carryOver ?? readConfig(agentForm, to.step.config).carryOver;
+}
+
+/** The tools that are on at a place: its agent's, then its own. A transfer tool is among its ways already. */
+export function toolsAt({
+  agent,
+  step,
+}: Pick<FlatStep, "agent" | "step">): { owner: Step; tool: Attachment }[] {
+  return (agent && agent.id !== step.id ? [agent, step] : [step]).flatMap((owner) =>
+    (owner.tools ?? [])
+      .filter(({ off, kind }) => !off && kind !== "transfer-tool")
+      .map((tool) => ({ owner, tool })),
+  );
+}
+
+/** What the designer wrote about a tool, after the description that it would otherwise have. */
+export function describeTool(tool: Attachment | undefined, usual = ""): string {
+  return [tool?.description?.trim() || usual, tool?.whenToUse?.trim()].filter(Boolean).join(" ");
 }

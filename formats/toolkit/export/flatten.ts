@@ -16,8 +16,8 @@ import { returnStep } from "../../../nodes/return/kind.ts";
 import { transferForm } from "../../../nodes/transfer/form.ts";
 import { listOf } from "../../../utils/loose-json.ts";
 import { UniqueNames } from "../../../utils/unique-names.ts";
-import { describeTool } from "./losses.ts";
 import {
+  describeTool,
   hangsUpSilently,
   spoken,
   whenToUse,

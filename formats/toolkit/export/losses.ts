@@ -1,51 +1,24 @@
+import { listOf, objectOf, objectsOf, textOf } from "../../../utils/loose-json.ts";
+import { type ExportContext } from "./context.ts";
 import { CALL_LIMITS } from "../../../engine/document/limits.ts";
-import { findStep } from "../../../engine/document/lookup.ts";
-import type { Attachment, CarryOver, Project, Step } from "../../../engine/document/project.ts";
+import { allSteps, findStep } from "../../../engine/document/lookup.ts";
+import type { Attachment, Step } from "../../../engine/document/project.ts";
 import { kindOf } from "../../../engine/kinds/catalog.ts";
 import { readConfig } from "../../../engine/kinds/config.ts";
 import { graphOf } from "../../../engine/kinds/graph.ts";
-import type { ProjectContext } from "../../../engine/kinds/kind.ts";
 import { agentForm } from "../../../nodes/agent/form.ts";
 import { transferForm } from "../../../nodes/transfer/form.ts";
-import { lackingTool } from "../../notes.ts";
-import type { Placeholders } from "./variable-names.ts";
-import { isHandOff, type FlatFlow, type FlatStep, type Transition } from "./flat-flow.ts";
-import type { ExportReport } from "./report.ts";
+import { lackingTool } from "./report.ts";
+import { isHandOff, type FlatFlow } from "./flat-flow.ts";
 
-// What ElevenLabs, Vapi and Pipecat all lack.
+// Losses that several runtimes share, worded once.
 
-export function carryOverOf({ carryOver, to }: Transition): CarryOver {
-  return carryOver ?? readConfig(agentForm, to.step.config).carryOver;
-}
-
-/** The tools that are on at a place: its agent's, then its own. A transfer tool is among its ways already. */
-export function toolsAt({
-  agent,
-  step,
-}: Pick<FlatStep, "agent" | "step">): { owner: Step; tool: Attachment }[] {
-  return (agent && agent.id !== step.id ? [agent, step] : [step]).flatMap((owner) =>
-    (owner.tools ?? [])
-      .filter(({ off, kind }) => !off && kind !== "transfer-tool")
-      .map((tool) => ({ owner, tool })),
-  );
-}
-
-/** What the designer wrote about a tool, after the description that it would otherwise have. */
-export function describeTool(tool: Attachment | undefined, usual = ""): string {
-  return [tool?.description?.trim() || usual, tool?.whenToUse?.trim()].filter(Boolean).join(" ");
-}
-
-export function lacksTool(
-  ctx: ProjectContext,
-  report: ExportReport,
-  owner: Step,
-  { kind }: Attachment,
-): void {
+export function lacksTool({ ctx, report }: ExportContext, owner: Step, { kind }: Attachment): void {
   const known = ctx.catalog.kinds.get(kind);
   report.unsupported(owner, lackingTool(report.target, known?.tool?.label ?? known?.label ?? kind));
 }
 
-export function lacksStep(ctx: ProjectContext, report: ExportReport, step: Step): void {
+export function lacksStep({ ctx, report }: ExportContext, step: Step): void {
   const kind = kindOf(ctx.catalog, step);
   const label = kind === ctx.catalog.unknown ? step.kind : kind.label;
   report.unsupported(
@@ -56,14 +29,14 @@ export function lacksStep(ctx: ProjectContext, report: ExportReport, step: Step)
   );
 }
 
-export function lacksBriefing(ctx: ProjectContext, report: ExportReport, transfer: Step): void {
+export function lacksBriefing({ ctx, report }: ExportContext, transfer: Step): void {
   for (const id of graphOf(ctx).briefings.get(transfer.id)?.steps ?? []) {
     const step = findStep(ctx.project, id);
     if (step) report.unsupported(step, `${report.target} has no transfer agent to brief the destination.`);
   }
 }
 
-/** The agents that a call can reach only by one hand-off too many, given who hands off to whom. */
+/** The agents that a call can reach only by one hand-off too many. `handOffs` are pairs of sender and receiver. */
 export function pastHandOffCap(first: Step | undefined, handOffs: readonly (Step | undefined)[][]): Step[] {
   let holders = new Set([first]);
   for (let count = 0; count <= CALL_LIMITS.handOffs; count++) {
@@ -73,34 +46,36 @@ export function pastHandOffCap(first: Step | undefined, handOffs: readonly (Step
   return [...holders].flatMap((agent) => agent ?? []);
 }
 
-export function handOffCapNote(target: string): string {
-  return `${target} does not stop at ${CALL_LIMITS.handOffs} hand-offs, so a call can reach it after more.`;
+/** Rules that our engine applies to every call, and that no vendor's file can state. */
+export function reportCallRules(
+  { project, report }: ExportContext,
+  start: Step | undefined,
+  pastCap: readonly Step[],
+): void {
+  if (start && project.library.some(({ kind, config }) => kind === "contacts" && config.recognize !== false))
+    report.approximated(start, "Callers are not recognized from the Library's contacts.");
+  const note = `${report.target} does not stop at ${CALL_LIMITS.handOffs} hand-offs, so a call can reach it after more.`;
+  for (const agent of pastCap) report.approximated(agent, note);
 }
 
-function reportHandOffCap({ flatSteps, firstAgent }: FlatFlow, report: ExportReport): void {
+export function reportUnpublished({ report }: ExportContext, agent: Step): void {
+  if (!readConfig(agentForm, agent.config).published)
+    report.approximated(agent, "It is not published here, but will take calls there.");
+}
+
+/** The call rules, and the step and agent settings that no exporter of a flattened flow writes. */
+export function reportFlatFlowLosses(out: ExportContext, { first, flatSteps, firstAgent }: FlatFlow): void {
+  const { report } = out;
   const handOffs = flatSteps.flatMap((from) =>
     from.transitions.filter(({ to }) => isHandOff(from, to)).map(({ to }) => [from.agent, to.agent]),
   );
-  for (const agent of pastHandOffCap(firstAgent, handOffs))
-    report.approximated(agent, handOffCapNote(report.target));
-}
-
-export const UNRECOGNIZED = "Callers are not recognized from the Library's contacts.";
-export const UNPUBLISHED = "It is not published here, but will take calls there.";
-
-export function recognizesCallers({ library }: Project): boolean {
-  return library.some(({ kind, config }) => kind === "contacts" && config.recognize !== false);
-}
-
-export function reportCommonLosses({ project }: ProjectContext, flow: FlatFlow, report: ExportReport): void {
-  if (flow.first && recognizesCallers(project)) report.approximated(flow.first.step, UNRECOGNIZED);
-  reportHandOffCap(flow, report);
-  for (const { step, agent } of flow.flatSteps) {
+  reportCallRules(out, first?.step, pastHandOffCap(firstAgent, handOffs));
+  for (const { step, agent } of flatSteps) {
     if (Object.values(step.silence ?? {}).some((value) => value !== undefined))
       report.approximated(step, "Its own silence rule is left out.");
     if (step.kind !== "agent" || !agent) continue;
-    const { published, channels, realtime, languages, anyLanguage } = readConfig(agentForm, agent.config);
-    if (!published) report.approximated(agent, UNPUBLISHED);
+    const { channels, realtime, languages, anyLanguage } = readConfig(agentForm, agent.config);
+    reportUnpublished(out, agent);
     if (channels.length < 2)
       report.approximated(
         agent,
@@ -113,17 +88,34 @@ export function reportCommonLosses({ project }: ProjectContext, flow: FlatFlow, 
   }
 }
 
-/** Variables that a call here fills by itself, and that the export reads. Call it once everything is written. */
+/** Variables that our engine sets by itself and the runtime does not. Call it after everything is written. */
 export function reportUnsetVariables(
+  { report, variables }: ExportContext,
   { first, flatSteps }: FlatFlow,
-  report: ExportReport,
-  words: Placeholders,
 ): void {
-  const facts = words.lostFacts().join(", ");
+  const facts = variables.lostFacts().join(", ");
   if (first && facts) report.approximated(first.step, `${report.target} does not fill in ${facts}.`);
-  const read = new Set(words.read());
+  const used = new Set(variables.used());
   for (const { step } of flatSteps.filter((flat) => flat.step.kind === "transfer")) {
     const { outcomeVariable } = readConfig(transferForm, step.config);
-    if (read.has(outcomeVariable)) report.approximated(step, `It does not set ${outcomeVariable}.`);
+    if (used.has(outcomeVariable)) report.approximated(step, `It does not set ${outcomeVariable}.`);
+  }
+}
+
+/** What imports from other vendors hold as passthrough, or know only by id. */
+export function reportVendorOnlyParts({ project, dialect, report }: ExportContext): void {
+  for (const step of allSteps(project)) {
+    const { origin = {} } = step;
+    const { vendor, parts } = objectOf(origin.onlyFor);
+    const tools = objectsOf(origin.missingTools).map(({ name }) => `the tool ${textOf(name)}`);
+    const lost = [
+      ...(vendor === dialect.id ? [] : listOf(parts).map(textOf)),
+      ...(origin[dialect.id] ? [] : tools),
+    ];
+    if (lost.length > 0)
+      report.approximated(
+        step,
+        `Left out, because only the runtime that it came from has it: ${lost.join(", ")}.`,
+      );
   }
 }

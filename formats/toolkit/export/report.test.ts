@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { joinNotes, lackingTool } from "../../notes.ts";
+import { joinNotes, lackingTool } from "./report.ts";
 
 test("the tools that a runtime lacks share one sentence", () => {
   expect(joinNotes([...["A", "B", "A", "C"].map((tool) => lackingTool("Vapi", tool)), "It waits."])).toBe(

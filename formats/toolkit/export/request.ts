@@ -1,210 +1,143 @@
-import { isJsonObject, type Json, type JsonObject } from "../../../utils/json.ts";
-import { projectVariables } from "../../../engine/kinds/variable-scope.ts";
-import { findLibraryItem } from "../../../engine/document/lookup.ts";
 import type { LibraryItem } from "../../../engine/document/project.ts";
-import { fail, succeed, type Result } from "../../../utils/result.ts";
 import { readConfig } from "../../../engine/kinds/config.ts";
-import type { ProjectContext } from "../../../engine/kinds/kind.ts";
-import {
-  placeholdersIn,
-  printPlaceholder,
-  solePlaceholder,
-  templateVariables,
-} from "../../../expression-lang/index.ts";
-import { form as apiForm, type ApiToolConfig } from "../../../nodes/api-tool/form.ts";
+import { projectVariables } from "../../../engine/kinds/variable-scope.ts";
+import { placeholdersIn, printPlaceholder } from "../../../expression-lang/index.ts";
+import { form, type ApiToolConfig } from "../../../nodes/api-tool/form.ts";
 import { fillJson } from "../../../nodes/api-tool/json-body.ts";
-import { asArgument, parametersFrom } from "../../../nodes/use-tool/arguments.ts";
-import { form as useForm } from "../../../nodes/use-tool/form.ts";
-import { jsonOrText } from "../../../utils/json-text.ts";
+import { asArgument, parametersFrom, type ArgumentRow } from "../../../nodes/use-tool/arguments.ts";
 import { toolName } from "../../../nodes/use-tool/tool-name.ts";
-import { keptOn } from "../source-info.ts";
-import { listOf, objectOf, textOf } from "../../../utils/loose-json.ts";
+import { jsonOrText } from "../../../utils/json-text.ts";
+import { isJsonObject, type Json, type JsonObject } from "../../../utils/json.ts";
+import { objectOf, textOf } from "../../../utils/loose-json.ts";
+import { typeOfJson } from "../json-schema.ts";
+import { sourceInfo } from "../source-info.ts";
+import type { ExportContext } from "./context.ts";
+import { soleVariable } from "./variables.ts";
 
-/** The URL of an imported tool whose file names none. */
-export const NO_ADDRESS = "{{server_url}}";
+// An API tool as named fields. No hosted runtime takes a templated body, so each maps these to its own schema.
 
-export function lacksAddress({ name }: LibraryItem): string {
-  return `${name} has no web address, because the file that it came from gave none. Give it a URL.`;
+export type Pair = { name: string; value: string };
+export type ResponseField = { variable: string; path: string };
+
+/** What a step or an attachment adds to the library tool that it uses. */
+export interface ToolUse {
+  arguments: readonly Pair[];
+  responseFields: readonly ResponseField[];
 }
 
-/** A value in a request: the model's to supply, unless `value` gives it. */
+/** A value in a request. The model supplies it, unless `value` or `fields` is set. */
 export interface RequestField {
   name: string;
   schema: JsonObject;
   required: boolean;
+  /** A literal or a template. */
   value?: Json;
-  /** What an object in the body holds. */
+  /** The members of a nested object. */
   fields?: RequestField[];
+  /** The tool's argument that fills the field, if one does. */
+  argument?: ArgumentRow;
 }
 
-/** An API tool as hosted runtimes describe one: named fields, and no templated body. */
-export interface PlainRequest {
+/** An API tool's settings, combined with one use of it. */
+export interface HttpRequest extends Omit<ApiToolConfig, "arguments" | "responseFields"> {
   item: LibraryItem;
   name: string;
-  description: string;
-  method: ApiToolConfig["method"];
-  url: string;
-  headers: { name: string; value: string }[];
-  /** One for each placeholder in `url`. */
-  path: RequestField[];
-  query: RequestField[];
-  body: RequestField[];
-  timeoutSeconds: number;
-  responseFields: readonly { path: string; variable: string }[];
+  arguments: ReadonlyMap<string, RequestField>;
+  responseFields: readonly ResponseField[];
 }
 
-/** The name in a text that is one placeholder and nothing else. */
-export function soleVariable(value: Json | undefined): string | undefined {
-  const sole = typeof value === "string" ? solePlaceholder(value) : undefined;
-  return sole?.type === "variable" && sole.name !== "" ? sole.name : undefined;
+function argumentField(declared: ArgumentRow, use: ToolUse): RequestField {
+  const { name, required } = declared;
+  const fixed = use.arguments.find((row) => row.name === name)?.value ?? (declared.value || undefined);
+  const { properties } = parametersFrom([{ ...declared, value: "" }]).parameters;
+  const schema = objectOf(objectOf(properties)[name]);
+  const value = fixed === undefined || soleVariable(fixed) ? fixed : asArgument(fixed, schema);
+  return { name, required, schema, value, argument: { ...declared, value: fixed ?? "" } };
 }
 
-export function readsVariables(value: Json | undefined): boolean {
-  return textsIn(value).some((text) => templateVariables(text).length > 0);
+function authHeaders({ auth, keyHeader, token }: ApiToolConfig): Pair[] {
+  if (auth === "bearer") return [{ name: "Authorization", value: `Bearer ${token}` }];
+  return auth === "api-key" ? [{ name: keyHeader, value: token }] : [];
 }
 
-function textsIn(value: Json | undefined): string[] {
-  if (typeof value === "string") return [value];
-  return typeof value === "object" && value ? Object.values(value).flatMap(textsIn) : [];
-}
-
-export function typeOfJson(value: Json | undefined): string {
-  return Array.isArray(value) ? "array" : value === null || value === undefined ? "string" : typeof value;
-}
-
-/** The small part of JSON Schema that hosted runtimes take, in which everything has one type. */
-export function plainSchema({
-  type,
-  description,
-  enum: choices,
-  items,
-  properties,
-  required,
-}: JsonObject): JsonObject {
-  const inner = Object.entries(objectOf(properties)).map(([name, of]) => [name, plainSchema(objectOf(of))]);
-  const only =
-    textOf(listOf(type).find((one) => one !== "null") ?? type) || (properties ? "object" : "string");
-  const schema = {
-    type: only,
-    description,
-    enum: choices && listOf(choices).map(textOf),
-    items: only === "array" ? plainSchema(objectOf(items)) : undefined,
-    properties: properties && (Object.fromEntries(inner) as JsonObject),
-    required: only === "object" && Array.isArray(required) ? required : undefined,
-  };
-  return Object.fromEntries(Object.entries(schema).filter(([, value]) => (value ?? "") !== ""));
-}
-
-function headersOf({ headers, auth, keyHeader, token }: ApiToolConfig): PlainRequest["headers"] {
-  if (auth === "none") return [...headers];
-  return [
-    ...headers,
-    auth === "bearer"
-      ? { name: "Authorization", value: `Bearer ${token}` }
-      : { name: keyHeader, value: token },
-  ];
-}
-
-/** A tool's name in the file that it came from, until it is renamed: a prompt or a server may rely on it. */
-function nameAt(vendor: string, item: LibraryItem): string {
-  const { ours, theirs } = objectOf(keptOn(item, vendor).name);
-  return toolName(ours === item.name ? textOf(theirs) : item.name);
-}
-
-/** `use` is the config of a Use a tool step or attachment. A failure says what such a runtime cannot send. */
-export function plainRequest(
-  ctx: ProjectContext,
-  use: JsonObject,
-  { vendor, ignoresBody }: { vendor: string; ignoresBody?: (item: LibraryItem) => boolean },
-): Result<PlainRequest> {
-  const { project, catalog } = ctx;
-  const used = readConfig(useForm, use);
-  const item = findLibraryItem(project, used.item);
-  if (!item) return fail("Its tool is not in the Library.");
-  if (item.kind !== "api-tool")
-    return fail(
-      `${item.name} is not exported, being of the kind “${catalog.libraryKinds.get(item.kind)?.label ?? item.kind}”. Only API tools are.`,
-    );
-  const config = readConfig(apiForm, item.config);
-  if (config.auth === "basic" || config.auth === "oauth")
-    return fail(
-      `The way that ${item.name} signs in cannot be written in the file. Use a bearer token or a key in a header.`,
-    );
-
-  const schemas = objectOf(
-    parametersFrom(config.arguments.map((row) => ({ ...row, value: "" }))).parameters.properties,
-  );
-  const args = new Map(
-    config.arguments.map(({ name, required, value }): [string, RequestField] => {
-      const given = used.arguments.find((row) => row.name === name)?.value ?? (value || undefined);
-      const schema = objectOf(schemas[name]);
-      const typed = given === undefined || soleVariable(given) ? given : asArgument(given, schema);
-      return [name, { name, required, schema, value: typed }];
-    }),
-  );
-  const unused = new Set(args.keys());
-  const holdsArgument = (value: Json): boolean =>
-    textsIn(value).some((text) => templateVariables(text).some(({ name }) => args.has(name)));
-  let isTangled = false;
-  const fieldOf = (name: string, value: Json): RequestField => {
-    if (isJsonObject(value)) {
-      const fields = Object.entries(value).map(([key, inner]) => fieldOf(key, inner ?? null));
-      return { name, fields, required: true, schema: { type: "object" } };
-    }
-    const variable = soleVariable(value) ?? "";
-    const argument = args.get(variable);
-    unused.delete(variable);
-    if (argument) return { ...argument, name };
-    isTangled ||= holdsArgument(value);
-    // Outside quotes, a variable keeps its type.
-    const isBare = placeholdersIn(config.body).some(
-      (one) => one.name === variable && config.body.slice(0, one.from).trimEnd().endsWith(":"),
-    );
-    const known = isBare ? projectVariables(ctx).get(variable)?.type : undefined;
-    const type = known === "number" || known === "boolean" ? known : typeOfJson(value);
-    return { name, value, required: true, schema: { type } };
-  };
-
-  const hasBody = config.method !== "GET" && config.body.trim() !== "" && !ignoresBody?.(item);
-  const filled = fillJson(hasBody ? config.body : "{}", printPlaceholder);
-  const written = filled.ok ? jsonOrText(filled.value) : null;
-  if (!isJsonObject(written)) return fail(`The body of ${item.name} must be a JSON object to be exported.`);
-
-  const headers = headersOf(config);
-  const inUrl = new Set(
-    config.url === NO_ADDRESS ? [] : templateVariables(config.url).map(({ name }) => name),
-  );
-  const path = [...inUrl].map((name) => fieldOf(name, `{{${name}}}`));
-  const query = config.query.map(({ name, value }) => fieldOf(name, value));
-  const body = Object.entries(written).map(([name, value]) => fieldOf(name, value ?? null));
-  if (isTangled || headers.some(({ value }) => holdsArgument(value)))
-    return fail(
-      `${item.name} puts an argument in a header, in a list or among other text. Send each as a field of its own.`,
-    );
-  const rest = [...unused].flatMap((name) => args.get(name) ?? []);
-  if (config.method === "GET") query.push(...rest);
-  else if (!hasBody && config.wrapIn !== "")
-    body.push({
-      name: config.wrapIn,
-      fields: [...args.values()],
-      required: true,
-      schema: { type: "object" },
-    });
-  else if (!hasBody) body.push(...rest);
-  const { description, method, url } = config;
-  return succeed({
+/** Its `headers` include a bearer token or an API key. Other kinds of `auth` are left to the exporter. */
+export function httpRequest(
+  { project, dialect }: ExportContext,
+  item: LibraryItem,
+  use: ToolUse,
+): HttpRequest {
+  const config = readConfig(form, item.config);
+  // A prompt or a server may rely on the imported name, so it is used until the user renames the tool.
+  const { ours, theirs } = objectOf(sourceInfo(item, dialect).name);
+  const named = config.arguments.filter(({ name }) => name !== "");
+  return {
+    ...config,
     item,
-    name: nameAt(vendor, item),
-    description,
-    method,
-    url,
-    headers,
-    path,
-    query,
-    body,
+    name: toolName(ours === item.name ? textOf(theirs) : item.name),
+    headers: [...config.headers, ...authHeaders(config)],
+    arguments: new Map(named.map((row) => [row.name, argumentField(row, use)])),
+    body: config.method === "GET" ? "" : config.body.trim(),
     timeoutSeconds: config.timeoutSeconds || project.settings.toolTimeoutSeconds,
-    responseFields: [...config.responseFields, ...used.responseFields].filter(
+    responseFields: [...config.responseFields, ...use.responseFields].filter(
       ({ variable }) => variable !== "",
     ),
-  });
+  };
+}
+
+export function objectField(name: string, fields: RequestField[]): RequestField {
+  return { name, fields, required: true, schema: { type: "object" } };
+}
+
+/** The field for a value in the URL, the query or the body. */
+export function requestField(
+  out: ExportContext,
+  request: HttpRequest,
+  name: string,
+  value: Json,
+): RequestField {
+  if (isJsonObject(value)) return objectField(name, fieldsOf(out, request, value));
+  const variable = soleVariable(value);
+  const argument = request.arguments.get(variable ?? "");
+  if (argument) return { ...argument, name };
+  // Outside quotes, a variable keeps its type.
+  const { body } = request;
+  const unquoted = placeholdersIn(body).find(
+    (one) => one.name === variable && body.slice(0, one.from).trimEnd().endsWith(":"),
+  );
+  const known = unquoted && projectVariables(out.ctx).get(unquoted.name)?.type;
+  const type = known === "number" || known === "boolean" ? known : typeOfJson(value);
+  return { name, value, required: true, schema: { type } };
+}
+
+function fieldsOf(out: ExportContext, request: HttpRequest, object: JsonObject): RequestField[] {
+  return Object.entries(object).map(([name, value = null]) => requestField(out, request, name, value));
+}
+
+/** The fields of the body template, or undefined if it is not a JSON object. */
+export function bodyFields(out: ExportContext, request: HttpRequest): RequestField[] | undefined {
+  const quoted = fillJson(request.body, printPlaceholder);
+  const body = quoted.ok ? jsonOrText(quoted.value) : null;
+  return isJsonObject(body) ? fieldsOf(out, request, body) : undefined;
+}
+
+export function leavesOf(field: RequestField): RequestField[] {
+  return field.fields ? field.fields.flatMap(leavesOf) : [field];
+}
+
+/** The JSON Schema of an object with these fields. `leaf` gives the vendor's schema for each single value. */
+export function objectSchema(
+  fields: readonly RequestField[],
+  leaf: (field: RequestField) => JsonObject,
+): JsonObject {
+  return {
+    type: "object",
+    properties: Object.fromEntries(
+      fields.map((field) => [field.name, field.fields ? objectSchema(field.fields, leaf) : leaf(field)]),
+    ),
+    required: fields.filter(({ required }) => required).map(({ name }) => name),
+  };
+}
+
+export function lacksAddress({ name }: LibraryItem): string {
+  return `${name} has no web address, because the file that it came from gave none. Give it a URL.`;
 }

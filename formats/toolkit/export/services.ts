@@ -2,7 +2,7 @@ import type { JsonObject } from "../../../utils/json.ts";
 import { allSteps } from "../../../engine/document/lookup.ts";
 import type { LibraryItem, Step } from "../../../engine/document/project.ts";
 import type { ProjectContext } from "../../../engine/kinds/kind.ts";
-import type { ReportLine } from "../../format.ts";
+import type { ExportReport } from "./report.ts";
 import { UniqueNames } from "../../../utils/unique-names.ts";
 
 const request = { method: "POST", effect: "reads" };
@@ -39,12 +39,11 @@ const SERVICES: ReadonlyMap<string, { name: string; note: string; config: JsonOb
   ],
 ]);
 
-/** The project with an API tool in the place of each web tool, for a runtime that can send requests. */
-export function withServicesAsRequests(ctx: ProjectContext): { ctx: ProjectContext; report: ReportLine[] } {
+/** The project with an API tool instead of each web tool, for a runtime that can send requests. */
+export function withServicesAsRequests(ctx: ProjectContext): ProjectContext {
   const { project } = ctx;
   const isService = ({ kind, off }: { kind: string; off?: boolean }): boolean => !off && SERVICES.has(kind);
-  const report: ReportLine[] = [];
-  if (!allSteps(project).some(({ tools }) => tools?.some(isService))) return { ctx, report };
+  if (!allSteps(project).some(({ tools }) => tools?.some(isService))) return ctx;
   const ids = new UniqueNames(project.library.map(({ id }) => id));
   const items = new Map<string, LibraryItem>();
   const rewritten = (step: Step): Step => ({
@@ -52,14 +51,22 @@ export function withServicesAsRequests(ctx: ProjectContext): { ctx: ProjectConte
     tools: step.tools?.map((tool) => {
       const service = SERVICES.get(tool.kind);
       if (!service || tool.off) return tool;
-      const { name, note, config } = service;
+      const { name, config } = service;
       const item = items.get(name) ?? { id: ids.take(name), kind: "api-tool", name, config };
       items.set(name, item);
-      report.push({ step: step.id, fidelity: "approximated", note });
       return { ...tool, kind: "use-tool", config: { item: item.id } };
     }),
   });
   const flows = project.flows.map((flow) => ({ ...flow, steps: flow.steps.map(rewritten) }));
   const library = [...project.library, ...items.values()];
-  return { ctx: { ...ctx, project: { ...project, flows, library } }, report };
+  return { ...ctx, project: { ...project, flows, library } };
+}
+
+export function reportServices({ project }: ProjectContext, report: ExportReport): void {
+  for (const step of allSteps(project)) {
+    for (const { kind, off } of step.tools ?? []) {
+      const service = SERVICES.get(kind);
+      if (service && !off) report.approximated(step, service.note);
+    }
+  }
 }

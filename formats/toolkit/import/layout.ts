@@ -1,12 +1,16 @@
-import { cardOf } from "../../../engine/diagram/card.ts";
+import { own } from "../../../utils/json.ts";
+import { CARD, cardOf } from "../../../engine/diagram/card.ts";
 import { drawFlow } from "../../../engine/diagram/diagram.ts";
 import type { Box } from "../../../engine/diagram/geometry.ts";
 import { Grid } from "../../../engine/diagram/grid.ts";
 import { layOut } from "../../../engine/diagram/layout.ts";
-import { clearPlace, placeUnplaced } from "../../../engine/diagram/placement.ts";
+import { clearPlace, placeUnplaced, SPACING } from "../../../engine/diagram/placement.ts";
 import type { Flow, Position } from "../../../engine/document/project.ts";
 import type { ProjectContext } from "../../../engine/kinds/kind.ts";
 
+const PITCH = CARD.width + SPACING.along;
+/** Between a flow's cards and those that a further file adds below them. */
+const GAP = 600;
 const SCALES = [1, 1.25, 1.5, 2, 3];
 /** Up to this share of the cards is nudged aside rather than spreading them all. */
 const CROWDED = 0.15;
@@ -23,8 +27,8 @@ function isCrowded(boxes: readonly Box[], scale: number): boolean {
 }
 
 /**
- * A place for each card of an imported flow. The file's arrangement is kept, spread by `scale` so that our
- * cards do not overlap. A flow that has none to speak of is laid out afresh.
+ * A position for each card of an imported flow. It follows the file's arrangement, spread by `scale` so that
+ * our cards do not overlap. If the file places under half of the steps, the flow is laid out afresh.
  */
 export function arrange(
   ctx: ProjectContext,
@@ -54,4 +58,33 @@ export function arrange(
       positions.set(id, { x, y });
   }
   return { positions, scale };
+}
+
+/**
+ * Arranges the steps that have no position yet below those that have, and says how the file's coordinates were
+ * moved. The `lead` steps, which the file does not place, stand in a row before the step that they lead to.
+ */
+export function placeNewSteps(
+  ctx: ProjectContext,
+  flow: Flow,
+  given: Map<string, Position>,
+  lead: readonly string[],
+): { scale: number; shift: number } {
+  const { positions } = ctx.project.layout;
+  const steps = flow.steps.filter(({ id }) => !own(positions, id));
+  if (steps.length === 0) return { scale: 1, shift: 0 };
+  const leading = steps.filter(({ id }) => lead.includes(id));
+  const first = given.get(leading.at(-1)?.links.next ?? "");
+  if (first) {
+    const left = Math.min(first.x, ...steps.flatMap(({ id }) => given.get(id)?.x ?? []));
+    const x = first.x - left < 3 * PITCH ? left : first.x;
+    for (const [index, { id }] of leading.entries())
+      given.set(id, { x: x - (leading.length - index) * PITCH, y: first.y });
+  }
+  const { positions: arranged, scale } = arrange(ctx, { ...flow, steps }, given);
+  const earlier = flow.steps.flatMap(({ id }) => own(positions, id)?.y ?? []);
+  const top = Math.min(...Array.from(arranged.values(), ({ y }) => y));
+  const shift = earlier.length > 0 ? Math.max(...earlier) + GAP - top : 0;
+  for (const [id, { x, y }] of arranged) positions[id] = { x, y: y + shift };
+  return { scale, shift };
 }

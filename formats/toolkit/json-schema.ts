@@ -1,0 +1,29 @@
+import type { Json, JsonObject } from "../../utils/json.ts";
+import { listOf, objectOf, textOf } from "../../utils/loose-json.ts";
+
+export function typeOfJson(value: Json | undefined): string {
+  return Array.isArray(value) ? "array" : value === null || value === undefined ? "string" : typeof value;
+}
+
+/** Reduces a JSON Schema to the subset that hosted runtimes accept, in which every value has exactly one type. */
+export function plainSchema({
+  type,
+  description,
+  enum: choices,
+  items,
+  properties,
+  required,
+}: JsonObject): JsonObject {
+  const inner = Object.entries(objectOf(properties)).map(([name, of]) => [name, plainSchema(objectOf(of))]);
+  const only =
+    textOf(listOf(type).find((one) => one !== "null") ?? type) || (properties ? "object" : "string");
+  const schema = {
+    type: only,
+    description,
+    enum: choices && listOf(choices).map(textOf),
+    items: only === "array" ? plainSchema(objectOf(items)) : undefined,
+    properties: properties && (Object.fromEntries(inner) as JsonObject),
+    required: only === "object" && Array.isArray(required) ? required : undefined,
+  };
+  return Object.fromEntries(Object.entries(schema).filter(([, value]) => (value ?? "") !== ""));
+}
