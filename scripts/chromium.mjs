@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { npm } from "./npm.mjs";
 
 const PROGRAMS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 
-/** Keeps the browser from calling home, so that tests need no network. */
+/** Turns off the browser's background requests, so that tests need no network. */
 export const QUIET_FLAGS = [
   "--disable-gpu",
   "--disable-quic",
@@ -20,4 +21,19 @@ export async function findChromium() {
   const onPath = PROGRAMS.flatMap((program) => PATH.split(delimiter).map((folder) => join(folder, program)));
   const { chromium } = await import("@playwright/test");
   return [...onPath, chromium.executablePath()].find(existsSync);
+}
+
+/** @returns {Promise<string | undefined>} As `findChromium`, but first downloads Playwright's own if there is none. */
+export async function requireChromium() {
+  const found = await findChromium();
+  if (found === undefined)
+    npm(
+      ["exec", "--", "playwright", "install", "--no-shell", "chromium"],
+      "Install Chromium with your system's package manager, or set CHROMIUM_PATH to one.",
+    );
+  else if (!existsSync(found)) {
+    console.error(`There is no browser at ${found}. Correct CHROMIUM_PATH, or unset it.`);
+    process.exit(2);
+  }
+  return found ?? findChromium();
 }

@@ -1,4 +1,4 @@
-import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import {
   cpSync,
@@ -13,33 +13,16 @@ import {
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { expect, test } from "@playwright/test";
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { newPage, run, terminalEnv } from "./tools.testing.ts";
 
-test.describe.configure({ mode: "default", timeout: 1_200_000 });
-
-// As from a terminal, and not from inside this checkout's own `npm test`.
-const inherited = /^(npm_(command|lifecycle_.*|package_.*|config_(local_)?prefix)|INIT_CWD|FORCE_COLOR)$/;
 let scratch;
-let env;
 
-test.beforeEach(() => {
+beforeEach(() => {
   scratch = mkdtempSync(join(tmpdir(), "callboard-package-"));
-  env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !inherited.test(name)));
-  env.CALLBOARD_CONFIG_DIR = join(scratch, "config");
+  vi.stubEnv("CALLBOARD_CONFIG_DIR", join(scratch, "config"));
 });
-test.afterEach(() => rmSync(scratch, { recursive: true, force: true }));
-
-function run(cwd, command, ...args) {
-  const { status, stdout, stderr } = spawnSync(command, args, {
-    cwd,
-    env,
-    encoding: "utf8",
-    input: "",
-    maxBuffer: 1e8,
-  });
-  expect(status, `${command} ${args.join(" ")}\n${stdout.slice(-3000)}\n${stderr.slice(-3000)}`).toBe(0);
-  return stdout;
-}
+afterEach(() => rmSync(scratch, { recursive: true, force: true }));
 
 /** What a clone would hold if the working tree were committed. */
 function freshClone() {
@@ -51,10 +34,11 @@ function freshClone() {
   return clone;
 }
 
-async function expectEditor(page, cwd, command, ...args) {
+async function expectEditor(cwd, command, ...args) {
+  const page = await newPage();
   const server = spawn(command, [...args, "--port", "0"], {
     cwd,
-    env,
+    env: terminalEnv(),
     detached: true,
     stdio: ["ignore", "pipe", "inherit"],
   });
@@ -67,7 +51,7 @@ async function expectEditor(page, cwd, command, ...args) {
       .toBe(true);
     expect(printed).toContain("running at");
     await page.goto(/running at (\S+)/.exec(printed)[1]);
-    await expect(page.locator(".react-flow__node").first()).toBeVisible();
+    await page.locator(".react-flow__node").first().waitFor({ state: "visible" });
   } finally {
     await page.goto("about:blank");
     if (server.exitCode === null) process.kill(-Number(server.pid), "SIGTERM");
@@ -86,7 +70,7 @@ const wrong: number = log.callId;
 await runtime.saveContact({ firstName: "Ana", phones: ["+14155550101"] });
 const contact = await runtime.contacts.find({ phone: "+14155550101" });
 const sum = expressions.compile("1 + 2")({});
-console.log(JSON.stringify({ said: log.transcript[0]?.text, name: contact?.firstName, code: log.extracted.n, sum, problems: checkProject(runtime.project).length }));
+console.log(JSON.stringify({ said: log.transcript[0]?.text, name: contact?.firstName, code: log.extracted.n, python: log.extracted.p, sum, problems: checkProject(runtime.project).length }));
 await runtime.close();
 `;
 
@@ -104,6 +88,16 @@ const GREETING = {
         responseFields: [{ path: "n", variable: "n", type: "number" }],
       },
     },
+    {
+      id: "py",
+      kind: "python-function",
+      name: "next",
+      config: {
+        description: "Adds",
+        code: 'def main(input):\n    return {"p": 42 + 1}',
+        responseFields: [{ path: "p", variable: "p", type: "number" }],
+      },
+    },
   ],
   flows: [
     {
@@ -116,7 +110,8 @@ const GREETING = {
           config: { line: { mode: "fixed", text: "Hello." } },
           links: { next: "code" },
         },
-        { id: "code", kind: "use-tool", config: { item: "js" }, links: { otherwise: "end" } },
+        { id: "code", kind: "use-tool", config: { item: "js" }, links: { otherwise: "python" } },
+        { id: "python", kind: "use-tool", config: { item: "py" }, links: { otherwise: "end" } },
         { id: "end", kind: "end" },
       ],
     },
@@ -129,7 +124,7 @@ function typeCheck(app, file, ...flags) {
   run(app, resolve("node_modules/.bin/tsc"), ...strict, ...flags, file);
 }
 
-async function expectWorkingInstall(page, from) {
+async function expectWorkingInstall(from) {
   const app = join(scratch, "app");
   mkdirSync(app);
   writeFileSync(join(app, "package.json"), JSON.stringify({ private: true, type: "module" }));
@@ -172,7 +167,7 @@ async function expectWorkingInstall(page, from) {
   for (const [command, lists] of Object.entries(uses).filter(([name]) => commands.includes(name)))
     for (const args of lists)
       expect(JSON.parse(run(app, bin, command, ...args, "--json"))).not.toHaveProperty("error");
-  await expectEditor(page, app, bin, "open", file);
+  await expectEditor(app, bin, "open", file);
 
   writeFileSync(join(app, "program.ts"), PROGRAM);
   typeCheck(app, "program.ts");
@@ -180,24 +175,22 @@ async function expectWorkingInstall(page, from) {
     said: "Hello.",
     name: "Ana",
     code: 42,
+    python: 43,
     sum: { value: 3 },
     problems: 0,
   });
   return app;
 }
 
-test("a fresh clone starts without LiveKit, and what npm pack makes of it works elsewhere", async ({
-  page,
-}) => {
+test("a fresh clone starts without LiveKit, and what npm pack makes of it works elsewhere", async () => {
   const clone = freshClone();
-  await expectEditor(page, clone, "npm", "start", "--");
+  await expectEditor(clone, "npm", "start", "--");
   for (const name of ["@livekit/agents", "@livekit/rtc-node", "livekit-server-sdk"])
     expect(existsSync(join(clone, "node_modules", name))).toBe(false);
 
   writeFileSync(join(clone, "dist/chunks/old-build.js"), "");
   run(clone, "npm", "pack", "--pack-destination", scratch);
   const app = await expectWorkingInstall(
-    page,
     join(
       scratch,
       readdirSync(scratch).find((name) => name.endsWith(".tgz")),
@@ -217,7 +210,7 @@ test("a fresh clone starts without LiveKit, and what npm pack makes of it works 
   expect(run(app, process.execPath, "--input-type=module", "--eval", script).trim()).toBe("function");
 });
 
-test("installed from a git URL, it works elsewhere", async ({ page }) => {
+test("installed from a git URL, it works elsewhere", async () => {
   const clone = freshClone();
   run(clone, "git", "init", "--quiet");
   run(clone, "git", "add", ".");
@@ -235,5 +228,5 @@ test("installed from a git URL, it works elsewhere", async ({ page }) => {
     "-m",
     "Test",
   );
-  await expectWorkingInstall(page, `git+${pathToFileURL(clone).href}`);
+  await expectWorkingInstall(`git+${pathToFileURL(clone).href}`);
 });
