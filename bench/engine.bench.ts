@@ -27,7 +27,7 @@ function bareTransitions(states: number, count: number): () => void {
 export default async function engine(): Promise<Row[]> {
   const program = compile({ catalog, project: allowingLongCalls(generateFlow("deep", 3000)) });
   const turns = play(program, 1060);
-  // The flow repeats itself every two turns, so both stretches hold the same inputs at the same kinds of step.
+  // The flow repeats every two turns, so both samples have the same inputs at the same kinds of step.
   const early = turns.slice(10, 58).flat();
   const late = turns.slice(1000, 1048).flat();
   if (early.length !== late.length) throw new Error("The two stretches of the call are not alike.");

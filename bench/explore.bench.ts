@@ -14,7 +14,7 @@ import { LARGEST_REAL, REAL_FLOWS } from "./real-flows.ts";
 
 const COUNTERS = ["a", "b", "c", "d", "e", "f"];
 
-/** A row of questions. Six can be got wrong, each up to `tries` times, before the call moves on regardless. They lie in the first `spread` of it. */
+/** A chain of questions. Six, within the first `spread` of it, have a retry counter that allows `tries` wrong answers. */
 function retryFlow(count: number, tries = 3, spread = 1): ProjectContext {
   const questions = count - 2 - 2 * COUNTERS.length;
   const counted = new Map(
@@ -70,7 +70,7 @@ function milliseconds(task: () => unknown): number {
   return performance.now() - start;
 }
 
-/** The earlier the counters, the more steps follow at which their values make a different state. */
+/** Earlier counters multiply the state space of more of the later steps. */
 function againstXStateGraph(spread: number, where: string): Row {
   const ctx = retryFlow(100, 3, spread);
   const ours = milliseconds(() => {

@@ -34,7 +34,7 @@ function withElk(cards: readonly LayoutCard[]): Promise<unknown> {
   });
 }
 
-/** The median milliseconds. A library that runs out of stack has no time. */
+/** The median milliseconds. A library that overflows the stack counts as infinitely slow. */
 async function time(task: () => unknown): Promise<number> {
   const samples: number[] = [];
   while (samples.length < ROUNDS && (samples[0] ?? 0) < PATIENCE_MS) {
@@ -54,7 +54,7 @@ async function time(task: () => unknown): Promise<number> {
 export default async function measureLayout(): Promise<Row[]> {
   const rows: Row[] = [];
   const real = await realFlow(LARGEST_REAL);
-  // The flows of the subflow shape are each small, and only the one on show is tidied.
+  // The subflow shape is skipped: each of its flows is small, and only the visible one is laid out.
   const generated = SHAPES.filter((shape) => shape !== "subflows").map(
     (shape) => [shape, generateFlow(shape, STEPS)] as const,
   );

@@ -14,7 +14,7 @@ export const SETUP: CallSetup = {
   mode: "simulation",
 };
 
-/** A generated flow that goes round again from its last step, and lets a call last a day. */
+/** A generated flow that loops back from its last step, and lets a call last a day. */
 export function allowingLongCalls(project: Project): Project {
   const flows = project.flows.map((flow) => ({
     ...flow,

@@ -9,7 +9,7 @@ export const REAL_FLOWS = "../shared/real-flows/retell";
 export const LARGEST_REAL = `${REAL_FLOWS}/flow-24-485-steps.json`;
 export const SMALL_REAL = ["02", "12", "41"].map((number) => `${REAL_FLOWS}/flow-${number}-20-steps.json`);
 
-/** As the editor imports it. Nothing if the file is absent. */
+/** Imports a file as the editor does. Undefined if the file is absent. */
 export async function realFlow(path: string): Promise<Project | undefined> {
   if (!existsSync(path)) return undefined;
   const opened = await openFile(readFileSync(path, "utf8"), path);

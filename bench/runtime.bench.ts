@@ -39,7 +39,7 @@ function flow(): object {
   }).project;
 }
 
-/** Answers at once, so that all the time is ours. It takes the first exit on every other turn. */
+/** A model with no latency, so that only our overhead is measured. It takes the first exit on every other turn. */
 const model: Model = {
   async complete({ mustUseTool, messages }) {
     if (!mustUseTool) return { text: "Of course. Is there anything else that I can help with?" };
@@ -54,7 +54,7 @@ function heapAfterCollecting(): number {
   return process.memoryUsage().heapUsed;
 }
 
-/** Wall time counts other programs, and processor time counts the collector's other threads. Ours is at most either. */
+/** Wall time includes other processes, and CPU time includes GC threads. Both are upper bounds, so take the lesser. */
 async function ownMilliseconds(work: () => Promise<void>): Promise<number> {
   const [cpu, start] = [process.cpuUsage(), performance.now()];
   await work();
@@ -70,7 +70,7 @@ export default async function runtime(): Promise<Row[]> {
   const nextTurn = (): Promise<void> => new Promise((resolve) => (listens = resolve));
   const voice = { say(): void {}, listen: (): void => listens() };
 
-  /** Opens the calls, then gives each in turn its next turn. */
+  /** Opens the calls, then plays their turns round-robin. */
   async function play(count: number): Promise<{ calls: LiveCall[]; times: Float64Array }> {
     const calls: LiveCall[] = [];
     for (let index = 0; index < count; index++) {

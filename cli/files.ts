@@ -13,7 +13,7 @@ import { describeFileFault, replaceFile } from "./server/replace-file.ts";
 
 type Opened = Extract<Awaited<ReturnType<typeof openFile>>, { ok: true }>["value"];
 
-/** The files that this command has read, by identity, so that a link or another spelling is the same file. */
+/** The files that this command has read, by device and inode, so that links and other paths to them match. */
 const inputs = new Map<string, "project" | "other">();
 
 function identityOf(path: string): string | undefined {
@@ -30,7 +30,7 @@ function noteInput(path: string, holds: "project" | "other"): void {
   if (identity) inputs.set(identity, holds);
 }
 
-/** An input may be replaced only by itself: a project, by the whole of that project. */
+/** Refuses to overwrite an input file, unless a project is being rewritten as that whole project. */
 export function protectInput(path: string, { isWholeProject = false } = {}): void {
   const holds = inputs.get(identityOf(path) ?? "");
   if (holds === undefined || (holds === "project" && isWholeProject)) return;
@@ -39,7 +39,7 @@ export function protectInput(path: string, { isWholeProject = false } = {}): voi
   );
 }
 
-/** Refuses an output before work that would be lost if it could not be written. */
+/** Fails early on an unwritable output, before work that would be lost. */
 export function requireWritable(path: string): void {
   protectInput(path);
   try {
@@ -62,7 +62,7 @@ export function readText(path: string): string {
   return usable(decodeText(bytes), path);
 }
 
-/** A project, or any format that can be imported. */
+/** Reads a project, or any format that can be imported. */
 export async function readFlow(path: string): Promise<Opened & { ctx: ProjectContext }> {
   const opened = usable(await openFile(readText(path), basename(path)), path);
   if (opened.format === "callboard" && opened.notes.length === 0) noteInput(path, "project");
@@ -80,7 +80,7 @@ export function writeText(path: string, text: string, options?: { isWholeProject
   }
 }
 
-/** What could not be reopened is not written. */
+/** Refuses a project that exceeds a limit, because it could not be reopened. */
 export function writeProject(path: string, project: Project): void {
   const exceeded = exceededLimit({ project, catalog });
   if (exceeded) throw new Unusable(`${path} was not written. ${exceeded}`);

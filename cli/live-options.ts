@@ -25,7 +25,7 @@ export function callCount({ calls, persona }: LiveOptions): number {
   return Number(calls);
 }
 
-/** What the options turn on. With none of them, nothing. */
+/** The model and connectors that the options enable. All are off by default. */
 export function answerersFor({ model, baseUrl, embeddingModel, connect, persona }: LiveOptions): Answerers {
   const services = connect?.split(",").map((name) => name.trim()) ?? [];
   const unknown = services.find((name) => name !== "all" && !SERVICE_NAMES.some((known) => known === name));

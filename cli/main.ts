@@ -4,7 +4,7 @@ import manifest from "../package.json" with { type: "json" };
 import { SERVICE_NAMES } from "../runtime/services.ts";
 import { printable, Unusable, type Outcome } from "./outcome.ts";
 
-// Each command's code is imported when it runs, so that none pays for another's.
+// Each command's code is imported lazily, to keep start-up short.
 
 const wantsJson = process.argv.includes("--json");
 
@@ -118,7 +118,7 @@ command(
   .addOption(direction())
   .option("--caller <number>", "the caller's phone number")
   .option("--vars <json>", "the call's inputs, as a JSON object")
-  .option("--model <name>", "let this model hold the conversation; its key is CALLBOARD_MODEL_KEY")
+  .option("--model <name>", "let this model hold the conversation; its API key is CALLBOARD_MODEL_KEY")
   .option("--base-url <url>", "the model's OpenAI-compatible endpoint")
   .option("--embedding-model <name>", "for knowledge bases that search by meaning")
   .option("--connect <services>", `run these tools for real: all, or some of ${SERVICE_NAMES.join(", ")}`)
@@ -214,7 +214,7 @@ program.parseAsync().catch((error: unknown) => {
   const expected = error instanceof Unusable || error instanceof CommanderError;
   const cause = error instanceof Error ? error.message : String(error);
   const message = expected ? cause : `Callboard ran into a fault of its own: ${cause}`;
-  // Commander has already printed its own.
+  // Commander has already printed its errors.
   if (!(error instanceof CommanderError)) console.error(printable(message));
   show({ status: 2, json: { error: { message } }, text: "" });
 });

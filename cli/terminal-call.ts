@@ -14,7 +14,7 @@ import { runAfterCall, type AfterCallResult } from "../runtime/use-item.ts";
 import { paint, printable, Unusable } from "./outcome.ts";
 import { askReviewer, type Prompt } from "./terminal-reviewer.ts";
 
-/** Everyone who takes part in a call in the terminal. With a `persona`, nobody is asked anything. */
+/** Who answers the requests of a call in the terminal. With a `persona`, the user is never prompted. */
 export interface Cast {
   output: NodeJS.WriteStream;
   answerers: Answerers;
@@ -46,7 +46,7 @@ export function openPrompt(output: NodeJS.WriteStream): { prompt: Prompt; close:
   return { prompt, close: () => terminal.close() };
 }
 
-/** On a terminal, shows the end of a line as it is written. Its entry then takes its place. */
+/** On a TTY, shows the tail of the model's streaming text, until its trace entry replaces it. */
 function streamTo(output: NodeJS.WriteStream): { onText: (piece: string) => void; clear: () => void } {
   let line = "";
   const show = (text: string): void => {
@@ -88,7 +88,7 @@ async function nextInput(
     return timed(program, state, played.value, "model");
   }
   const action = await askReviewer(prompt, program, state);
-  // Once the caller has been put through, nobody is left to hang up: the remaining questions go unanswered.
+  // After a bridge there is no caller to hang up, so the remaining requests go unanswered.
   const gone = action.type === "hangup" && ending !== null;
   return timed(program, state, gone ? { type: "time" } : action, "reviewer");
 }

@@ -1,6 +1,6 @@
 import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
-import { loopback } from "../runtime/connectors/loopback.testing.ts";
+import { loopback } from "../runtime/http/loopback.testing.ts";
 import { shopServer } from "../runtime/connectors/mcp-server.testing.ts";
 import { addTool, choose, form, openFromTab, openStep, part, pick, textbox } from "./driver/forms.ts";
 import { addToLibrary, ORDER_STATUS, test } from "./driver/library.ts";

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { loopback, sendJson } from "../runtime/connectors/loopback.testing.ts";
+import { loopback, sendJson } from "../runtime/http/loopback.testing.ts";
 import { modelEndpoint } from "../runtime/model/endpoint.testing.ts";
 import { shopTurn } from "../runtime/model/shop-model.testing.ts";
 import { openLiveSettings, ORDER_STATUS, test } from "./driver/library.ts";

@@ -7,7 +7,7 @@ import { pathsIn } from "../formats/damage.testing.ts";
 import { openFile } from "../formats/open.ts";
 import { DASHBOARD } from "../formats/retell/files.testing.ts";
 import { catalog } from "../nodes/index.ts";
-import { answerLive, callWith, serve } from "../runtime/connectors/library.testing.ts";
+import { answerLive, callWith, serve } from "../runtime/library.testing.ts";
 import { projectSecrets } from "../runtime/secrets/needed.ts";
 import { fixedSecrets } from "../runtime/secrets/vault.ts";
 import { obstaclesTo } from "../runtime/session/project-source.ts";

@@ -6,7 +6,7 @@ import { exportProject } from "../formats/export.ts";
 import { runCode } from "../formats/retell/drawn.testing.ts";
 import { catalog } from "../nodes/index.ts";
 import { contextOf, step } from "../nodes/scripted-call.testing.ts";
-import { answerLive, callWith, serve } from "../runtime/connectors/library.testing.ts";
+import { answerLive, callWith, serve } from "../runtime/library.testing.ts";
 import { AWKWARD, withAwkwardText } from "./awkward-text.ts";
 import { everyKind } from "./samples.ts";
 

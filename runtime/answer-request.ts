@@ -10,18 +10,18 @@ import { answerAsAgent } from "./model/agent.ts";
 import type { Model } from "./model/model.ts";
 import { NO_SECRETS, Vault, type Secrets } from "./secrets/vault.ts";
 
-/** Who can answer. Whatever is left out stays unanswered, so with none of these nothing leaves the machine. */
+/** What can answer a call's requests. A request with no answerer stays unanswered, so by default nothing is sent anywhere. */
 export interface Answerers {
   model?: Model;
   connectors?: Connectors;
   secrets?: Secrets;
-  /** Replaces the global one for connectors, as for a proxy. */
+  /** Replaces the global `fetch` in connectors, for example to use a proxy. */
   fetch?: typeof fetch;
 }
 
 export interface AnswerOptions extends Answerers {
   signal?: AbortSignal;
-  /** Gets each piece of a line as the model writes it. */
+  /** Receives each chunk of the model's streamed text. */
   onText?: (piece: string) => void;
 }
 
@@ -31,11 +31,11 @@ export interface Answered {
 }
 
 export const MODEL_MILLISECONDS = 60_000;
-/** A connector gives up just before the call would, so that the trace has its reason. */
+/** A connector times out just before the call's own deadline, so that the trace gets the connector's error. */
 const MARGIN_MILLISECONDS = 100;
 const LONGEST_ERROR = 500;
 
-/** Runs `work` against a time limit, with no throw and no secret in what comes back. */
+/** Runs `work` with a timeout. Never throws, and scrubs secrets from the answer. */
 export async function answerWithin(
   milliseconds: number,
   options: Pick<AnswerOptions, "secrets" | "signal">,
@@ -56,7 +56,7 @@ export async function answerWithin(
   try {
     return vault.scrubAnswer(await (signal.aborted ? stopped : Promise.race([stopped, work(vault, signal)])));
   } catch (thrown) {
-    // Cutting first could leave half of a secret, which scrubbing would then miss.
+    // Scrub before truncating, which could leave a partial secret that no longer matches.
     const error = excerpt(
       vault.scrub(thrown instanceof Error ? thrown.message : String(thrown)),
       LONGEST_ERROR,
@@ -68,7 +68,7 @@ export async function answerWithin(
   }
 }
 
-/** Runs a request's connector with none of the rules about which calls may. Test in the Library uses it. */
+/** Runs a request's connector without the `heldBack` and untested checks, as the Library's Test button needs. */
 export function runConnector(
   program: Program,
   state: CallState,

@@ -8,7 +8,7 @@ import type { Vault } from "./secrets/vault.ts";
 export interface ConnectorContext {
   program: Program;
   state: CallState;
-  /** Whatever it reveals is scrubbed from the answer. */
+  /** Any secret that it reveals is scrubbed from the answer. */
   vault: Vault;
   model: Model | undefined;
   fetch: typeof fetch;
@@ -24,10 +24,10 @@ export type Connector = (
   signal: AbortSignal,
 ) => Promise<Answer>;
 
-/** By the name of the service that each answers. */
+/** Keyed by service name. */
 export type Connectors = Readonly<Record<string, Connector>>;
 
-/** Ends a connector's work with a particular outcome. The message is a sentence for the model and the trace. */
+/** Thrown by a connector to fail with a particular outcome. The message goes to the model and the trace. */
 export class Fault extends Error {
   readonly outcome: FailureOutcome;
 
@@ -37,7 +37,7 @@ export class Fault extends Error {
   }
 }
 
-/** The fault that an HTTP status stands for. `who` begins the sentence. */
+/** Maps an HTTP error status to a fault. `who` is the subject of its message. */
 export function statusFault(who: string, status: number, detail: string): Fault {
   const said = detail.trim() === "" ? "" : ` It said: ${detail}`;
   if (status === 401 || status === 403)

@@ -2,7 +2,8 @@
 
 export { loadRuntime, type CallDetails, type Runtime, type RuntimeOptions } from "./session/runtime.ts";
 export type { LiveCall } from "./session/live-call.ts";
-export type { CallHooks, Line, Messaging, Phone, Speaker, Voice } from "./session/contracts.ts";
+export type { CallHooks, Line, Phone, Speaker, Voice } from "./session/contracts.ts";
+export type { Messaging } from "./connectors/messaging.ts";
 export type { CallLog, LegLog, Turn } from "./session/call-log.ts";
 export type { SavedCall } from "./session/saved-call.ts";
 export { orThrow } from "./session/or-throw.ts";

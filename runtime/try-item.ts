@@ -12,7 +12,7 @@ import { useItem } from "./use-item.ts";
 
 export interface Trial {
   item: string;
-  /** As a model would call it. */
+  /** The tool's name, as a model would call it. */
   tool: string;
   arguments: JsonObject;
   variables: Variables;
@@ -20,7 +20,7 @@ export interface Trial {
   said?: string;
 }
 
-/** Runs one library item once, because its designer asked to. It is sent whether or not it changes something. */
+/** Runs a library item once at the designer's request, even if it has side effects. */
 export async function tryItem(program: Program, trial: Trial, options: AnswerOptions): Promise<Answer> {
   const { ctx } = program.plan;
   const used = usable(ctx, findLibraryItem(ctx.project, trial.item));
@@ -34,7 +34,7 @@ export async function tryItem(program: Program, trial: Trial, options: AnswerOpt
   });
   const call = new Call(program.plan, state.context);
   call.leg.variables = { ...call.leg.variables, ...trial.variables };
-  // As if in the middle of a call, whatever the flow did at its start.
+  // Fake a pending request, so that connectors behave as in mid-call even if the flow has already ended.
   call.context.request = { type: "listen", id: 0, step: "", party: "caller" };
   if (trial.said) call.log({ type: "said", who: "caller", name: "Caller", text: trial.said });
   const connectors = builtInConnectors([used.operation.service]);

@@ -10,7 +10,7 @@ import { requestFor } from "../nodes/use-tool/invocation.ts";
 import { runConnector, type AnswerOptions } from "./answer-request.ts";
 import { itemsInUse } from "./held-back.ts";
 
-/** Uses a library item outside any step, with the variables and the conversation of `state`. */
+/** Invokes a library item outside any step, with the variables and the conversation of `state`. */
 export function useItem(
   program: Program,
   state: CallState,

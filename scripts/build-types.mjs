@@ -1,4 +1,4 @@
-// Writes dist/types, and keeps only the declarations that the package's entries lead to.
+// Writes dist/types, then deletes the declarations that the package's entry points do not import.
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { npm, ROOT } from "./npm.mjs";

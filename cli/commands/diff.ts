@@ -7,7 +7,7 @@ import { paint, printable, type Outcome } from "../outcome.ts";
 const MARKS = { added: ["green", "+"], removed: ["red", "-"], changed: ["yellow", "~"] } as const;
 
 export async function diffCommand(oldFile: string, newFile: string): Promise<Outcome> {
-  // A file with no name inside is named after itself, which is no change to the flow.
+  // An import with no name of its own takes the file's name, which must not show as a change.
   const [old, now] = [await readFlow(oldFile), await readFlow(newFile)];
   const isNamedAfterFile = (path: string, { format, project }: typeof old): boolean =>
     format !== "callboard" && project.name === parse(path).name;

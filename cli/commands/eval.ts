@@ -59,7 +59,7 @@ export function evalCommand(source: string, options: { vars?: string; llm?: stri
     typeOf: (name) => (Object.hasOwn(variables, name) ? "any" : undefined),
     names: () => Object.keys(variables),
   });
-  // Types are judged on the values themselves, and only in the branch that is taken.
+  // No static type check: types are checked at run time, only in the branch that is taken.
   const problem = problems.find(({ code }) => code !== "type");
   if (problem) return failure(source, problem);
   const result = compile(source)(variables, answer);

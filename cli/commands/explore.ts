@@ -16,7 +16,7 @@ const MOST_NAMED = 3;
 
 function listed(title: string, colour: "dim" | "yellow", lines: readonly string[], all = false): string[] {
   if (lines.length === 0) return [];
-  // Steps may share a name, and so their lines.
+  // Steps with the same name give identical lines, so count those.
   const alike = groupBy(lines, (line) => line).slice(0, all ? undefined : MOST_LISTED);
   const shown = alike.map(({ title: line, items }) =>
     items.length > 1 ? `${line} (${items.length} times)` : line,

@@ -41,7 +41,7 @@ export async function exportCommand(file: string, options: ExportOptions): Promi
       ? [
           "Nothing was written, because:",
           ...blocked.map((reason) => `- ${reason}`),
-          "Mend these, or export anyway with --draft.",
+          "Fix these, or export anyway with --draft.",
         ]
       : [
           `Wrote ${written.join(", ")}.`,

@@ -5,7 +5,7 @@ import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { createTest } from "../../engine/review/create-test.ts";
 import { runTest } from "../../engine/review/run-test.ts";
 import { compile } from "../../engine/machine/program.ts";
-import { closing } from "../../runtime/connectors/library.testing.ts";
+import { closing } from "../../runtime/library.testing.ts";
 import { modelEndpoint } from "../../runtime/model/endpoint.testing.ts";
 import { shopTurn } from "../../runtime/model/shop-model.testing.ts";
 import { readFlow } from "../files.ts";

@@ -33,7 +33,7 @@ function replayFile(program: Program, path: string): Outcome {
   let state = startCall(program, setup);
   for (const [index, input] of inputs.entries()) {
     const { request, requestsMade } = state.context;
-    // A late answer is ordinary. One to a question that was never asked comes from another flow.
+    // A late answer is normal. An answer to a request that was never made means that the recording is of another flow.
     if (
       input.type === "answer" &&
       (input.request > requestsMade || (input.request === request?.id && request.type === "listen"))
@@ -51,7 +51,7 @@ function replayFile(program: Program, path: string): Outcome {
   return { status: 0, json: resultOf(state), text: lines.join("\n") };
 }
 
-/** How many of the calls ended in each way. */
+/** Counts the calls by how they ended. */
 function tally(calls: readonly PlayedCall[]): string[] {
   const endings = calls.map(({ state }) => END_REASONS[state.context.ending?.reason ?? "dead_end"]);
   return [...new Set(endings)].map(
@@ -62,7 +62,7 @@ function tally(calls: readonly PlayedCall[]): string[] {
 async function playInTerminal(program: Program, options: RunOptions): Promise<Outcome> {
   const { channel, direction, caller: callerNumber, persona, record } = options;
   const total = callCount(options);
-  // Said before the call, not after it has been played.
+  // Fail now, not after the whole call has been played.
   if (record) requireWritable(record);
   const answerers = answerersFor(options);
   const variables = readVariables(options.vars);
@@ -74,7 +74,7 @@ async function playInTerminal(program: Program, options: RunOptions): Promise<Ou
     startedAt: new Date().toISOString(),
     mode: "simulation",
   };
-  // With --json, standard output holds the one JSON value alone.
+  // With --json, stdout is reserved for the JSON value.
   const output = options.json ? process.stderr : process.stdout;
   const { prompt, close } = openPrompt(output);
   const calls: PlayedCall[] = [];

@@ -5,10 +5,10 @@ import { SecretFile } from "../../runtime/secrets/secret-file.ts";
 import { readFlow } from "../files.ts";
 import { printable, Unusable, usable, type Outcome } from "../outcome.ts";
 
-/** From standard input, so that it is in neither the shell's history nor the list of processes. */
+/** Reads from stdin, to keep the value out of the shell's history and the process list. */
 async function readValue(name: string): Promise<string> {
   if (!process.stdin.isTTY) return text(process.stdin);
-  // With no output, what is typed is not shown.
+  // With no output stream, readline does not echo.
   const terminal = createInterface({ input: process.stdin, terminal: true });
   process.stderr.write(`Value of ${printable(name)} (hidden): `);
   const line = (await terminal[Symbol.asyncIterator]().next()).value as string | undefined;
@@ -19,15 +19,15 @@ async function readValue(name: string): Promise<string> {
 
 function withFile(use: (file: SecretFile) => void, needed?: ReadonlyMap<string, string[]>): Outcome {
   const file = new SecretFile();
-  let kept;
+  let stored;
   try {
     use(file);
-    kept = file.list();
+    stored = file.list();
   } catch (error) {
     throw new Unusable((error as Error).message);
   }
-  const secrets = [...(needed?.keys() ?? kept.map(({ name }) => name))].map((name) => {
-    const { source = null, hosts = [] } = kept.find((secret) => secret.name === name) ?? {};
+  const secrets = [...(needed?.keys() ?? stored.map(({ name }) => name))].map((name) => {
+    const { source = null, hosts = [] } = stored.find((secret) => secret.name === name) ?? {};
     return {
       name,
       source,

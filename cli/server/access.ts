@@ -1,12 +1,12 @@
 import { timingSafeEqual } from "node:crypto";
 import type { HttpBindings } from "@hono/node-server";
 import type { MiddlewareHandler } from "hono";
-import { CONNECTOR_HEADER } from "../../runtime/connectors/guarded-fetch.ts";
+import { CONNECTOR_HEADER } from "../../runtime/http/guarded-fetch.ts";
 import { CONTENT_POLICY } from "./content-policy.ts";
 
 const LOOPBACK_NAMES = ["127.0.0.1", "localhost"];
 
-/** Refuses another site's page, another site's name pointed at this machine, and a project's own tools. */
+/** Refuses cross-origin requests, DNS rebinding, and requests from a project's own connectors. */
 export const ownPagesOnly: MiddlewareHandler<{ Bindings: HttpBindings }> = async (context, next) => {
   const host = context.req.header("Host")?.toLowerCase() ?? "";
   const origin = context.req.header("Origin");
@@ -28,7 +28,7 @@ export const safeHeaders: MiddlewareHandler = async (context, next) => {
   context.header("Cross-Origin-Resource-Policy", "same-origin");
   context.header("X-Content-Type-Options", "nosniff");
   context.header("Referrer-Policy", "same-origin");
-  // The build names each asset after its content.
+  // Asset names are content-hashed.
   const lasting = context.res.ok && context.req.path.startsWith("/assets/");
   context.header("Cache-Control", lasting ? "max-age=31536000, immutable" : "no-store");
 };

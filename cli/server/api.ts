@@ -5,7 +5,7 @@ import { liveRoutes } from "./live-routes.ts";
 import { secretRoutes } from "./secret-routes.ts";
 import type { ServedFile } from "./served-file.ts";
 
-/** Everything under /api. Each route is behind the token, and answers a failure with `{message}`. */
+/** Everything under /api. Each route requires the token, and reports a failure as `{message}`. */
 export function apiRoutes(file: ServedFile | undefined): Hono {
   const api = new Hono();
   api.route("/file", fileRoutes(file));

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { answerLive, callWith, serve } from "../../runtime/connectors/library.testing.ts";
+import { answerLive, callWith, serve } from "../../runtime/library.testing.ts";
 import { startServer } from "./server.ts";
 
 async function localServer() {

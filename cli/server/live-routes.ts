@@ -35,13 +35,13 @@ const modelSchema = z.object({
   model: z.string(),
   embeddingModel: z.string().optional(),
 });
-/** Each request names what its user has turned on. The server turns nothing on by itself. */
+/** Each request lists the model and connectors that the user has enabled. The server enables none by default. */
 const liveSchema = z.object({
   project: z.string(),
   model: modelSchema.optional(),
   connectors: z.array(z.string()).default([]),
 });
-/** A call from the editor is never a production one. */
+/** Rejects live mode: the editor may not make production calls. */
 const state = z.custom<CallState>((value) =>
   ["simulation", "preview"].includes(valueAt(value, ["context", "setup", "mode"]) as string),
 );
@@ -82,7 +82,7 @@ export function liveRoutes(secrets: SecretFile): Hono {
     ];
   }
 
-  // A project is sent once for each edit, and not with each request of a call.
+  // A project is uploaded once per edit, and a call's requests refer to it by id.
   routes.post("/projects", async (context) => {
     const project = loadProject(await bodyOf(context, object));
     if (!project.ok) return context.json({ message: project.message }, 400);
@@ -92,7 +92,7 @@ export function liveRoutes(secrets: SecretFile): Hono {
     return context.json(id);
   });
 
-  // One JSON value a line: each piece of a line that is being written, then the answer.
+  // Streams NDJSON: each chunk of the model's text, then the answer.
   routes.post("/answer", async (context) => {
     const body = await bodyOf(context, callSchema);
     const [program, options] = prepare(body, context.req.raw);

@@ -27,13 +27,13 @@ export function describeFileFault(error: unknown): string {
 }
 
 /**
- * Whatever happens, the file holds all of its old text or all of the new. It keeps its permissions, and a
- * link to it stays a link. `mayReplace` is asked at the last moment. Throws what the file system throws.
+ * Replaces a file atomically, keeping its permissions and any symlink to it.
+ * `mayReplace` is checked just before the rename. File system errors are thrown.
  */
 export function replaceFile(path: string, text: string, mayReplace: () => boolean = () => true): boolean {
   const mode = statSync(path, { throwIfNoEntry: false })?.mode;
   const target = mode === undefined ? path : realpathSync(path);
-  // Renaming would get round a file's being read-only.
+  // A rename would succeed even over a read-only file.
   if (mode !== undefined) accessSync(target, constants.W_OK);
   const draft = join(dirname(target), `.${basename(target)}.${process.pid}.tmp`);
   try {

@@ -3,7 +3,7 @@ import { HTTPException } from "hono/http-exception";
 import * as z from "zod";
 import type { SecretFile } from "../../runtime/secrets/secret-file.ts";
 
-/** A request's JSON. A fault names no part of it, because it may hold a key. */
+/** Parses a request's JSON body. An error never quotes it, because it may hold an API key. */
 export async function bodyOf<T>(context: Context, schema: z.ZodType<T>): Promise<T> {
   const parsed = schema.safeParse(await context.req.json().catch(() => undefined));
   if (parsed.success) return parsed.data;
@@ -20,7 +20,7 @@ const changeSchema = z.object({
   withdraw: hosts,
 });
 
-/** Values go in and never come out. Each route answers with the list as it now stands. */
+/** Secret values are write-only. Each route responds with the updated list. */
 export function secretRoutes(secrets: SecretFile): Hono {
   const routes = new Hono();
   const listing = (context: Context): Response =>

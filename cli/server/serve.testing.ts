@@ -1,4 +1,4 @@
-// A server in a process of its own, for tests that kill it or limit it: EDITOR_FOLDER FILE [PORT].
+// Runs a server as a child process, for tests that kill it or limit its resources. Arguments: EDITOR_FOLDER FILE [PORT].
 import { startServer } from "./server.ts";
 
 const [editor = "", path = "", port = "0"] = process.argv.slice(2);

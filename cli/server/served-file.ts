@@ -8,7 +8,7 @@ import { describeFileFault, replaceFile } from "./replace-file.ts";
 
 export interface ServedFile {
   path: string;
-  /** A project, which edits are saved to. Any other file is only imported. */
+  /** Whether it is a Callboard project, which edits are saved to. Any other file is only imported. */
   native: boolean;
 }
 
@@ -16,7 +16,7 @@ function revisionOf(content: string | Uint8Array): string {
   return createHash("sha256").update(content).digest("hex");
 }
 
-/** A file that cannot be read has a revision too, so that replacing it takes a decision. */
+/** An unreadable file has a revision too, so that saving over it is a conflict for the user to resolve. */
 export function readServedFile(path: string): { revision: string; text?: string; fault?: string } {
   try {
     const { size } = statSync(path);
@@ -33,14 +33,14 @@ export function readServedFile(path: string): { revision: string; text?: string;
   }
 }
 
-/** Gives the new revision. It is synchronous, so that no other save can come between the check and the write. */
+/** Returns the new revision. Synchronous, so that no other save can race between the check and the write. */
 export function saveServedFile(
   path: string,
   text: string,
   expected: unknown,
 ): Result<string> | (Failure & { changed: true }) {
   const revision = revisionOf(text);
-  // A repeated request, whose first answer was lost, finds its own text.
+  // Idempotent: a retry after a lost response finds its own text on disk.
   const unchanged = (): boolean => [expected, revision].includes(readServedFile(path).revision);
   try {
     if (replaceFile(path, text, unchanged)) return succeed(revision);

@@ -33,7 +33,7 @@ beforeEach(() => {
 });
 afterEach(() => rmSync(folder, { recursive: true }));
 
-/** Does what the editor's page does. */
+/** Makes requests as the editor's page does. */
 async function visit(url) {
   const [, token] = /callboard-token" content="(\w+)"/.exec(await (await fetch(url)).text());
   const headers = { "X-Callboard-Token": token };

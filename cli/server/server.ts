@@ -15,7 +15,7 @@ import { ownPagesOnly, requireToken, safeHeaders } from "./access.ts";
 import { apiRoutes } from "./api.ts";
 import type { ServedFile } from "./served-file.ts";
 
-/** A browser keeps projects by address, so the port is the same each time if it can be. */
+/** IndexedDB is per origin, so a stable port keeps the user's projects visible. */
 export const DEFAULT_PORT = 4848;
 const PORTS_TO_TRY = 20;
 

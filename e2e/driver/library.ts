@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, type Locator, type Page } from "@playwright/test";
-import type { Loopback } from "../../runtime/connectors/loopback.testing.ts";
+import type { Loopback } from "../../runtime/http/loopback.testing.ts";
 import { form, textbox } from "./forms.ts";
 import { test as served } from "./served-file.ts";
 

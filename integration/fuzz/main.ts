@@ -10,7 +10,7 @@ if (!(seconds >= 0) || !Number.isInteger(firstSeed)) {
   process.exit(2);
 }
 
-/** Files take most of the time, as each goes through every export. */
+/** Relative time budgets. File subjects are slow, because each input goes through every exporter. */
 const SHARES: Record<string, number> = { project: 6, import: 6 };
 const tallies = Object.entries(SUBJECTS).map(([name, subject]) => ({
   name,
@@ -20,7 +20,7 @@ const tallies = Object.entries(SUBJECTS).map(([name, subject]) => ({
   faults: 0,
   spent: 0,
 }));
-const places = new Set<string>();
+const signatures = new Set<string>();
 let folder: string | undefined;
 
 const until = performance.now() + seconds * 1000;
@@ -35,15 +35,15 @@ do {
     tally[await subject.use(input, pick)]++;
   } catch (error) {
     tally.faults++;
-    const place = String((error as Error).stack)
+    const signature = String((error as Error).stack)
       .split("\n")
       .slice(0, 4)
       .join("\n");
-    if (!places.has(place)) {
-      places.add(place);
+    if (!signatures.has(signature)) {
+      signatures.add(signature);
       const file = join((folder ??= mkdtempSync(join(tmpdir(), "callboard-fuzz-"))), `${name}-${seed}.txt`);
       writeFileSync(file, input);
-      console.error(`${name}, seed ${seed}, kept as ${file}\n${place.slice(0, 800)}\n`);
+      console.error(`${name}, seed ${seed}, saved as ${file}\n${signature.slice(0, 800)}\n`);
     }
   }
   tally.spent += (performance.now() - started) / (SHARES[name] ?? 1);
@@ -52,4 +52,4 @@ do {
 console.table(
   Object.fromEntries(tallies.map(({ name, read, refused, faults }) => [name, { read, refused, faults }])),
 );
-process.exitCode = places.size > 0 ? 1 : 0;
+process.exitCode = signatures.size > 0 ? 1 : 0;

@@ -7,7 +7,7 @@ const PIECES = [
   ..."{{|}}|{{vars.|llm:|if | then | else | and |not |null|1e999|number(|__proto__|\\u|&a |*a".split("|"),
 ];
 
-/** The same seed gives the same picks. */
+/** A seeded xorshift generator, so that a failure can be reproduced. */
 export function seeded(seed: number): Pick {
   let state = Math.imul(seed, 0x9e_37_79_b1) || 1;
   return <T>(options: readonly T[]): T => {
@@ -39,7 +39,7 @@ export function mutateText(text: string, pick: Pick): string {
   return result;
 }
 
-/** Replaces a few values: with an odd one, a spoilt text, or one from elsewhere in the file, which crosses links and kinds. */
+/** Replaces a few values with an edge case, corrupt text, or a value from elsewhere in the file (which mixes up links and kinds). */
 export function mutateValue(file: unknown, pick: Pick): unknown {
   const paths = pathsIn(file);
   let result = file;

@@ -3,7 +3,7 @@ import { seeded } from "./mutate.ts";
 import { SUBJECTS } from "./subjects.ts";
 
 test.each(Object.entries(SUBJECTS))(
-  "a spoilt %s gives a result or a clear error, and both occur",
+  "a corrupt %s gives a result or a clear error, and both occur",
   async (_, subject) => {
     const outcomes = new Set();
     for (let seed = 1; seed <= 40; seed++) {

@@ -20,7 +20,7 @@ import { SETUP } from "../../nodes/scripted-call.testing.ts";
 import { everyKind, releasedText, VENDOR_FILES } from "../samples.ts";
 import { mutateFile, mutateText, mutateValue } from "./mutate.ts";
 
-/** Something that reads what users give it. `use` throws if an input gives neither a result nor a clear error. */
+/** A fuzz target that parses user input. `use` throws if an input gives neither a result nor a clear error. */
 export interface Subject {
   make(pick: Pick): string;
   use(input: string, pick: Pick): Promise<"read" | "refused"> | "read" | "refused";
@@ -72,7 +72,7 @@ const template: Subject = {
   },
 };
 
-/** Whatever opens must reopen once saved, and check, draw, take a call and export. */
+/** A file that opens must also survive save and reopen, checking, drawing, a call and every export. */
 async function useFile(text: string, pick: Pick): Promise<"read" | "refused"> {
   const opened = await openFile(text, "flow.json");
   if (!opened.ok) return refusal(opened.message);
@@ -105,7 +105,7 @@ export const SUBJECTS: Record<string, Subject> = {
   expression,
   template,
   project: {
-    // Test calls would otherwise take most of the damage.
+    // Keep one test call, or most mutations would land in them.
     make(pick) {
       const project = pick([whole, pick(projects)]);
       return mutateFile({ ...project, tests: [pick(project.tests)] }, pick);

@@ -21,7 +21,7 @@ import { contextFrom } from "../../formats/samples.testing.ts";
 import { catalog } from "../../nodes/index.ts";
 import { orThrow } from "../../runtime/index.ts";
 import { SecretFile } from "../../runtime/secrets/secret-file.ts";
-import { listening, runtimeFor } from "../../runtime/session/calls.testing.ts";
+import { listening, runtimeFor } from "../../runtime/calls.testing.ts";
 import { readSavedCall, revisionOf } from "../../runtime/session/saved-call.ts";
 import { bookingProject } from "../../runtime/stores/booking.testing.ts";
 import { everyKind, releasedText } from "../samples.ts";

@@ -12,7 +12,7 @@ export interface CodeConfig {
   sample: string;
 }
 
-/** What a function is like in a call, whatever its language. */
+/** The operation that Python and JavaScript functions share. */
 export function codeOperation(service: string): Operation<CodeConfig> {
   return {
     service,

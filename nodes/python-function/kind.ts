@@ -7,7 +7,7 @@ import { responseFieldsField, sampleField } from "../use-tool/response.ts";
 import { checkToolName } from "../use-tool/tool-name.ts";
 import { codeOperation } from "./code-operation.ts";
 
-/** Seconds of the tool timeout that are kept for getting to the sandbox and back. */
+/** Seconds of the tool timeout that are reserved for the sandbox's start-up and messaging. */
 const ROUND_TRIP = 2;
 
 export const pythonFunction = defineLibraryKind({

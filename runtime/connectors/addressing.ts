@@ -2,12 +2,12 @@ import { isHeaderName, originOf } from "../../nodes/api-tool/address.ts";
 import { Fault } from "../connector.ts";
 import { fill, type Encode, type Use } from "./library-connector.ts";
 
-// Each value is encoded for where it stands, so that it stays one value.
+// Each value is escaped for its position (path, query or header), to prevent injection.
 
 type Filler = Pick<Use<object>, "valueOf">;
 type Pairs = readonly { name: string; value: string }[];
 
-/** Half of a surrogate pair would make `encodeURIComponent` throw. */
+/** A lone surrogate would make `encodeURIComponent` throw. */
 function percent(text: string): string {
   return encodeURIComponent(Buffer.from(text).toString());
 }
@@ -16,7 +16,7 @@ const inPath: Encode = (text, { type, name }) => {
   // An empty or dotted segment names another resource: /orders/ is every order, and /orders/.. its parent.
   if (/^\.{0,2}$/.test(text))
     throw new Fault("error", `Nothing was sent, because ${name} has no usable value for the URL.`);
-  // A webhook's secret is often several segments.
+  // A webhook's secret often spans several path segments.
   return type === "secret" ? text.split("/").map(percent).join("/") : percent(text);
 };
 
@@ -35,7 +35,7 @@ export function urlFor(use: Filler, template: string, query: Pairs = []): URL {
 
 export function setHeader(headers: Headers, name: string, value: string): void {
   if (!isHeaderName(name)) throw new Fault("error", `"${name}" cannot be a header's name.`);
-  // A header holds printable ASCII alone. A line break would begin another.
+  // A header may hold only printable ASCII. A line break would inject another header.
   headers.set(name.trim(), value.trim().replace(/[^ -~]+/g, percent));
 }
 

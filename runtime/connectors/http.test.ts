@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { untestedTools } from "../held-back.ts";
 import { fixedSecrets } from "../secrets/vault.ts";
-import { answerLive, callWith, serve } from "./library.testing.ts";
-import { sendJson } from "./loopback.testing.ts";
+import { answerLive, callWith, serve } from "../library.testing.ts";
+import { sendJson } from "../http/loopback.testing.ts";
 
 const KEY = "s3cret/+key=0123456789";
 const keyFor = (...hosts) => ({ secrets: fixedSecrets({ key: { value: KEY, hosts } }) });

@@ -6,7 +6,7 @@ import { fillJson } from "../../nodes/api-tool/json-body.ts";
 import { asText } from "../../utils/json-text.ts";
 import { Fault } from "../connector.ts";
 import { addQuery, headersFor, setHeader, urlFor } from "./addressing.ts";
-import { guardedFetch } from "./guarded-fetch.ts";
+import { guardedFetch } from "../http/guarded-fetch.ts";
 import { fill, libraryConnector, type Use } from "./library-connector.ts";
 import { accessToken, basic } from "./oauth.ts";
 import { readResponse } from "./read-response.ts";
@@ -14,7 +14,7 @@ import { readResponse } from "./read-response.ts";
 const PASSING_STATUSES = [429, 502, 503, 504];
 const LONGEST_PAUSE_SECONDS = 2;
 
-/** The arguments that the URL and the headers have no place for. */
+/** The arguments that no URL, query or header template uses. */
 function unplaced({ config, invocation }: Use<ApiToolConfig>): [string, Json | undefined][] {
   const templates = [config.url, ...[...config.query, ...config.headers].map(({ value }) => value)];
   const placed = new Set(templates.flatMap(templateVariables).map(({ name }) => name));
@@ -49,7 +49,7 @@ function authorise(use: Use<ApiToolConfig>, headers: Headers): void {
     setHeader(headers, "Authorization", basic(use, fill(use, username), fill(use, password)));
 }
 
-/** The seconds to wait before one more try, if the fault may pass while the caller waits. */
+/** Seconds to wait before the one retry, if the failure is transient and the wait is short. */
 function pauseAfter({ status, headers }: Response): number | undefined {
   const seconds = Number(headers.get("retry-after") ?? (status === 429 ? NaN : 0.2));
   return PASSING_STATUSES.includes(status) && seconds <= LONGEST_PAUSE_SECONDS ? seconds : undefined;
@@ -74,7 +74,7 @@ async function exchange(use: Use<ApiToolConfig>, signal: AbortSignal): Promise<J
   };
   const token = config.auth === "oauth" ? await accessToken(use) : undefined;
   let response = await send(token);
-  // A 401 means that nothing was done, so even a request that changes something can be made again.
+  // A 401 had no effect, so even a non-idempotent request can be retried.
   if (response.status === 401 && token !== undefined) {
     await response.body?.cancel();
     response = await send(await accessToken(use, token));

@@ -7,7 +7,7 @@ import { asText } from "../../utils/json-text.ts";
 import { Fault, type Connector, type ConnectorContext } from "../connector.ts";
 import { itemFor } from "../held-back.ts";
 
-/** One use of a library item. */
+/** The context of one invocation of a library item. */
 export interface Use<C> extends ConnectorContext {
   config: C;
   invocation: Invocation;
@@ -18,7 +18,7 @@ export interface Use<C> extends ConnectorContext {
 
 export type Encode = (text: string, placeholder: Placeholder) => string;
 
-/** Fills a template in one pass, so that nothing inside a value is ever taken for a placeholder. */
+/** Fills a template in one pass, so that a placeholder inside a value is never expanded. */
 export function fill(
   { valueOf }: Pick<Use<object>, "valueOf">,
   template: string,
@@ -29,7 +29,7 @@ export function fill(
     .join("");
 }
 
-/** The connector for a kind of library item. `run` gets checked arguments, and gives the response. */
+/** The connector for a kind of library item. `run` gets validated arguments, and returns the response. */
 export function libraryConnector<C>(run: (use: Use<C>) => Promise<Json>): Connector {
   return async (request, context, signal) => {
     const asked = request.payload as Invocation;
@@ -39,7 +39,7 @@ export function libraryConnector<C>(run: (use: Use<C>) => Promise<Json>): Connec
       .find(({ name, listedAs = name }) => listedAs === asked.tool);
     if (!used || !tool) throw new Fault("error", "It is not in the Library.");
     const checked = readArguments(tool, asked.arguments);
-    // After a call, no agent is there to supply arguments.
+    // An after-call run has no agent to supply arguments, so missing ones are allowed.
     if (!checked.ok && context.state.context.request) throw new Fault("error", checked.message);
     const hosts = used.operation.hosts?.(used.config) ?? [];
     const valueAmong =

@@ -1,16 +1,16 @@
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import * as z from "zod";
-import { loopback, sendJson, type Loopback } from "./loopback.testing.ts";
+import { loopback, sendJson, type Loopback } from "../http/loopback.testing.ts";
 
 const said = (text: string): { content: { type: "text"; text: string }[] } => ({
   content: [{ type: "text", text }],
 });
 
-/** A real MCP server, from the SDK, that wants `key` if there is one. */
-export function shopServer(key?: string): Promise<Loopback> {
+/** A real MCP server, from the SDK, that requires `apiKey` if one is given. */
+export function shopServer(apiKey?: string): Promise<Loopback> {
   return loopback(async ({ headers, body }, response) => {
-    if (key && headers.authorization !== `Bearer ${key}`) return sendJson(response, {}, 401);
+    if (apiKey && headers.authorization !== `Bearer ${apiKey}`) return sendJson(response, {}, 401);
     const server = new McpServer({ name: "shop", version: "1" });
     const annotations = { readOnlyHint: true };
     server.registerTool(

@@ -12,18 +12,18 @@ import { jsonOrText } from "../../utils/json-text.ts";
 import { Fault, statusFault } from "../connector.ts";
 import type { Vault } from "../secrets/vault.ts";
 import { headersFor, urlFor } from "./addressing.ts";
-import { guardedFetch } from "./guarded-fetch.ts";
+import { guardedFetch } from "../http/guarded-fetch.ts";
 import { libraryConnector, type Use } from "./library-connector.ts";
 
 const MOST_TOOLS = 500;
-/** The signal is the real limit. This only replaces the SDK's own 60 seconds. */
+/** Only overrides the SDK's default timeout of 60 s. The abort signal enforces the real one. */
 const NO_TIMEOUT = 3_600_000;
-/** What a server of the older HTTP+SSE transport answers to a POST, by the specification. */
+/** The statuses that, by the specification, mean that a server uses the older HTTP+SSE transport. */
 const OLDER_SERVER = [400, 404, 405];
 
 type Visit = Pick<Use<McpServerConfig>, "config" | "valueOf" | "fetch" | "signal">;
 
-/** A session of its own for each use, so that no call can see what another left on the server. */
+/** Opens a new MCP session for each use, so that no server-side state leaks between calls. */
 async function inSession<T>(
   visit: Visit,
   work: (client: Client, options: { signal: AbortSignal; timeout: number }) => Promise<T>,
@@ -44,7 +44,7 @@ async function inSession<T>(
       client = new Client({ name: "callboard", version: "1" });
       await client.connect(new SSEClientTransport(url, settings), options).catch(() => Promise.reject(error));
     });
-    // A reply that breaks off inside an event stream is reported only here, and its request would wait on.
+    // An event stream that breaks off is reported only here. Its request would otherwise hang.
     const broken = new Promise<never>((_resolve, reject) => {
       client.onerror = (error) =>
         /larger than the limit/.test(error.message) && reject(new Fault("unreadable", error.message));
@@ -58,7 +58,7 @@ async function inSession<T>(
     throw new Fault("error", `The MCP server at ${url.host} failed: ${message}`);
   } finally {
     visit.signal.removeEventListener("abort", close);
-    // The caller does not wait for the goodbye, and a server that ignores it is not waited for either.
+    // Ends the session in the background, without waiting long for a server that ignores it.
     const timer = setTimeout(close, 2000).unref();
     void transport
       .terminateSession()

@@ -4,7 +4,7 @@ import type { ApiToolConfig } from "../../nodes/api-tool/form.ts";
 import { asText, jsonOrText } from "../../utils/json-text.ts";
 import { Fault, statusFault } from "../connector.ts";
 import { urlFor } from "./addressing.ts";
-import { guardedFetch } from "./guarded-fetch.ts";
+import { guardedFetch } from "../http/guarded-fetch.ts";
 import { fill, type Use } from "./library-connector.ts";
 import { textOf } from "./read-response.ts";
 
@@ -21,14 +21,14 @@ interface Grant {
 interface Token {
   value: string;
   expires: number;
-  /** The one to use next time, which a provider may have replaced. */
+  /** The refresh token for next time, which the provider may have rotated. */
   refreshToken: string;
 }
 
 const EARLY_MILLISECONDS = 30_000;
 const SIGN_IN_MILLISECONDS = 20_000;
 
-/** By the whole grant, so only a request that holds the same secrets gets a token. Calls share one refresh. */
+/** Keyed by the whole grant, so that only a request with the same secrets gets a cached token. Concurrent calls share one refresh. */
 const tokens = new Map<string, Promise<Token>>();
 
 export function basic({ vault }: Pick<Use<object>, "vault">, user: string, password: string): string {
@@ -50,11 +50,11 @@ async function signIn(
       method: "POST",
       headers: { Accept: "application/json", ...headers },
       body: new URLSearchParams(Object.entries(fields).filter(([, value]) => value !== "")),
-      // Not the call's signal: giving up half way could lose the only copy of a new refresh token.
+      // Not the call's signal: aborting could lose the only copy of a rotated refresh token.
       signal: AbortSignal.timeout(SIGN_IN_MILLISECONDS),
     });
   };
-  // Providers must take the client in a header, but some take it only in the body.
+  // The RFC requires providers to accept client credentials by Basic auth, but some accept them only in the body.
   let response = clientSecret
     ? await post(
         {},
@@ -82,7 +82,7 @@ async function signIn(
   };
 }
 
-/** An access token that is still good, and is not the one that the service has just `refused`. */
+/** An unexpired access token, other than the one that the service has just `refused`. */
 export async function accessToken(use: Use<ApiToolConfig>, refused?: string): Promise<string> {
   const { config, vault } = use;
   const grant: Grant = {
@@ -107,7 +107,7 @@ export async function accessToken(use: Use<ApiToolConfig>, refused?: string): Pr
       return token;
     });
     tokens.set(key, fresh);
-    // A failure must not forget a refresh token that only this cache knows.
+    // A failed refresh must not drop a rotated refresh token that only this cache holds.
     fresh.catch(() => last && tokens.set(key, Promise.resolve({ ...last, expires: 0 })));
   }
   return vault.hide((await (tokens.get(key) as Promise<Token>)).value);

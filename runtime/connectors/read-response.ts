@@ -13,7 +13,7 @@ export async function textOf(response: Response): Promise<string> {
   }
 }
 
-/** The JSON or text of a reply that succeeded. `who` begins the sentence about one that did not. */
+/** Reads a successful response as JSON or text. Otherwise throws a fault, with `who` as the subject of its message. */
 export async function readResponse(who: string, response: Response): Promise<Json> {
   const text = await textOf(response);
   if (!response.ok) throw statusFault(who, response.status, text);

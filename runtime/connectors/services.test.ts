@@ -7,8 +7,8 @@ import { modelEndpoint } from "../model/endpoint.testing.ts";
 import { openModel } from "../model/model.ts";
 import { fixedSecrets, Vault } from "../secrets/vault.ts";
 import { runAfterCall } from "../use-item.ts";
-import { answerLive, callWith, closing, sentTo, serve } from "./library.testing.ts";
-import { sendJson } from "./loopback.testing.ts";
+import { answerLive, callWith, closing, sentTo, serve } from "../library.testing.ts";
+import { sendJson } from "../http/loopback.testing.ts";
 import { shopServer } from "./mcp-server.testing.ts";
 import { discoverTools } from "./mcp.ts";
 

@@ -4,7 +4,7 @@ import { asText } from "../../utils/json-text.ts";
 import type { WebSearchPayload } from "../../nodes/web-search/service.ts";
 import { Fault, type Connector } from "../connector.ts";
 import { SERVICE_KEYS } from "../secrets/service-keys.ts";
-import { guardedFetch } from "./guarded-fetch.ts";
+import { guardedFetch } from "../http/guarded-fetch.ts";
 import { postJson, readResponse } from "./read-response.ts";
 
 const MOST_RESULTS = 10;
@@ -45,7 +45,7 @@ export const retrieveWebpage: Connector = async ({ payload }, { vault, fetch }, 
     await guardedFetch(fetch)(`https://${host}/v2/scrape`, request),
   );
   const markdown = valueAt(body, ["data", "markdown"]);
-  // Firecrawl succeeds in fetching an error page too.
+  // Firecrawl reports success even when the page itself returned an error status.
   const status = Number(valueAt(body, ["data", "metadata", "statusCode"]));
   if (status >= 400) throw new Fault("error", `The page answered with an error (${status}).`);
   if (typeof markdown !== "string")

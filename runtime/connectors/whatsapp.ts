@@ -3,17 +3,17 @@ import { valueAt, type Json } from "../../utils/json.ts";
 import { asText, jsonOrText } from "../../utils/json-text.ts";
 import { GRAPH_VERSION, WHATSAPP_HOST, type WhatsAppConfig } from "../../nodes/whatsapp/kind.ts";
 import { Fault, statusFault } from "../connector.ts";
-import { guardedFetch } from "./guarded-fetch.ts";
+import { guardedFetch } from "../http/guarded-fetch.ts";
 import { fill, libraryConnector } from "./library-connector.ts";
 import { postJson, textOf } from "./read-response.ts";
 
-// The Cloud API answers most faults with status 400, and tells them apart by these codes.
+// The Cloud API returns status 400 for most errors, and distinguishes them by these codes.
 const EXPIRED_TOKEN = 190;
 const RATE_LIMITS = [4, 80_007, 130_429, 131_048, 131_056];
 
 export const whatsapp = libraryConnector<WhatsAppConfig>(async (use) => {
   const { config } = use;
-  // A secret goes to WhatsApp as the token alone, never on to a recipient.
+  // A secret may be used only as the token, never in a message that a recipient would see.
   const plain = (template: string): string =>
     fill({ valueOf: (part) => (part.type === "secret" ? null : use.valueOf(part)) }, template);
   const to = (use.state.context.setup.mode === "live" ? plain(config.to) : config.testNumber).replace(

@@ -8,7 +8,7 @@ type Embedder = NonNullable<Model["embedder"]>;
 const DOCUMENTS_KEPT = 1000;
 const EMBEDDING_MILLISECONDS = 600_000;
 
-/** By model and content, so that editing a project embeds only the documents that changed. */
+/** Keyed by model and content, so that editing a project embeds only the documents that changed. */
 const embedded = new Map<string, Promise<number[][]>>();
 
 function vectorsOf(embedder: Embedder, passages: readonly Passage[]): Promise<number[][]> {
@@ -18,7 +18,7 @@ function vectorsOf(embedder: Embedder, passages: readonly Passage[]): Promise<nu
     .digest("hex");
   let vectors = embedded.get(key);
   if (!vectors) {
-    // It outlasts a search that runs out of time, so that the next one need not start again.
+    // Not the search's signal: embedding continues after a timeout, so that the next search can use it.
     vectors = embedder.embed(texts, AbortSignal.timeout(EMBEDDING_MILLISECONDS));
     vectors.catch(() => embedded.delete(key));
     embedded.set(key, vectors);

@@ -4,7 +4,7 @@ import { llm, voice, type stt, type tts } from "@livekit/agents";
 import type { Line, Speaker } from "../session/contracts.ts";
 import type { Seat } from "./telephony.ts";
 
-/** Whatever is left out is the session's own. A string names a model of LiveKit's hosted inference. */
+/** Each defaults to the session's. A string names a model of LiveKit's hosted inference. */
 export interface SpeechModels {
   stt?: stt.STT | string;
   tts?: tts.TTS | string;
@@ -24,7 +24,7 @@ export interface LegEvents {
   hangUp(): void;
 }
 
-/** How long after a voice has cut a line short its words may take to arrive. */
+/** How long to wait for the transcript after a barge-in. */
 const TRANSCRIPT_MILLISECONDS = 2000;
 
 /** Passes every turn, spoken or typed, to the machine, and never replies by itself. */
@@ -49,7 +49,7 @@ class FlowAgent extends voice.Agent {
       this.#lastHeard = turn.id;
       this.#hear(turn.textContent ?? "");
     }
-    // With null, LiveKit would wait for this reply for ever.
+    // An empty stream, because with null LiveKit would wait for this reply for ever.
     return new WebStream({ start: (controller) => controller.close() });
   }
 }
@@ -67,7 +67,7 @@ export class LegSession {
   constructor(seat: Seat, options: LegOptions, events: LegEvents) {
     this.seat = seat;
     this.#options = options;
-    // A leg that was closed here has nothing more to tell, and its end is no hang-up.
+    // Ignore events once we have closed the leg: its own closing is not a hang-up.
     const whileOpen =
       <T extends unknown[]>(tell: (...told: T) => void) =>
       (...told: T): void => {
@@ -82,7 +82,7 @@ export class LegSession {
     };
     this.session = new voice.AgentSession({
       ...options.session,
-      // A guess at an unfinished turn would move the machine.
+      // Preemptive generation would send an unfinished turn to the machine.
       turnHandling: { ...options.session.turnHandling, preemptiveGeneration: { enabled: false } },
     });
     this.session.on(voice.AgentSessionEventTypes.UserStateChanged, ({ newState }) =>
@@ -99,13 +99,13 @@ export class LegSession {
       record,
       inputOptions: {
         participantIdentity: this.seat.identity,
-        // LiveKit's own would first cut the line short, which is for the machine to decide.
+        // LiveKit's default callback interrupts the agent first, which is the machine's decision.
         textInputCallback: (session, { text }) => void session.generateReply({ userInput: text }),
       },
     });
   }
 
-  /** Makes a hand-off in the session, or changes the voice and the transcription. */
+  /** Hands the session off to the speaker's agent, or updates the present agent's TTS and STT. */
   tune(speaker: Speaker): Promise<void> {
     const wanted = JSON.stringify([speaker.agent?.id, speaker.voice, speaker.language]);
     if (wanted === this.#tunedTo) return this.#tuned;
@@ -137,12 +137,12 @@ export class LegSession {
     signal.addEventListener("abort", () => void speech.interrupt(true));
     await speech.waitForPlayout();
     if (!speech.interrupted) return;
-    // LiveKit stops at the first sound. The machine is told when the words come, which aborts the signal.
+    // LiveKit interrupts on voice activity. The machine learns of it only from the transcript, which aborts the signal.
     do await sleep(TRANSCRIPT_MILLISECONDS, undefined, { signal });
     while (this.session.userState === "speaking");
   }
 
-  /** A caller on hold is not listened to. */
+  /** Mutes the leg's audio input while it is on hold. */
   hold(on: boolean): void {
     const { input } = this.session;
     if (input.audio && !this.#closed) input.setAudioEnabled(!on);
@@ -150,7 +150,7 @@ export class LegSession {
   }
 
   async detectVoicemail(seconds: number, signal: AbortSignal): Promise<"person" | "voicemail" | "unsure"> {
-    // Left out, both of its models would be LiveKit's hosted ones.
+    // Both models are given, because they default to LiveKit's hosted ones.
     const detector = new voice.AMD(this.session, {
       llm: this.session.llm instanceof llm.LLM ? this.session.llm : null,
       stt: null,

@@ -23,7 +23,7 @@ function chatContext({ system, messages, tools = [] }: Prompt): llm.ChatContext 
   return new llm.ChatContext(items);
 }
 
-/** Any LiveKit LLM as a runtime's model. LiveKit runs none of the tools: the machine does. */
+/** Adapts any LiveKit LLM to the runtime's `Model`. LiveKit runs none of the tools: the machine does. */
 export function liveKitModel(model: llm.LLM): Model {
   return {
     async complete(prompt, signal, onText) {
@@ -41,7 +41,7 @@ export function liveKitModel(model: llm.LLM): Model {
         ...(tools.length > 0 && { toolCtx: tools, toolChoice: prompt.mustUseTool ? "required" : "auto" }),
       });
       const close = (): void => stream.close();
-      // A stream that fails just ends. Its cause is an event of the model.
+      // A failed stream ends without throwing. The cause arrives as the LLM's error event.
       let cause = "Its reply was empty.";
       const noteCause = ({ error }: { error: Error }): void => void (cause = error.message);
       const completion: Completion = { text: "" };

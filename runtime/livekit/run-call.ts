@@ -27,11 +27,11 @@ export interface JobOptions extends SessionOptions {
 
 export interface LiveKitCall {
   call: LiveCall;
-  /** The caller's. */
+  /** The caller's session. */
   session: voice.AgentSession;
 }
 
-/** The gap that LiveKit's own tool leaves between tones. */
+/** The gap between DTMF tones, as in LiveKit's own tool. */
 const TONE_MILLISECONDS = 300;
 const OUTBOUND_RING_SECONDS = 45;
 
@@ -147,7 +147,7 @@ async function meetCaller(
     identity,
     channel: kind === ParticipantKind.SIP ? "phone" : "chat",
     direction: callTo === undefined ? "inbound" : "outbound",
-    // A visitor to a website could set these attributes for themselves.
+    // Trust these attributes only from SIP: a web participant can set its own.
     ...(kind === ParticipantKind.SIP && {
       callerNumber: attributes["sip.phoneNumber"],
       agentNumber: attributes["sip.trunkPhoneNumber"],

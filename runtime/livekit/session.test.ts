@@ -3,12 +3,12 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { fixed, step, words } from "../../nodes/scripted-call.testing.ts";
 import { orThrow } from "../index.ts";
 import { CHOOSE_TOOL } from "../model/agent.ts";
-import { deskThen, listening, projectOf, runtimeFor, until } from "../session/calls.testing.ts";
+import { deskThen, listening, projectOf, runtimeFor, until } from "../calls.testing.ts";
 import { runSession } from "./index.ts";
 
 initializeLogger({ pretty: false, level: "silent" });
 
-/** LiveKit's fake matches a whole message, and ours end with a note. */
+/** LiveKit's fake LLM matches on the whole message, and ours end with a note. */
 class Model extends voice.testing.FakeLLM {
   lookup(input) {
     if (!input.includes(CHOOSE_TOOL)) return { content: "Let me think about that." };
@@ -84,7 +84,7 @@ test("a turn goes to the machine, and only the machine's reply is spoken", async
   expect(done).toEqual(["hangUp"]);
 });
 
-test("keys come in and tones go out, with recording paused around them", async () => {
+test("keypad keys come in and tones go out, with recording paused around them", async () => {
   const setRecording = vi.fn();
   const project = projectOf([
     step("stop", "stop-recording", {}, { done: "pin" }),

@@ -1,10 +1,10 @@
 import { EventEmitter } from "node:events";
 import { RoomEvent } from "@livekit/rtc-node";
 import { expect, test, vi } from "vitest";
-import { serve } from "../connectors/library.testing.ts";
-import { sendJson } from "../connectors/loopback.testing.ts";
+import { serve } from "../library.testing.ts";
+import { sendJson } from "../http/loopback.testing.ts";
 import { step } from "../../nodes/scripted-call.testing.ts";
-import { deskThen, runtimeFor } from "../session/calls.testing.ts";
+import { deskThen, runtimeFor } from "../calls.testing.ts";
 import { liveKitTelephony, runJob } from "./index.ts";
 
 // The real server SDK, against a server that only records what it is asked.
@@ -76,7 +76,7 @@ test("a SIP address goes through its host's trunk, and never through another", a
   expect(asked()).toMatchObject([["CreateSIPParticipant", { sipTrunkId: "ST_pbx", sipCallTo: "billing" }]]);
 });
 
-test("only the caller's own keys and hang-up count", async () => {
+test("only the caller's own keypad keys and hang-up count", async () => {
   const { job, telephony } = await connect();
   const events = { key: vi.fn(), hangUp: vi.fn() };
   telephony.caller.watch(events);

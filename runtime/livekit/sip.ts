@@ -15,10 +15,10 @@ export interface SipOptions {
   trunksByHost?: Readonly<Record<string, string>>;
 }
 
-/** RFC 4733 numbers the keys in this order. */
-const KEYS = "0123456789*#ABCD";
+/** A keypad key's index here is its RFC 4733 event code. */
+const KEYPAD = "0123456789*#ABCD";
 
-/** By SIP status, as RFC 3261 defines them. Any other is an error. */
+/** Dial outcomes by SIP status code (RFC 3261). Any other status is an error. */
 const OUTCOMES: Readonly<Record<number, DialOutcome>> = {
   404: "invalid",
   408: "no_answer",
@@ -43,7 +43,7 @@ function seatIn(room: Room, identity: string): Seat {
     },
     async sendKey(digit) {
       if (!room.localParticipant) throw new Error("The agent is not in the room.");
-      await room.localParticipant.publishDtmf(KEYS.indexOf(digit), digit);
+      await room.localParticipant.publishDtmf(KEYPAD.indexOf(digit), digit);
     },
   };
 }
@@ -63,7 +63,7 @@ function routeTo(address: string, options: SipOptions): { trunk: string; user: s
   return { trunk, user };
 }
 
-/** Rings someone into a room. */
+/** Dials someone into a room. */
 export async function ring(
   { info }: JobContext,
   room: string,
@@ -76,7 +76,7 @@ export async function ring(
     await new SipClient(info.url, info.apiKey, info.apiSecret).createSipParticipant(trunk, user, room, {
       participantIdentity: identity,
       fromNumber: options.fromNumber,
-      // Each w is half a second, for the far end to start listening.
+      // Each w pauses for half a second, for the far end to be ready for tones.
       dtmf: extension ? `ww${extension}` : undefined,
       ringingTimeout: Math.ceil(ringSeconds),
       waitUntilAnswered: true,
@@ -95,7 +95,7 @@ interface SecondLeg {
   aside?: { name: string; room: Room; music: voice.BackgroundAudioPlayer };
 }
 
-/** A cold transfer rings into the caller's room. Others ring into a private one, and are moved across to bridge. */
+/** A cold transfer dials into the caller's room. Others dial into a private room, and bridging moves the destination across. */
 export function liveKitTelephony(job: JobContext, caller: string, options: SipOptions = {}): Telephony {
   const { url, apiKey, apiSecret } = job.info;
   const rooms = new RoomServiceClient(url, apiKey, apiSecret);
@@ -104,7 +104,7 @@ export function liveKitTelephony(job: JobContext, caller: string, options: SipOp
 
   const hangUp = (): Promise<void> => job.deleteRoom(main);
 
-  /** Each step may find its part gone already. */
+  /** Best effort: the room or the participant may be gone already. */
   async function end({ identity, aside }: SecondLeg): Promise<void> {
     await Promise.allSettled(
       aside
@@ -143,7 +143,7 @@ export function liveKitTelephony(job: JobContext, caller: string, options: SipOp
         const outcome = await ring(job, aside?.name ?? main, identity, destination, options);
         return outcome === "answered" && aside ? seatIn(aside.room, identity) : outcome;
       } finally {
-        // Dialling cannot be cancelled, so it may have outlasted `drop`.
+        // Dialling cannot be cancelled, so it may have finished after `drop`.
         if (signal.aborted) await end(leg);
       }
     },
@@ -155,7 +155,7 @@ export function liveKitTelephony(job: JobContext, caller: string, options: SipOp
         await end(leg);
         leg.aside = undefined;
       }
-      // A phone stays in a room until it is hung up on, so the call ends for both when either leaves.
+      // A SIP participant stays connected when the other leaves, so end the call for both.
       job.room.on(RoomEvent.ParticipantDisconnected, ({ identity }) => {
         if (identity === caller || identity === leg.identity) void hangUp();
       });

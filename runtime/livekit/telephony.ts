@@ -1,9 +1,9 @@
 import type { Room } from "@livekit/rtc-node";
 import type { DialOutcome, DialPayload } from "../../nodes/transfer/service.ts";
 
-/** One person's connection. */
+/** One participant's connection. */
 export interface Seat {
-  /** Where to hear and speak to them. With no room, the session is text only. */
+  /** The room that carries their audio. With no room, the session is text only. */
   room?: Room;
   identity?: string;
   watch(events: { key(digit: string): void; hangUp(): void }): void;
@@ -13,7 +13,7 @@ export interface Seat {
 /** All that a call needs of rooms and SIP. `liveKitTelephony` is the real one. */
 export interface Telephony {
   caller: Seat;
-  /** Rings a destination. For a warm or agentic transfer the caller holds, and the answer is the destination's private seat. */
+  /** Rings a destination. For a warm or agentic transfer the caller holds, and the result is the destination's seat in a private room. */
   dial(destination: DialPayload, signal: AbortSignal): Promise<Seat | DialOutcome>;
   bridge(): Promise<void>;
   /** Hangs up on the destination, whether ringing, answered or gone, and ends the hold. */

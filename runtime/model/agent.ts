@@ -29,12 +29,12 @@ function asReader(view: ModelView, task: string): Prompt {
   };
 }
 
-/** JSON that a model wrote as text, with or without a code fence. */
+/** Parses JSON that a model wrote as text, with or without a code fence. */
 export function writtenJson(text: string): Json {
   return jsonOrText(text.replace(/^```\w*\s*|\s*```$/g, ""));
 }
 
-/** Endpoints that cannot force a tool call, such as Ollama, may get the arguments as text. */
+/** Endpoints that cannot force a tool call, such as Ollama, may return the arguments as plain text. */
 function argumentsOf({ call, text }: Completion): Json {
   return call ? call.arguments : writtenJson(text);
 }
@@ -102,7 +102,7 @@ async function extract(
   if (!isJsonObject(given)) return { error: "The model's reply did not hold the values." };
   const values = wanted.flatMap(({ name }): [string, Value][] => {
     const value = own(given, name) ?? null;
-    // Models write empty text for what they did not find, which must not wipe a variable.
+    // Models return an empty string for a value that they did not find, which must not clear the variable.
     return value === null || value === ""
       ? []
       : [[name, typeof value === "object" ? JSON.stringify(value) : value]];
@@ -110,7 +110,7 @@ async function extract(
   return { values: Object.fromEntries(values) };
 }
 
-/** Puts one of a call's requests to the model, which sees only `view`. */
+/** Sends one of a call's requests to the model, which sees only `view`. */
 export async function answerAsAgent(
   model: Model,
   request: ModelRequest,

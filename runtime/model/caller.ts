@@ -9,7 +9,7 @@ import { asText } from "../../utils/json-text.ts";
 import { answerWithin, MODEL_MILLISECONDS } from "../answer-request.ts";
 import type { Model } from "./model.ts";
 
-/** Two models can be polite to each other for ever, and each turn costs. */
+/** A cap on turns, because two models can talk for ever and each turn costs money. */
 const MOST_CALLER_TURNS = 30;
 
 const HANG_UP: ToolSpec = {
@@ -27,7 +27,7 @@ const PRESS_KEYS: ToolSpec = {
   },
 };
 
-/** What was said on this leg, from the other side. The person knows nothing of prompts, tools or variables. */
+/** This leg's transcript with the roles swapped. The simulated person sees no prompts, tools or variables. */
 function heard(state: CallState): ModelMessage[] {
   return traceOf(state).flatMap((entry): ModelMessage[] => {
     if (entry.leg !== state.context.leg.id) return [];
@@ -38,7 +38,7 @@ function heard(state: CallState): ModelMessage[] {
   });
 }
 
-/** The next move of the person whom the call is waiting for, played by a model. In a briefing it plays the destination. */
+/** Has a model play the caller's next input, or the destination's during a briefing. */
 export async function playCaller(
   model: Model,
   persona: string,

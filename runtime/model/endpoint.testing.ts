@@ -1,4 +1,4 @@
-import { loopback, type Loopback } from "../connectors/loopback.testing.ts";
+import { loopback, type Loopback } from "../http/loopback.testing.ts";
 
 export interface ChatRequest {
   messages: { role: string; content: string | null }[];

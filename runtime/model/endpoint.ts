@@ -11,12 +11,12 @@ import {
 } from "ai";
 import type { Json } from "../../utils/json.ts";
 import { Fault, statusFault } from "../connector.ts";
-import { guardedFetch } from "../connectors/guarded-fetch.ts";
+import { guardedFetch } from "../http/guarded-fetch.ts";
 import { NO_SECRETS, Vault } from "../secrets/vault.ts";
 import { sdkMessages } from "./messages.ts";
 import type { Completion, ModelSettings, Prompt } from "./model.ts";
 
-/** A streamed reply spends a few hundred bytes on each word, and a batch of embeddings is as large. */
+/** Generous, because a streamed response takes a few hundred bytes per token, and embedding batches are large. */
 const LARGEST_REPLY = 20_000_000;
 const LONGEST_TEXT = 20_000;
 const TEXTS_PER_REQUEST = 64;
@@ -71,7 +71,7 @@ async function stream(
     }),
     maxRetries: 1,
     abortSignal: signal,
-    // Errors come as parts of the stream too. Without this the SDK would also print them, key and all.
+    // Errors also arrive as stream parts. The SDK's default handler would log them, API key included.
     onError: () => undefined,
   });
   const completion: Completion = { text: "" };

@@ -17,7 +17,7 @@ export function transcriptText(messages: readonly ModelMessage[]): string {
 
 /**
  * Messages as every chat template accepts them: a user speaks first, turns alternate, no system message comes
- * later, and a result follows its call at once. A tool that is not offered now is told of in words.
+ * later, and a result follows its call at once. A call to a tool that is no longer offered becomes plain text.
  */
 export function sdkMessages(messages: readonly ModelMessage[], offered: ReadonlySet<string>): SdkMessage[] {
   const turns: SdkMessage[] = [];
@@ -47,7 +47,7 @@ export function sdkMessages(messages: readonly ModelMessage[], offered: Readonly
       );
       continue;
     }
-    // Mistral wants exactly nine letters or digits.
+    // Mistral requires ids of exactly nine letters or digits.
     const toolCallId = `call${String(index % 100_000).padStart(5, "0")}`;
     turns.push(
       { role: "assistant", content: [{ type: "tool-call", toolCallId, toolName, input }] },

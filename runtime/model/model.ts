@@ -6,7 +6,7 @@ export interface Prompt {
   system: string;
   messages: readonly ModelMessage[];
   tools?: readonly ToolSpec[];
-  /** It must call one of the tools, and not reply in words. */
+  /** Requires a tool call instead of a text reply. */
   mustUseTool?: boolean;
 }
 
@@ -32,7 +32,7 @@ export interface ModelSettings {
   apiKey?: string;
 }
 
-/** The SDK is loaded when the model is first asked something. */
+/** The SDK is loaded lazily, on the first request. */
 export function openModel(settings: ModelSettings, send: typeof fetch = fetch): Model {
   const { baseUrl, embeddingModel } = settings;
   return {

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { answerLive, callWith, serve } from "../connectors/library.testing.ts";
+import { answerLive, callWith, serve } from "../library.testing.ts";
 import { runInSandbox } from "./sandbox.ts";
 
 const run = (kind, code, timeoutSeconds = 8) =>

@@ -25,7 +25,7 @@ export function secretsNeeded(
   return needed;
 }
 
-/** Those too that the project only lists, as an import does for keys that it set aside. */
+/** Also includes secrets that the project only declares, such as API keys that an import extracted. */
 export function projectSecrets(ctx: ProjectContext): Map<string, string[]> {
   return new Map([
     ...ctx.project.secrets.map(({ name }): [string, string[]] => [name, []]),

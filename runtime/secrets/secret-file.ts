@@ -11,7 +11,7 @@ const entrySchema = z.object({ name: z.string(), value: z.string().optional(), h
 const fileSchema = z.object({ secrets: z.array(entrySchema) });
 type Entry = z.output<typeof entrySchema>;
 
-/** All that may be shown of a secret. */
+/** A secret's metadata, which is safe to show. */
 export interface SecretStatus {
   name: string;
   /** Where its value is. A secret with none may still have approvals. */
@@ -34,7 +34,7 @@ function configFolder(env: NodeJS.ProcessEnv = process.env): string {
 
 /**
  * The user's secrets: a file that only they can read, and the environment variables that are named for Callboard.
- * No other variable can be reached, whatever a project asks for. Each use reads the file afresh.
+ * No other variable can be reached, whatever a project asks for. The file is reread on each use.
  */
 export class SecretFile implements Secrets {
   readonly path: string;
@@ -53,7 +53,7 @@ export class SecretFile implements Secrets {
       // The parser's own message would quote the file.
       // oxlint-disable-next-line preserve-caught-error
       throw new Error(
-        `${this.path} cannot be read as a list of secrets. Mend it, or move it away and enter them again.`,
+        `${this.path} cannot be read as a list of secrets. Fix it, or move it away and enter them again.`,
       );
     }
   }
@@ -149,7 +149,7 @@ export class SecretFile implements Secrets {
     this.#change(name, () => undefined);
   }
 
-  /** A key belongs to one host, so changing the address never sends it to another. No project can name it. */
+  /** A model's API key is stored per host, so changing the base URL never sends it to another. No project can name it. */
   modelKey(baseUrl: string): string | undefined {
     const host = approvedHost(baseUrl);
     const stored = this.#read().find(({ name }) => name === MODEL_PREFIX + String(host))?.value;
@@ -159,10 +159,10 @@ export class SecretFile implements Secrets {
     );
   }
 
-  /** An empty key forgets the stored one. */
-  setModelKey(baseUrl: string, key: string): void {
+  /** An empty API key deletes the stored one. */
+  setModelKey(baseUrl: string, apiKey: string): void {
     this.#change(MODEL_PREFIX + String(approvedHost(baseUrl)), (entry) =>
-      key.trim() === "" ? undefined : { ...entry, value: key.trim() },
+      apiKey.trim() === "" ? undefined : { ...entry, value: apiKey.trim() },
     );
   }
 }

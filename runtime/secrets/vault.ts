@@ -1,18 +1,19 @@
 import { isJsonObject, type Json } from "../../utils/json.ts";
 import type { Answer } from "../../engine/call/request.ts";
+import { WeakCache } from "../../utils/weak-cache.ts";
 import { Fault } from "../connector.ts";
 
 export interface Secret {
   value: string;
-  /** Where its owner lets it go: `api.example.com` for https, and `http://127.0.0.1:8080` otherwise. */
+  /** The approved hosts: `api.example.com` for https, and `http://127.0.0.1:8080` otherwise. */
   hosts: readonly string[];
 }
 
-/** Where secrets are kept. */
+/** A store of secrets. */
 export interface Secrets {
-  /** A map that has been given out must not change: give a new one. */
+  /** Results are cached by identity, so return a new map on any change and never mutate one. */
   all(): ReadonlyMap<string, Secret>;
-  /** Stores a new value that a service issued, as when it replaces a refresh token. */
+  /** Stores a new value that a service issued, such as a rotated refresh token. */
   renew?(name: string, value: string): void;
 }
 
@@ -24,10 +25,10 @@ export function fixedSecrets(secrets: Readonly<Record<string, Secret>>): Secrets
 export const NO_SECRETS = fixedSecrets({});
 
 const HIDDEN = "[secret]";
-/** Shorter values would match ordinary text. One that was just sent is worth hiding at a shorter length. */
-const SHORTEST = { kept: 8, sent: 4 };
+/** The shortest values to scrub, since shorter ones would match ordinary text. Lower for a value that this request sent. */
+const SHORTEST = { stored: 8, sent: 4 };
 
-/** The part of a value's base64 that is the same whatever stands around it, at each of the three offsets. */
+/** For each of base64's three alignments, the part of the encoding that does not depend on the surrounding bytes. */
 function base64Cores(bytes: Buffer): string[] {
   return [0, 1, 2].map((offset) =>
     Buffer.concat([Buffer.alloc(offset), bytes])
@@ -36,7 +37,7 @@ function base64Cores(bytes: Buffer): string[] {
   );
 }
 
-/** A value as a service may echo it. */
+/** The encodings in which a service may echo a value. */
 function formsOf(value: string): string[] {
   const bytes = Buffer.from(value);
   const base64 = [bytes.toString("base64"), ...base64Cores(bytes)].filter((form) => form.length >= 8);
@@ -62,10 +63,18 @@ function formsOf(value: string): string[] {
   ];
 }
 
-/** What is hidden from a request that revealed nothing, for as long as a store gives the same list. */
-const usualForms = new WeakMap<object, string[]>();
+/** Longest first, so that replacing one never breaks up a longer one that contains it. */
+function formsToScrub(secrets: ReadonlyMap<string, Secret>, sent: Iterable<string> = []): string[] {
+  const stored = [...secrets.values()]
+    .map(({ value }) => value)
+    .filter(({ length }) => length >= SHORTEST.stored);
+  return [...new Set([...stored, ...sent].flatMap(formsOf))].sort((a, b) => b.length - a.length);
+}
 
-/** The secrets as one request sees them: it hands one out only for an approved host, and then hides it. */
+/** For the usual request, which has revealed no secret. */
+const storedForms = new WeakCache<ReadonlyMap<string, Secret>, string[]>();
+
+/** One request's access to secrets: reveals one only for an approved host, and scrubs it from the answer. */
 export class Vault {
   readonly #secrets: Secrets;
   readonly #hidden = new Set<string>();
@@ -78,7 +87,7 @@ export class Vault {
 
   #known(): ReadonlyMap<string, Secret> {
     if (!this.#all) {
-      // Set first, so that a store that cannot be read fails the request and not also the scrubbing of its error.
+      // Set first, so that an unreadable store throws once, and not again while its error is scrubbed.
       this.#all = new Map();
       this.#all = this.#secrets.all();
     }
@@ -103,7 +112,7 @@ export class Vault {
     return this.hide(secret.value);
   }
 
-  /** Also hides something made from a secret, such as an access token. */
+  /** Also scrubs a value derived from a secret, such as an access token. */
   hide(value: string): string {
     if (value.length >= SHORTEST.sent) this.#hidden.add(value);
     this.#forms = undefined;
@@ -115,17 +124,10 @@ export class Vault {
   }
 
   scrub(text: string): string {
-    const usual = this.#hidden.size === 0;
-    if (usual) this.#forms ??= usualForms.get(this.#known());
-    if (!this.#forms) {
-      const kept = [...this.#known().values()]
-        .map(({ value }) => value)
-        .filter(({ length }) => length >= SHORTEST.kept);
-      this.#forms = [...new Set([...kept, ...this.#hidden].flatMap(formsOf))].sort(
-        (a, b) => b.length - a.length,
-      );
-      if (usual) usualForms.set(this.#known(), this.#forms);
-    }
+    this.#forms ??=
+      this.#hidden.size === 0
+        ? storedForms.get(this.#known(), formsToScrub)
+        : formsToScrub(this.#known(), this.#hidden);
     return this.#forms.reduce((rest, form) => rest.replaceAll(form, HIDDEN), text);
   }
 

@@ -14,7 +14,7 @@ export interface Turn {
   /** Milliseconds since the call began. */
   at: number;
   who: "agent" | Party;
-  /** Words, or the keys that were pressed. */
+  /** Speech, or the keypad keys that were pressed. */
   text: string;
   /** Who spoke. */
   name?: string;
@@ -25,7 +25,7 @@ export interface Turn {
 /** The record of one conversation: the caller's, or a briefing. */
 export interface LegLog {
   callId: string;
-  /** It is filed under its first agent, whatever hand-offs followed. */
+  /** Its first agent, whatever hand-offs followed. */
   agent: string | null;
   agents: string[];
   ending: { reason: EndReason; detail?: string } | null;

@@ -1,14 +1,12 @@
 import type { Party } from "../../engine/call/request.ts";
 import type { Entry } from "../../engine/call/trace.ts";
-import type { ContinueOnPhonePayload } from "../../nodes/continue-on-phone/service.ts";
-import type { SendTextPayload } from "../../nodes/send-text/service.ts";
 import type { DialOutcome, DialPayload } from "../../nodes/transfer/service.ts";
 import type { Connectors } from "../connector.ts";
 import type { Model } from "../model/model.ts";
 import type { CallLog } from "./call-log.ts";
 import type { SavedCall } from "./saved-call.ts";
 
-// What a host plugs in. Every `signal` fires when the call has stopped waiting, a throw is a failure, and a promise is waited for.
+// The interfaces that a host implements. Every `signal` aborts when the call stops waiting. A throw is a failure, and a returned promise is awaited.
 
 /** Who is talking to whom. */
 export interface Speaker {
@@ -22,20 +20,20 @@ export interface Speaker {
 }
 
 export interface Line extends Speaker {
-  /** Whether the listener's voice cuts it short. */
+  /** Whether the listener can barge in. */
   interruptible: boolean;
 }
 
 /** Speaks on a call, or shows messages in a chat. Resolve when the line has been heard. */
 export interface Voice {
   say(text: string, line: Line, signal: AbortSignal): unknown;
-  /** If present, it gets a model's line while that is being written. */
+  /** If present, receives a model's line as it streams. */
   stream?(words: ReadableStream<string>, line: Line, signal: AbortSignal): Promise<void>;
   /** The call now waits for this party, whose words should be transcribed in this language. */
   listen?(speaker: Speaker): unknown;
 }
 
-/** One call's phone network. Whatever is missing is a plain error in the call. */
+/** One call's phone network. A missing method gives an error outcome in the call. */
 export interface Phone {
   dial?(destination: DialPayload, signal: AbortSignal): Promise<DialOutcome>;
   /** Joins the caller to the destination that answered. */
@@ -53,25 +51,17 @@ export interface Phone {
   leave?(): unknown;
 }
 
-export interface Messaging {
-  sendText?(message: SendTextPayload & { to: string }, signal: AbortSignal): Promise<void>;
-  /** For the confirmation of a callback. */
-  sendEmail?(message: { to: string; subject: string; text: string }, signal: AbortSignal): Promise<void>;
-  /** Resolve as soon as the outbound call is being placed. Throw only if nothing was dialled. */
-  continueOnPhone?(call: ContinueOnPhonePayload, signal: AbortSignal): Promise<void>;
-}
-
-/** What is plugged into one call. */
+/** The host's implementations for one call. */
 export interface CallHooks {
   voice: Voice;
   phone?: Phone;
   /** Replaces the runtime's. */
   model?: Model;
-  /** By service name. These come before all others. */
+  /** By service name. These override all other connectors. */
   connectors?: Connectors;
   /** Each entry of the trace as it happens, less what the call log leaves out. */
   onEntry?(entry: Entry): void;
-  /** Stores the call after it moves. A request that changes something is sent only once this has succeeded. */
+  /** Stores the call after each state change. A request with side effects is sent only once this has succeeded. */
   onSave?(saved: SavedCall): unknown;
   /** Gets the log, after the after-call skills and before `ended` resolves. */
   onLog?(log: CallLog): unknown;

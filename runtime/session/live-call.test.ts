@@ -8,7 +8,15 @@ import { saveProject } from "../../engine/document/save.ts";
 import { fixed, rule, step } from "../../nodes/scripted-call.testing.ts";
 import { tool } from "../../nodes/tool-call.testing.ts";
 import { checkProject, expressions, loadRuntime, orThrow, readProject } from "../index.ts";
-import { deskThen, listening, obedientModel, projectOf, ringUp, runtimeFor, until } from "./calls.testing.ts";
+import {
+  deskThen,
+  listening,
+  obedientModel,
+  projectOf,
+  ringUp,
+  runtimeFor,
+  until,
+} from "../calls.testing.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "callboard-"));
 afterAll(() => rmSync(folder, { recursive: true }));

@@ -1,6 +1,6 @@
 import type { Result } from "../../utils/result.ts";
 
-/** For a program that cannot go on without the value. */
+/** Unwraps a result, or throws its message. */
 export function orThrow<T>(result: Result<T>): T {
   if (!result.ok) throw new Error(result.message);
   return result.value;

@@ -1,42 +1,25 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Request } from "../../engine/call/request.ts";
 import type { CallContext } from "../../engine/call/state.ts";
-import { CONTINUE_ON_PHONE, type ContinueOnPhonePayload } from "../../nodes/continue-on-phone/service.ts";
 import { SET_RECORDING, type SetRecordingPayload } from "../../nodes/recording/service.ts";
-import { SEND_TEXT, type SendTextPayload } from "../../nodes/send-text/service.ts";
 import { SEND_TONES, type SendTonesPayload } from "../../nodes/send-tones/service.ts";
 import { BRIDGE, DIAL, type DialPayload } from "../../nodes/transfer/service.ts";
 import { DETECT_VOICEMAIL, type DetectVoicemailPayload } from "../../nodes/voicemail/service.ts";
-import type { Connector, Connectors } from "../connector.ts";
-import type { Messaging, Phone } from "./contracts.ts";
-
-export function messagingConnectors(messaging: Messaging): Connectors {
-  const text: Connector = async ({ payload }, _context, signal) => {
-    await messaging.sendText?.(payload as SendTextPayload & { to: string }, signal);
-    return { outcome: "sent" };
-  };
-  const call: Connector = async ({ payload }, _context, signal) => {
-    await messaging.continueOnPhone?.(payload as ContinueOnPhonePayload, signal);
-    return { outcome: "calling" };
-  };
-  return {
-    ...(messaging.sendText && { [SEND_TEXT]: text }),
-    ...(messaging.continueOnPhone && { [CONTINUE_ON_PHONE]: call }),
-  };
-}
+import type { Connector } from "../connector.ts";
+import type { Phone } from "./contracts.ts";
 
 function asksFor(request: Request | null, service: string): boolean {
   return request?.type === "outside" && request.service === service;
 }
 
-/** Keeps the phone network's legs in step with the machine's. */
+/** Keeps the phone network's legs in sync with the machine's. */
 export class PhoneLine {
   readonly #phone: Phone;
   readonly #report: (error: unknown) => void;
-  /** The request that rang the destination, while that leg may be up and has not been bridged. */
+  /** The request that dialled the destination, while that leg may be up and has not been bridged. */
   #dialled: number | undefined;
   #ended = false;
-  /** Legs are ended one after another, and before the next is dialled. */
+  /** Serialises hang-ups, which must finish before the next dial. */
   settled: Promise<unknown> = Promise.resolve();
 
   constructor(phone: Phone, { request, held }: CallContext, report: (error: unknown) => void) {

@@ -1,7 +1,7 @@
 // Resumes the saved call in a file, says nothing, and prints the call's log.
 import { readFileSync } from "node:fs";
 import { orThrow } from "../index.ts";
-import { runtimeFor } from "./calls.testing.ts";
+import { runtimeFor } from "../calls.testing.ts";
 
 const [project = "", saved = ""] = process.argv.slice(2);
 const runtime = await runtimeFor(project);

@@ -18,6 +18,7 @@ import { CALLER_CONTACT } from "../../nodes/contacts/service.ts";
 import { catalog } from "../../nodes/index.ts";
 import { builtInConnectors } from "../built-in-connectors.ts";
 import type { Connectors } from "../connector.ts";
+import { messagingConnectors, type Messaging } from "../connectors/messaging.ts";
 import { itemsInUse } from "../held-back.ts";
 import type { Model } from "../model/model.ts";
 import { warmUpPython } from "../sandbox/sandbox.ts";
@@ -29,9 +30,8 @@ import { contactConnectors, recognizeCaller, tidyContact } from "../stores/conta
 import type { BookingStore, ContactStore } from "../stores/contracts.ts";
 import { Database } from "../stores/database.ts";
 import { sqliteBookings, sqliteContacts } from "../stores/sqlite.ts";
-import type { CallHooks, Messaging } from "./contracts.ts";
+import type { CallHooks } from "./contracts.ts";
 import { LiveCall, type Host } from "./live-call.ts";
-import { messagingConnectors } from "./phone-line.ts";
 import { isFile, obstaclesTo, readProject, type ProjectSource } from "./project-source.ts";
 import { readSavedCall, revisionOf, type SavedCall } from "./saved-call.ts";
 
@@ -42,7 +42,7 @@ export interface RuntimeOptions {
   connectors?: Connectors;
   /** By default, those of `callboard secrets`. */
   secrets?: Secrets;
-  /** Replaces the global one for the built-in connectors. */
+  /** Replaces the global `fetch` in the built-in connectors. */
   fetch?: typeof fetch;
   /** The SQLite file. By default it lies beside the project's file, with the ending `.sqlite`. */
   database?: string;
@@ -50,7 +50,7 @@ export interface RuntimeOptions {
   bookings?: BookingStore;
   /** The public address at which you serve `bookingPage`. Without it, nobody is given a link to change or cancel. */
   bookingUrl?: string;
-  /** Keeps in the log what was said, keyed or set while recording was paused. */
+  /** Keeps in the log what was said, entered on the keypad or set while recording was paused. */
   keepUnrecorded?: boolean;
   /** Gets failures of the model, a hook or a store. The call carries on. By default they go to standard error. */
   onError?(error: unknown, callId?: string): void;
@@ -71,12 +71,12 @@ export interface CallDetails {
 
 export interface Runtime {
   readonly project: Project;
-  /** Stands for all in the project that can change a call. */
+  /** A hash of everything in the project that can affect a call. */
   readonly revision: string;
   readonly contacts: ContactStore;
   readonly bookings: BookingStore;
   startCall(call: CallDetails & CallHooks): Promise<Result<LiveCall>>;
-  /** Carries on a saved call, given as it is or as JSON text. Timers that fell due meanwhile fire at once. */
+  /** Resumes a saved call, given as an object or as JSON text. Timers that fell due meanwhile fire at once. */
   resumeCall(saved: SavedCall | string, hooks: CallHooks): Result<LiveCall>;
   /** Adds a contact, or replaces the one with its id. Numbers are tidied, using the project's country. */
   saveContact(contact: Partial<Contact>): Promise<Result<Contact>>;
@@ -88,7 +88,7 @@ export interface Runtime {
 
 const SECRETS_MILLISECONDS = 1000;
 
-/** Every answer is checked for secrets, which must not cost a read of the disk each time. */
+/** Caches the secrets file briefly, because every answer is scrubbed against it. */
 function recentSecrets(file: Secrets): Secrets {
   let read: { at: number; all: ReturnType<Secrets["all"]> } | undefined;
   return {

@@ -15,13 +15,13 @@ export function lineOf(program: Program, context: CallContext, request: SpeechRe
   return { interruptible: interruptible ?? false, ...speakerOf(program, context) };
 }
 
-/** One line on its way to the listener. */
+/** One line that is being spoken. */
 export class Utterance {
   readonly #voice: Voice;
   readonly #line: Line;
   readonly #signal: AbortSignal;
   readonly #report: (error: unknown) => void;
-  /** The words that the voice has been given. */
+  /** The text passed to the voice so far. */
   given = "";
 
   constructor(voice: Voice, line: Line, signal: AbortSignal, report: (error: unknown) => void) {
@@ -46,7 +46,7 @@ export class Utterance {
     await this.#play(() => this.#voice.say(text, this.#line, this.#signal));
   }
 
-  /** Has the model write the line, and says it: as it comes, if the voice can. */
+  /** Generates the line with the model and speaks it, streaming if the voice supports that. */
   async write(ask: (onText?: (piece: string) => void) => Promise<Answer>): Promise<Answer> {
     let words: ReadableStreamDefaultController<string> | undefined;
     let played: Promise<void> | undefined;

@@ -4,14 +4,14 @@ import { hideDigits } from "../../engine/call/private-digits.ts";
 import type { CallState } from "../../engine/call/state.ts";
 import { appendEntry, EMPTY_LOG, entriesOf, type Entry } from "../../engine/call/trace.ts";
 
-/** Digits as they are keyed, or read out in groups. */
+/** A run of digits, as entered on the keypad or read out in groups. */
 const NUMBER = /\d(?:[ -]?\d)*/g;
-/** The fields of an entry in which a value can come back. */
+/** The fields of an entry that can quote a value. */
 const QUOTING = ["text", "digits", "value", "arguments", "message", "question", "label", "detail"] as const;
 
 const bare = (number: string): string => number.replace(/\D/g, "");
 
-/** Reads a trace in order, and takes out what was said, keyed or set while recording was paused. */
+/** Filters a trace in order, redacting what was said, entered on the keypad or set while recording was paused. */
 export class Unrecorded {
   /** Variables whose value was set during a pause. */
   readonly variables = new Set<string>();
@@ -19,29 +19,30 @@ export class Unrecorded {
   #paused = false;
   #keyed = "";
 
-  /** The entry as it may be kept, if at all. */
+  /** The redacted entry, or undefined if it must be dropped. */
   pass(entry: Entry): Entry | undefined {
     this.#paused ||= entry.unrecorded === true;
     if (!this.#paused) return entry;
-    // Keys come one at a time, and together make one number.
+    // Keypad keys come one at a time, and together make one number.
     if (entry.type !== "keys") this.#keyed = "";
     if (entry.unrecorded && this.#withhold(entry)) return undefined;
-    const kept: Record<string, unknown> = { ...entry };
-    for (const key of QUOTING) if (kept[key] !== undefined) kept[key] = this.mask(kept[key] as Json);
+    const redacted: Record<string, unknown> = { ...entry };
+    for (const key of QUOTING)
+      if (redacted[key] !== undefined) redacted[key] = this.mask(redacted[key] as Json);
     // A reason quotes variables, and a hand-off note is written from the whole conversation.
-    delete kept.why;
-    delete kept.note;
+    delete redacted.why;
+    delete redacted.note;
     if (entry.type === "variable") {
       const wasWithheld = entry.leg === 0 ? this.variables.delete(entry.name) : true;
-      kept.previous = wasWithheld ? null : this.mask(entry.previous);
+      redacted.previous = wasWithheld ? null : this.mask(entry.previous);
     }
-    return kept as unknown as Entry;
+    return redacted as unknown as Entry;
   }
 
-  /** Whether the entry is more than the path that the call took. */
+  /** Records the entry's numbers for masking. Returns false for entries that only show the call's path. */
   #withhold(entry: Entry): boolean {
     if (entry.type === "keys") {
-      // A number that grows replaces its beginning.
+      // Replace the partial number with the longer one.
       this.#numbers.delete(/\d*$/.exec(this.#keyed)?.[0] ?? "");
       this.#remember((this.#keyed += entry.digits));
     }
@@ -57,7 +58,7 @@ export class Unrecorded {
     for (const number of (text.match(NUMBER) ?? []).map(bare)) this.#numbers.add(number);
   }
 
-  /** Hides a number from a pause wherever it comes back, as when the agent reads it out. */
+  /** Masks numbers from a pause wherever they recur, as when the agent reads one out. */
   mask<T extends Json>(value: T): T {
     return hideDigits(value, [...this.#numbers]);
   }

@@ -13,7 +13,7 @@ const HEADERS = {
   "content-type": "text/html; charset=utf-8",
   "content-security-policy":
     "default-src 'none'; style-src 'unsafe-inline'; form-action 'self'; frame-ancestors 'none'",
-  // The address is the key to the booking.
+  // The URL is the only credential for the booking, so it must not leak.
   "referrer-policy": "no-referrer",
   "cache-control": "no-store",
 };
@@ -25,7 +25,7 @@ function page(status: number, body: Markup): Response {
 <style>:root{color-scheme:light dark;font:18px/1.5 system-ui}main{max-width:30rem;margin:2rem auto;padding:0 1rem}
 select,button{font:inherit;padding:.4rem .8rem;max-width:100%}form{margin:1.5rem 0}select{margin:.25rem 0 .5rem}label{display:block}</style>
 <main><h1>Your callback</h1>${body}</main></html>`;
-  // A copy, because some servers write the body's length into what they are given.
+  // A copy, because some servers add Content-Length to the object that they are given.
   return new Response(text, { status, headers: { ...HEADERS } });
 }
 
@@ -38,7 +38,7 @@ async function readForm({ body }: Request): Promise<URLSearchParams> {
   return new URLSearchParams(text);
 }
 
-/** Moves it under the rules that it was booked by. If the time is not open, it keeps the one that it had. */
+/** Reschedules under the same rules as a new booking. If the new time is unavailable, the old one stays. */
 async function move(
   bookings: BookingStore,
   calendar: Calendar,

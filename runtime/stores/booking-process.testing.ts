@@ -1,5 +1,5 @@
-// For each list of times that it is sent, places that many calls at once, and reports each booking as its caller hears of it.
-import { ringUp, runtimeFor } from "../session/calls.testing.ts";
+// A child process. For each list of times that it receives, it books them in concurrent calls and reports what each caller was told.
+import { ringUp, runtimeFor } from "../calls.testing.ts";
 import { asksToBook, bookingProject } from "./booking.testing.ts";
 
 const runtime = await runtimeFor(bookingProject({ perPhone: 1000 }), { database: process.argv[2] });

@@ -1,11 +1,11 @@
 import type { Project } from "../../engine/document/project.ts";
 import { step } from "../../nodes/scripted-call.testing.ts";
 import { tool } from "../../nodes/tool-call.testing.ts";
-import { deskThen } from "../session/calls.testing.ts";
+import { deskThen } from "../calls.testing.ts";
 
 const hours = [{ days: ["mon", "tue", "wed", "thu", "fri", "sat", "sun"], opens: "00:00", closes: "23:30" }];
 
-/** Open all week, with one place in each half hour. */
+/** Open all week, with one booking allowed per half hour. */
 export function bookingProject(config: object = {}): Project {
   const library = [{ id: "cal", kind: "calendar", name: "Callbacks", config: { hours, ...config } }];
   return deskThen([step("bye", "end")], { library }, [tool("callbacks", { calendar: "cal" })]);

@@ -18,7 +18,7 @@ import {
 } from "../../nodes/callbacks/service.ts";
 import { answerWithin } from "../answer-request.ts";
 import type { Connectors } from "../connector.ts";
-import type { Messaging } from "../session/contracts.ts";
+import type { Messaging } from "../connectors/messaging.ts";
 import type { BookingStore, StoredBooking } from "./contracts.ts";
 
 interface Desk {
@@ -30,7 +30,7 @@ interface Desk {
 
 export const BOOKING_PARAMETER = "booking";
 
-/** A booking that began this early can still overlap an open time. */
+/** The earliest start of a booking that could still overlap a future slot. */
 export function earliestThatMatters(now: number): number {
   return now - SLOT_MINUTES.max * 60_000;
 }
@@ -47,7 +47,7 @@ function bookedAs(desk: Desk, stored: StoredBooking): Booked {
   return { booking, confirmations, link: linkTo(desk, stored) };
 }
 
-/** Gives the ways that went out. They are sent even if the caller has hung up, since the booking stands. */
+/** Sends the confirmations, and returns those that succeeded. They are sent even if the caller has hung up, since the booking stands. */
 async function confirm(
   desk: Desk,
   calendar: Calendar,
@@ -59,7 +59,7 @@ async function confirm(
   const link = linkTo(desk, booking);
   const time = spokenDateTime(timeIn(booking.start, calendar.timezone));
   const text = `We will call you back on ${time}.${link ? ` To change or cancel: ${link}` : ""}`;
-  // A slow gateway must leave time to tell the agent that the booking was made.
+  // Half of the remaining time, so that a slow gateway cannot time out a booking that was made.
   const milliseconds = (Date.parse(setup.startedAt) + (request?.deadline ?? 0) - Date.now()) / 2;
   const send = async (way: Confirmation): Promise<Confirmation[]> => {
     if (!(way === "text" ? messaging.sendText : messaging.sendEmail)) return [];

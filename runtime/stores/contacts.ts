@@ -16,7 +16,7 @@ import { answerWithin } from "../answer-request.ts";
 import type { Connectors } from "../connector.ts";
 import type { ContactStore } from "./contracts.ts";
 
-/** The caller hears nothing meanwhile. */
+/** Short, because the caller hears silence during the lookup. */
 const RECOGNITION_MILLISECONDS = 2000;
 
 export function contactConnectors(contacts: ContactStore): Connectors {

@@ -14,7 +14,7 @@ const TABLES = `
   CREATE INDEX IF NOT EXISTS bookings_by_start ON bookings (calendar, start);
 `;
 
-/** SQLite's own wait for a lock stops every call in the process, so it is short, and the rest is waited out here. */
+/** SQLite's busy timeout blocks the event loop, so it is short, and longer waits are asynchronous retries. */
 const BLOCKING_MILLISECONDS = 20;
 const PATIENCE_MILLISECONDS = 10_000;
 
@@ -38,7 +38,7 @@ export class Database {
     }
   }
 
-  /** Transactions run one at a time. `work` runs again if another process had the lock. */
+  /** Transactions run one at a time. `work` is retried if another process had the lock. */
   transaction<T>(mode: "read" | "write", work: (transaction: Transaction) => Promise<T>): Promise<T> {
     const until = performance.now() + PATIENCE_MILLISECONDS;
     const done = this.#queue.then(async () => {
@@ -54,7 +54,7 @@ export class Database {
         }
       }
     });
-    // SQLite runs on this thread, so the calls get a turn between one transaction and the next.
+    // SQLite runs on this thread, so yield to the event loop between transactions.
     this.#queue = Promise.allSettled([done]).then(() => nextTurn());
     return done;
   }
@@ -62,7 +62,7 @@ export class Database {
   async #attempt<T>(mode: "read" | "write", work: (transaction: Transaction) => Promise<T>): Promise<T> {
     if (!this.#client) {
       const { createClient } = await import("@libsql/client/sqlite3");
-      // It holds people's details, so only its owner may read it. Touching one that exists would drop our locks on it.
+      // Owner-only, because it holds personal data. Opening and closing an existing file would drop our POSIX locks on it.
       if (!existsSync(this.#path)) appendFileSync(this.#path, "", { mode: 0o600 });
       const url = pathToFileURL(this.#path).href;
       this.#client = createClient({ url, concurrency: 1, timeout: BLOCKING_MILLISECONDS });

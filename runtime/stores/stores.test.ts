@@ -8,7 +8,7 @@ import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { step } from "../../nodes/scripted-call.testing.ts";
 import { tool } from "../../nodes/tool-call.testing.ts";
 import { loadRuntime, orThrow } from "../index.ts";
-import { deskThen, listening, obedientModel, ringUp, runtimeFor } from "../session/calls.testing.ts";
+import { deskThen, listening, obedientModel, ringUp, runtimeFor } from "../calls.testing.ts";
 import { asksToBook, bookingProject, slot } from "./booking.testing.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "callboard #1 é "));

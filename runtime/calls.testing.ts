@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Json } from "../../utils/json.ts";
-import type { ProjectDraft, Project } from "../../engine/document/project.ts";
-import { fixed, contextOf, step, words, type StepDraft } from "../../nodes/scripted-call.testing.ts";
-import { fixedSecrets, loadRuntime, orThrow } from "../index.ts";
+import type { Json } from "../utils/json.ts";
+import type { ProjectDraft, Project } from "../engine/document/project.ts";
+import { fixed, contextOf, step, words, type StepDraft } from "../nodes/scripted-call.testing.ts";
+import { fixedSecrets, loadRuntime, orThrow } from "./index.ts";
 import type {
   CallDetails,
   CallHooks,
@@ -11,8 +11,8 @@ import type {
   Model,
   Runtime,
   RuntimeOptions,
-} from "../index.ts";
-import { CHOOSE_TOOL } from "../model/agent.ts";
+} from "./index.ts";
+import { CHOOSE_TOOL } from "./model/agent.ts";
 
 export const projectOf = (steps: StepDraft[], more: Partial<ProjectDraft> = {}): Project =>
   contextOf(steps, more).project;
@@ -53,7 +53,7 @@ export async function runtimeFor(project: Project | string, options: RuntimeOpti
   return orThrow(await loadRuntime(project, { model: obedientModel, secrets: fixedSecrets({}), ...options }));
 }
 
-/** On Node's own clock, which tests do not fake. */
+/** Polls with `node:timers/promises`, which fake timers leave alone. */
 export async function until(holds: () => unknown): Promise<void> {
   do await sleep(1);
   while (!holds());

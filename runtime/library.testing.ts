@@ -1,14 +1,14 @@
 import { onTestFinished } from "vitest";
-import type { JsonObject } from "../../utils/json.ts";
-import type { ProjectDraft } from "../../engine/document/project.ts";
-import { usable } from "../../engine/kinds/operation.ts";
-import type { Answer } from "../../engine/call/request.ts";
-import type { CallSetup } from "../../engine/call/state.ts";
-import { catalog } from "../../nodes/index.ts";
-import { contextOf, ScriptedCall, step } from "../../nodes/scripted-call.testing.ts";
-import { answerRequest, type AnswerOptions } from "../answer-request.ts";
-import { builtInConnectors } from "../built-in-connectors.ts";
-import { loopback, type Loopback } from "./loopback.testing.ts";
+import type { JsonObject } from "../utils/json.ts";
+import type { ProjectDraft } from "../engine/document/project.ts";
+import { usable } from "../engine/kinds/operation.ts";
+import type { Answer } from "../engine/call/request.ts";
+import type { CallSetup } from "../engine/call/state.ts";
+import { catalog } from "../nodes/index.ts";
+import { contextOf, ScriptedCall, step } from "../nodes/scripted-call.testing.ts";
+import { answerRequest, type AnswerOptions } from "./answer-request.ts";
+import { builtInConnectors } from "./built-in-connectors.ts";
+import { loopback, type Loopback } from "./http/loopback.testing.ts";
 
 export async function closing(starting: Promise<Loopback>): Promise<Loopback> {
   const server = await starting;
@@ -18,7 +18,7 @@ export async function closing(starting: Promise<Loopback>): Promise<Loopback> {
 
 export const serve = (reply: Parameters<typeof loopback>[0]): Promise<Loopback> => closing(loopback(reply));
 
-/** Sends requests for a service's own host to a test's server. */
+/** A `fetch` that reroutes requests for a service's host to a test's server. */
 export function sentTo(server: Loopback, host: string): typeof fetch {
   return (url, init) => {
     const { origin, pathname } = url as URL;
@@ -45,7 +45,7 @@ export function callWith(
   return new ScriptedCall(ctx, { mode: "live", ...setup });
 }
 
-/** Answers what the call waits for with the built-in connectors, and gives the call that answer. */
+/** Answers the call's pending request with the built-in connectors, and feeds the answer to the call. */
 export async function answerLive(
   call: ScriptedCall,
   options: AnswerOptions = {},

@@ -1,13 +1,13 @@
 import { Fault } from "../connector.ts";
 
-/** Marks every request of a connector. The local server refuses it, so a tool cannot read its token or approve a host. */
+/** Set on every connector request. The local server refuses these, so a tool cannot read its token or approve a host. */
 export const CONNECTOR_HEADER = "X-Callboard-Connector";
 const LARGEST_RESPONSE = 1_000_000;
 const REDIRECTS = 5;
 
 export interface Guards {
   bytes?: number;
-  /** Whether a redirect may lead to this URL of another origin. It is then fetched with no header and no body. */
+  /** Whether to follow a cross-origin redirect to this URL. It is then fetched with no headers and no body. */
   mayLeaveFor?(url: string): boolean;
 }
 
@@ -24,7 +24,7 @@ function limited(response: Response, bytes: number): Response {
   return response.body ? new Response(response.body.pipeThrough(counter), response) : response;
 }
 
-/** A `fetch` whose replies have a size limit, and whose redirects carry nothing to another origin. */
+/** A `fetch` that limits the response's size, and sends no headers or body across a cross-origin redirect. */
 export function guardedFetch(
   send: typeof fetch,
   { bytes = LARGEST_RESPONSE, mayLeaveFor }: Guards = {},
@@ -46,7 +46,7 @@ export function guardedFetch(
       if (location === null) return limited(response, bytes);
       await response.body?.cancel();
       const next = new URL(location, url);
-      // As the Fetch standard has it, so that a redirected POST is not made twice.
+      // Follows the Fetch standard, so that a redirected POST is not repeated.
       if (status === 303 || (status < 303 && init.method === "POST"))
         init = { ...init, method: "GET", body: undefined };
       if (next.origin !== url.origin) {
