@@ -10,7 +10,7 @@ import { configOf } from "../engine/kinds/catalog.ts";
 import { graphOf } from "../engine/kinds/graph.ts";
 import { agentOf, channelOf } from "../engine/kinds/traits.ts";
 import { parametersOf, sampleArguments } from "../engine/kinds/tool-arguments.ts";
-import { startingFacts } from "../engine/machine/enter.ts";
+import { startingFacts } from "../engine/machine/begin.ts";
 import { hasOwnSteps, offeredTools } from "../engine/kinds/offered-tools.ts";
 import { catalog } from "./index.ts";
 

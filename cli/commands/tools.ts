@@ -4,7 +4,7 @@ import { stepName } from "../../engine/kinds/catalog.ts";
 import { approachTo } from "../../engine/kinds/graph.ts";
 import { agentOf } from "../../engine/kinds/traits.ts";
 import { parametersOf } from "../../engine/kinds/tool-arguments.ts";
-import { startingFacts } from "../../engine/machine/enter.ts";
+import { startingFacts } from "../../engine/machine/begin.ts";
 import { offeredTools, type OfferedTool } from "../../engine/kinds/offered-tools.ts";
 import { readFlow } from "../files.ts";
 import { paint, printable, Unusable, type Outcome } from "../outcome.ts";

@@ -1,7 +1,7 @@
 import { type ReactElement, useState } from "react";
 import type { Channel, Step } from "../../engine/document/project.ts";
 import type { AgentProfile, ProjectContext } from "../../engine/kinds/kind.ts";
-import { startingContext } from "../../engine/machine/enter.ts";
+import { startingContext } from "../../engine/machine/begin.ts";
 import { modelView, type ModelView } from "../../engine/run/model-view.ts";
 import { CallPlan } from "../../engine/kinds/behaviour/plan.ts";
 import { useProjectContext } from "../state/document.ts";

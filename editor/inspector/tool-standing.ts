@@ -3,7 +3,7 @@ import type { Channel, Direction, Step } from "../../engine/document/project.ts"
 import { approachTo } from "../../engine/kinds/graph.ts";
 import type { AgentProfile, ProjectContext } from "../../engine/kinds/kind.ts";
 import { agentOf } from "../../engine/kinds/traits.ts";
-import { startingFacts } from "../../engine/machine/enter.ts";
+import { startingFacts } from "../../engine/machine/begin.ts";
 import type { CallSetup } from "../../engine/call/state.ts";
 import { offeredTools, type ToolOffer } from "../../engine/kinds/offered-tools.ts";
 

@@ -2,8 +2,8 @@ import type { StateValue } from "xstate";
 import type { Variables } from "../../expression-lang/index.ts";
 import type { Json, JsonObject } from "../../utils/json.ts";
 import type { Channel, Direction } from "../document/project.ts";
-import type { Move } from "../kinds/behaviour/move.ts";
-import type { Party, Request, SpeechRequest } from "./request.ts";
+import type { Move } from "./move.ts";
+import type { Input, Party, Request, Source, SpeechRequest } from "./request.ts";
 import type { EndReason, Log } from "./trace.ts";
 
 /** Everything about a call that is decided before it begins. */
@@ -33,10 +33,8 @@ export function targetsIn({ mode }: CallSetup): "test" | "live" {
   return mode === "live" ? "live" : "test";
 }
 
-/** A running operation. A tool's frame lies on that of the conversation that called it. */
+/** A running phase. A tool's frame lies on that of the conversation that called it. */
 export interface Frame {
-  /** The agent has the step, in place of the step's own kind. */
-  conversing?: boolean;
   tool?: {
     kind: string;
     holder: string;
@@ -46,7 +44,7 @@ export interface Frame {
     arguments: JsonObject;
   };
   phase: string;
-  keep?: Json;
+  data?: Json;
 }
 
 /** A step to come back to, with the subflows that were open there. */
@@ -82,6 +80,8 @@ export interface Leg {
   /** Lines still to be said, and the move that waits for them. */
   speech: readonly SpeechRequest[];
   pending: Move | null;
+  /** The exit being taken. The step that the statechart then enters logs it, with itself as its target. */
+  leaving?: { step: string | null; exit: string | null; label: string; why?: string; by?: Source };
   /** The Subflow steps that are waiting for a Return, outermost first. */
   subflows: readonly string[];
   interruptions: readonly { by: string; back: Bookmark }[];
@@ -117,6 +117,10 @@ export interface CallContext {
   /** Null once the call is over. */
   request: Request | null;
   requestsMade: number;
+  /** Who supplied the input that the present step is handling. */
+  by?: Source;
+  /** An input that waits while an earlier timer fires. */
+  deferredInput?: Input;
   handOffs: number;
   recording: boolean;
   /** Entries that were keyed while recording was paused, which no model may see. */

@@ -6,6 +6,8 @@ import type { Exit, ProjectContext } from "./kind.ts";
 import { attachedTools, conversationOf, hasConditions } from "./traits.ts";
 
 export const NEXT: Exit = { id: "next", label: "Next", type: "outcome" };
+/** Part of an exit that is reached by `failWith`. */
+export const RETURNS_TO_AGENT = { unlinked: "Returns to the agent", isFailure: true } as const;
 
 const ruleLabels = new WeakMap<object, string>();
 

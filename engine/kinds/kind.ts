@@ -2,7 +2,9 @@ import type { Value, ValueType } from "../../expression-lang/index.ts";
 import type { Finding } from "../document/problem.ts";
 import type { Json, JsonObject } from "../../utils/json.ts";
 import type { Attachment, Channel, Direction, LibraryItem, Project, Step } from "../document/project.ts";
-import type { Behaviour } from "./behaviour/move.ts";
+import type { Move } from "../call/move.ts";
+import type { Call } from "./behaviour/call.ts";
+import type { Behaviour, Here } from "./behaviour/phase.ts";
 import type { ExtractionField } from "../call/request.ts";
 import type { CallSetup } from "../call/state.ts";
 import type { Catalog } from "./catalog.ts";
@@ -33,6 +35,8 @@ export interface Exit {
   type: "outcome" | "words" | "rule" | "otherwise" | "silence" | "briefing" | "tool" | "back";
   /** Leaving it unlinked is normal, and this says what happens then ("Returns to the agent"). */
   unlinked?: string;
+  /** While it is unlinked, it returns the call to the agent. */
+  isFailure?: boolean;
   /** Shown on the card only when linked or asked for. */
   folded?: boolean;
   /** The exit that takes this outcome while this one is unlinked. */
@@ -226,11 +230,13 @@ export interface CheckContext extends StepContext {
 
 /** A step, a built-in tool, or one operation mounted both ways. */
 export interface Kind<F extends Form = Form, C = ConfigOf<F>> extends Described<F> {
-  /** The only channel that it works on. Elsewhere a tool is not offered, and a step runs its `unavailable` phase. */
+  /** The only channel that it works on. Elsewhere a tool is not offered, and a step runs `wrongChannel`. */
   channel?(config: C, ctx: ProjectContext): Channel | undefined;
   step?: StepMount<C>;
   tool?: ToolMount<C>;
   behaviour: Behaviour<C>;
+  /** What the step does on the other channel. By default it leaves by its first outcome. */
+  wrongChannel?(call: Call, here: Here<C>): Move;
   /** Variables that it sets, beyond those in its variable fields. */
   sets?(
     config: C,

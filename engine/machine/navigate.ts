@@ -1,79 +1,43 @@
-import type { JsonObject } from "../../utils/json.ts";
+import { endLeg, goTo, type Move } from "../call/move.ts";
+import type { Bookmark, CallContext, Leg, Wait } from "../call/state.ts";
 import { CALL_LIMITS } from "../document/limits.ts";
-import { flowOfStep } from "../document/lookup.ts";
-import type { Step } from "../document/project.ts";
-import { stepName } from "../kinds/catalog.ts";
-import { exitTarget } from "../kinds/exits.ts";
-import type { Exit } from "../kinds/kind.ts";
-import { routes, subflowOf } from "../kinds/traits.ts";
 import type { Call } from "../kinds/behaviour/call.ts";
-import { endLeg, type Finish, type Move } from "../kinds/behaviour/move.ts";
-import { targetsIn, type Bookmark, type Wait } from "../call/state.ts";
+import { stepName } from "../kinds/catalog.ts";
+import type { Exit } from "../kinds/kind.ts";
+import type { CallEvent, ExitEvent, Progress } from "./events.ts";
+import { isConversing } from "./phases.ts";
 
-// How a call leaves a step. Each way ends in a signal, on which the machine changes state.
+// The bookkeeping of each way out of a step. Where it leads is the statechart's business.
 
-export interface Arrival {
-  /** How a step that the call has been in before picks up. */
-  resume?: "reply" | "again" | "returned";
-  handed?: JsonObject;
+function nameOfStep(call: Call): string {
+  return stepName(call.projectContext.catalog, call.plan.step(call.leg.step ?? ""));
 }
 
-export type Signal =
-  | { to: "exit"; exit: string; arrival: Arrival }
-  | { to: "step"; step: string; arrival: Arrival }
-  | { to: "transfer"; reason: string }
-  | { to: "end" };
-
-function currentStep(call: Call): Step {
-  return call.plan.step(call.leg.step ?? "");
+/** A condition may have any id, such as "done", and is never an outcome. */
+export function outcomeExit({ plan, leg }: Call, id: string): Exit | undefined {
+  const { exits } = plan.vertex(leg.step ?? "");
+  return exits.find((exit) => exit.id === id && exit.type !== "rule" && exit.type !== "words");
 }
 
-/** Leaves subflows until the call is in the flow that holds `step`. */
-function unwindTo(call: Call, step: string): void {
-  const { leg, plan } = call;
-  const flow = flowOfStep(call.project, step);
-  leg.subflows = leg.subflows.slice(
-    0,
-    leg.subflows.findLastIndex((id) => subflowOf(call.projectContext, plan.step(id)) === flow) + 1,
-  );
+/** `judged` means that the model or the reviewer chose it. */
+export function leave(call: Call, how: Omit<NonNullable<Leg["leaving"]>, "by">, judged: boolean): undefined {
+  call.leg.leaving = { ...how, by: judged ? call.by : undefined };
 }
 
-export function take(call: Call, move: Extract<Move, { do: "take" }>): Signal | Move {
-  const { step, exits } = call.plan.vertex(move.from ?? call.leg.step ?? "");
-  const exit = exits.find(({ id }) => id === move.exit);
-  const target =
-    exit && !exit.never ? exitTarget(call.projectContext, step, exit, targetsIn(call.setup)) : undefined;
-  if (!exit || !target) return deadEnd(call, exit);
-  const judged = exit.type === "words" || exit.type === "tool";
-  const entry = {
-    exit: exit.id,
-    label: exit.label,
-    to: target.id,
-    why: move.why,
-    by: judged ? call.by : undefined,
-  };
-  call.log({ type: "exit", ...entry }, call.leg, step.id);
-  const arrival = { handed: move.arrival };
-  if (step.id === call.leg.step && !exit.leadsTo) return { to: "exit", exit: exit.id, arrival };
-  unwindTo(call, target.id);
-  return { to: "step", step: target.id, arrival };
+/** Follows a link. It may be the fallback of the outcome that the step came to. */
+export function followLink(call: Call, event: ExitEvent, exit: string, label: string): undefined {
+  if (event.failure && event.message) call.note("failed", event.message, { forModel: true });
+  const why = event.exit === exit ? event.why : `the outcome was ${outcomeExit(call, event.exit)?.label}`;
+  leave(call, { step: call.leg.step, exit, label, why }, false);
 }
 
-export function jump(call: Call, step: string, label: string, why?: string, handed?: JsonObject): Signal {
-  call.log({ type: "exit", exit: null, label, to: step, why, by: call.by });
-  unwindTo(call, step);
-  return { to: "step", step, arrival: { handed } };
-}
-
-function bookmark(call: Call): Bookmark {
-  const { leg } = call;
-  return { step: leg.step ?? "", subflows: leg.subflows, conversing: leg.frames[0]?.conversing === true };
+function bookmark(leg: Leg): Bookmark {
+  return { step: leg.step ?? "", subflows: leg.subflows, conversing: isConversing(leg) };
 }
 
 /** Makes this step the one that a failure returns to. */
-export function markWait(call: Call): void {
-  const { leg, context } = call;
-  const wait: Wait = { ...bookmark(call), interruptions: leg.interruptions };
+export function markWait({ leg, context }: Call): void {
+  const wait: Wait = { ...bookmark(leg), interruptions: leg.interruptions };
   if (!context.recording && !wait.conversing) wait.onceRecorded = onTheRecord(leg.lastWaited);
   leg.lastWaited = wait;
 }
@@ -82,105 +46,58 @@ function onTheRecord(wait: Wait | null): Wait | null {
   return wait?.onceRecorded === undefined ? wait : wait.onceRecorded;
 }
 
-function resume(call: Call, mark: Bookmark): Signal {
-  call.leg.subflows = mark.subflows;
-  return { to: "step", step: mark.step, arrival: { resume: mark.conversing ? "reply" : "again" } };
+/** Where a failure returns to. */
+export function lastWait({ leg, recording }: CallContext): Wait | null {
+  return recording ? onTheRecord(leg.lastWaited) : leg.lastWaited;
 }
 
-export function interrupt(call: Call, id: string, why: string): Signal {
+export function restoreWait({ leg, context }: Call): undefined {
+  const { interruptions, subflows } = lastWait(context) as Wait;
+  // The resumed step looks at its exits only after something new is said.
+  Object.assign(leg, { interruptions, subflows, spokeEarly: false, earlyKeys: "" });
+}
+
+export function beginInterruption(call: Call, id: string, why: string): undefined {
   const { leg } = call;
   const { coolDown = 0, goBack = [], goBackWhenDone } = call.plan.step(id).anywhere ?? {};
-  if (goBackWhenDone || goBack.length > 0) {
-    leg.interruptions = [
-      ...leg.interruptions.filter(({ by }) => by !== id),
-      { by: id, back: bookmark(call) },
-    ];
-  }
+  if (goBackWhenDone || goBack.length > 0)
+    leg.interruptions = [...leg.interruptions.filter(({ by }) => by !== id), { by: id, back: bookmark(leg) }];
   // Entering the step itself takes one off.
   if (coolDown > 0) leg.cooling = [...leg.cooling, { step: id, left: coolDown + 1 }];
-  return jump(call, id, "From anywhere", why);
+  leave(call, { step: leg.step, exit: null, label: "From anywhere", why }, true);
 }
 
-export function goBack(call: Call, by: string, exit: string | null, why?: string): Signal | Move {
+export function endInterruption(
+  call: Call,
+  { by, exit, why }: Extract<CallEvent, { type: "goBack" }>,
+): undefined {
   const { leg } = call;
   const index = leg.interruptions.findLastIndex((interruption) => interruption.by === by);
-  const back = leg.interruptions[index]?.back;
-  if (!back) return { do: "converse", from: "reply" };
+  leg.subflows = leg.interruptions[index]?.back.subflows ?? [];
   leg.interruptions = leg.interruptions.slice(0, index);
-  call.log({
-    type: "exit",
-    exit,
-    label: "Go back",
-    to: back.step,
-    why,
-    by: exit === null ? undefined : call.by,
-  });
-  return resume(call, back);
+  leave(call, { step: leg.step, exit, label: "Go back", why }, exit !== null);
 }
 
-export function callSubflow(call: Call): Signal | Move {
-  const { leg } = call;
-  const { step, callee } = call.plan.vertex(leg.step ?? "");
-  if (!callee) return { do: "converse", from: "route" };
-  if (leg.subflows.length >= CALL_LIMITS.subflowDepth) {
-    return endLeg(
-      "endless_loop",
-      `Subflows nest more than ${CALL_LIMITS.subflowDepth} deep at ${stepName(call.projectContext.catalog, step)}.`,
-    );
-  }
-  leg.subflows = [...leg.subflows, step.id];
-  return { to: "step", step: callee.id, arrival: {} };
+export function nestedTooDeep(call: Call): Move {
+  const detail = `Subflows nest more than ${CALL_LIMITS.subflowDepth} deep at ${nameOfStep(call)}.`;
+  return endLeg("endless_loop", detail);
 }
 
-export function returnFromSubflow(call: Call): Signal | Move {
-  const { leg } = call;
-  const caller = leg.subflows.at(-1);
-  if (caller === undefined) return endLeg("agent_hangup", "There was no flow to return to.");
-  leg.subflows = leg.subflows.slice(0, -1);
-  return { to: "step", step: caller, arrival: { resume: "returned" } };
-}
-
-/** Follows a step's outcome: its link, its fallback's, the step's conditions, or back to the agent. */
-export function finishStep(call: Call, { outcome, message, failure }: Finish): Signal | Move {
-  const { step, exits, links } = call.plan.vertex(call.leg.step ?? "");
-  // A condition may have any id, such as "done", and is never an outcome.
-  const exit = exits.find(({ id, type }) => id === outcome && type !== "rule" && type !== "words");
-  if (exit) call.show({ type: "outcome", exit: exit.id });
-  const link =
-    links.find((other) => other.exit === exit) ?? links.find((other) => other.exit.id === exit?.fallback);
-  if (failure && link && message) call.note("failed", message, { forModel: true });
-  if (link)
-    return {
-      do: "take",
-      exit: link.exit.id,
-      why: link.exit === exit ? undefined : `the outcome was ${exit?.label}`,
-    };
-  if (failure) return returnToAgent(call, message ?? "The step failed.", failure);
-  const routed = call.leg.frames[0]?.conversing;
-  if (!routed && routes(call.projectContext, step)) return { do: "converse", from: "route" };
-  return deadEnd(call, exit);
-}
-
-function returnToAgent(call: Call, message: string, reason: NonNullable<Finish["failure"]>): Signal | Move {
-  const { leg } = call;
-  const wait = call.context.recording ? onTheRecord(leg.lastWaited) : leg.lastWaited;
-  if (!wait || call.agentHasLeft) return endLeg(reason, message);
+/** A failure with no link returns to the agent, if there is a step to return to. */
+export function failUnlinked(call: Call, { failure, message = "The step failed." }: ExitEvent): Progress {
+  if (!lastWait(call.context) || call.agentHasLeft) return endLeg(failure ?? "step_failed", message);
   call.note("returned", message, { forModel: true });
-  // The resumed step looks at its exits only after something new is said.
-  leg.spokeEarly = false;
-  leg.earlyKeys = "";
-  leg.interruptions = wait.interruptions;
-  return resume(call, wait);
+  return { type: "returnToAgent" };
 }
 
 /** With no link to follow, the agent stays on the line as it would in a real runtime. */
-function deadEnd(call: Call, exit: Exit | undefined): Signal | Move {
-  if (call.agentHasLeft) return { to: "end" };
+export function deadEnd(call: Call, exitId: string): Progress {
+  if (call.agentHasLeft) return endLeg("call_transfer");
   const returning = call.leg.interruptions.findLast(({ by }) => call.plan.step(by).anywhere?.goBackWhenDone);
-  if (returning) return goBack(call, returning.by, null, "the interruption was over");
-  const name = stepName(call.projectContext.catalog, currentStep(call));
+  if (returning) return { type: "goBack", by: returning.by, exit: null, why: "the interruption was over" };
+  const [name, exit] = [nameOfStep(call), outcomeExit(call, exitId)];
   const text = exit ? `The exit "${exit.label}" of ${name} is not linked.` : `${name} has no way on.`;
   call.note("dead-end", text);
   if (!call.agent) return endLeg("dead_end", text);
-  return { do: "converse", from: call.leg.agentSpokeLast ? "spoken" : "reply" };
+  return goTo(call.leg.agentSpokeLast ? "listening" : "speaking");
 }

@@ -1,10 +1,10 @@
-import type { Call } from "../kinds/behaviour/call.ts";
-import { endRunningLeg, runPhase, type Progress } from "./drive.ts";
-import { endCallerLeg, millisecondsOf } from "../kinds/behaviour/legs.ts";
-import type { CallPlan } from "../kinds/behaviour/plan.ts";
 import type { Answer, Input, OutsideRequest, Party, Request, SpeechRequest } from "../call/request.ts";
-import type { CallContext, Leg } from "../call/state.ts";
+import type { Leg } from "../call/state.ts";
+import type { Call } from "../kinds/behaviour/call.ts";
 import { keysInterruptAgent } from "../kinds/offered-tools.ts";
+import type { Progress } from "./events.ts";
+import { endCall, endRunningLeg } from "./perform.ts";
+import { answerRunningPhase } from "./phases.ts";
 
 // What each input from outside does to a call.
 
@@ -12,6 +12,7 @@ export function receive(call: Call, input: Input): Progress {
   const { context } = call;
   const { request } = context;
   context.now = Math.max(context.now, input.at);
+  context.by = input.by;
   if (!request) return undefined;
   switch (input.type) {
     case "answer":
@@ -43,7 +44,7 @@ function answered(call: Call, request: Request, answer: Answer): Progress {
     return speechOver(call, answer);
   }
   call.context.request = null;
-  return runPhase(call, request.type === "outside" ? outsideAnswer(call, request, answer) : answer);
+  return answerRunningPhase(call, request.type === "outside" ? outsideAnswer(call, request, answer) : answer);
 }
 
 /** An answer that names only its outcome gets that outcome's sample, except on a live call. */
@@ -82,7 +83,7 @@ function speechOver(call: Call, answer: Answer): Progress {
   const { leg, context } = call;
   const { pending } = leg;
   context.request = null;
-  if (!pending) return runPhase(call, answer);
+  if (!pending) return answerRunningPhase(call, answer);
   leg.speech = leg.speech.slice(1);
   leg.pending = null;
   return pending;
@@ -110,7 +111,7 @@ function heard(call: Call, request: Request, party: Party, text: string, written
   }
   if (request.keypad) return undefined;
   call.context.request = null;
-  return runPhase(call, { text });
+  return answerRunningPhase(call, { text });
 }
 
 function pressed(call: Call, request: Request, party: Party, keys: string, written?: string): Progress {
@@ -130,7 +131,7 @@ function pressed(call: Call, request: Request, party: Party, keys: string, writt
     return cuts ? speechOver(call, {}) : undefined;
   }
   call.context.request = null;
-  return runPhase(call, { digits });
+  return answerRunningPhase(call, { digits });
 }
 
 function withoutSpareKey({ leg, context }: Call, keys: string): string {
@@ -139,7 +140,7 @@ function withoutSpareKey({ leg, context }: Call, keys: string): string {
   return spareKey && context.now <= spareKey.until && keys[0] === spareKey.key ? keys.slice(1) : keys;
 }
 
-function cutSpeech(call: Call, request: Request | null, written?: string): void {
+export function cutSpeech(call: Call, request: Request | null, written?: string): void {
   if (request?.type === "speech" && written !== "") logSpeech(call, request, { text: written }, true);
 }
 
@@ -147,46 +148,5 @@ function hungUp(call: Call, request: Request, party: Party, written?: string): P
   if (!legOf(call, party)) return undefined;
   cutSpeech(call, request, written);
   if (party === "destination") return endRunningLeg(call, "destination_hangup");
-  endCallerLeg(call, "user_hangup");
-  return { to: "end" };
-}
-
-function longestCall(plan: CallPlan): number {
-  return millisecondsOf(plan.ctx.project.settings.longestCallSeconds);
-}
-
-/** When the next timer is due, in milliseconds since the call began. Undefined once the call is over. */
-export function dueAt(plan: CallPlan, { request, leg }: CallContext): number | undefined {
-  return request
-    ? Math.min(longestCall(plan), leg.deadline ?? Infinity, request.deadline ?? Infinity)
-    : undefined;
-}
-
-/** Moves the clock to the next timer and fires it. */
-export function fireTimer(call: Call, written?: string): Progress {
-  const { context, leg, plan } = call;
-  const { request } = context;
-  const due = dueAt(plan, context);
-  if (due === undefined) return undefined;
-  context.now = Math.max(context.now, due);
-  if (due === longestCall(plan)) {
-    cutSpeech(call, request, written);
-    endCallerLeg(call, "max_duration_reached");
-    return { to: "end" };
-  }
-  if (due === leg.deadline) {
-    cutSpeech(call, request, written);
-    return endRunningLeg(call, "briefing_timeout");
-  }
-  if (request?.type === "outside") {
-    call.log({
-      type: "outside",
-      service: request.service,
-      question: request.question,
-      outcome: "timeout",
-      label: "No answer in time",
-    });
-  }
-  context.request = null;
-  return runPhase(call, { timedOut: true });
+  return endCall(call, "user_hangup");
 }

@@ -1,5 +1,5 @@
 import { isJsonObject } from "../../utils/json.ts";
-import { startingFacts } from "../machine/enter.ts";
+import { startingFacts } from "../machine/begin.ts";
 import type { Program } from "../machine/program.ts";
 import type { Answer, Input, Request } from "../call/request.ts";
 import { nextDeadline, traceOf } from "../run/run.ts";

@@ -1,11 +1,12 @@
 import { Bot } from "lucide";
-import { isJsonObject } from "../../utils/json.ts";
+import { afterOpening } from "../../engine/kinds/behaviour/converse.ts";
 import type { CarryOver, Step } from "../../engine/document/project.ts";
 import { defineKind, type AgentProfile, type StepContext } from "../../engine/kinds/kind.ts";
 import type { Call } from "../../engine/kinds/behaviour/call.ts";
 import { excerpt } from "../../utils/text.ts";
 import { giveCallTo } from "../../engine/kinds/behaviour/legs.ts";
-import { endLeg, failWith, wait, type Here, type Move } from "../../engine/kinds/behaviour/move.ts";
+import { endLeg, failWith, goTo, wait, type Move } from "../../engine/call/move.ts";
+import type { Here } from "../../engine/kinds/behaviour/phase.ts";
 import { hasOwnSteps } from "../../engine/kinds/offered-tools.ts";
 import { hasWords, lineSummary } from "../say/line.ts";
 import { agentForm, type AgentConfig } from "./form.ts";
@@ -47,9 +48,9 @@ function takeCall(
 ): Move {
   giveCallTo(call, call.plan.agent(step.id) as AgentProfile, handOff);
   if (handOff && call.setup.channel === "chat")
-    return { do: "converse", from: config.goesStraightOn ? "spoken" : "reply" };
+    return config.goesStraightOn ? afterOpening(call, step) : goTo("speaking");
   call.say(config.greeting);
-  return { do: "converse", from: hasWords(config.greeting) || config.goesStraightOn ? "spoken" : "open" };
+  return hasWords(config.greeting) || config.goesStraightOn ? afterOpening(call, step) : goTo("opening");
 }
 
 export const agent = defineKind({
@@ -78,41 +79,42 @@ export const agent = defineKind({
     ],
   },
   behaviour: {
-    start(call, here) {
-      const { config, step, kept } = here;
-      const first = call.agent;
-      if (call.agentHasLeft) return endLeg("call_transfer");
-      if (first?.id === step.id) {
-        return {
-          do: "converse",
-          from: config.goesStraightOn || call.leg.agentSpokeLast ? "spoken" : "reply",
-        };
-      }
-      if (!first && call.leg.party === "destination") {
-        return config.isTransferAgent
-          ? takeCall(call, here)
-          : endLeg("step_failed", "Only a transfer agent can brief a destination.");
-      }
-      // A transfer agent can be tried on its own, with the caller standing in for the destination.
-      if (!first) return takeCall(call, here);
+    greeting: {
+      next: ["opening", "speaking", "listening"],
+      enter(call, here) {
+        const { config, step, arrival = {} } = here;
+        const first = call.agent;
+        if (call.agentHasLeft) return endLeg("call_transfer");
+        if (first?.id === step.id)
+          return config.goesStraightOn || call.leg.agentSpokeLast
+            ? afterOpening(call, step)
+            : goTo("speaking");
+        if (!first && call.leg.party === "destination") {
+          return config.isTransferAgent
+            ? takeCall(call, here)
+            : endLeg("step_failed", "Only a transfer agent can brief a destination.");
+        }
+        // A transfer agent can be tried on its own, with the caller standing in for the destination.
+        if (!first) return takeCall(call, here);
 
-      const asked = isJsonObject(kept) ? (kept as { name?: string; carryOver?: CarryOver }) : {};
-      const problem = handOffProblem(call, step.id, asked.name);
-      if (problem) return failWith("failed", problem, "handoff_failed");
-      const carryOver = asked.carryOver ?? config.carryOver;
-      if (carryOver !== "summary") return takeCall(call, here, { carryOver });
-      const receiver = call.plan.agent(step.id)?.name;
-      const prompt = `Write a short note for ${receiver}, who takes this conversation over: who the caller is, what they want and what has been done.`;
-      const placeholder = `[${first.name}'s summary of the conversation so far]`;
-      return wait({ type: "write", prompt, placeholder }, "summarised", { keep: placeholder });
-    },
-    summarised(call, here) {
-      const { text, error } = here.answer;
-      if (error !== undefined) call.note("model-failed", `No summary was written: ${error}`);
-      return takeCall(call, here, {
-        carryOver: "summary",
-        note: error === undefined ? (text ?? (here.kept as string)) : undefined,
-      });
+        const asked = arrival as { name?: string; carryOver?: CarryOver };
+        const problem = handOffProblem(call, step.id, asked.name);
+        if (problem) return failWith("failed", problem, "handoff_failed");
+        const carryOver = asked.carryOver ?? config.carryOver;
+        if (carryOver !== "summary") return takeCall(call, here, { carryOver });
+        const receiver = call.plan.agent(step.id)?.name;
+        const prompt = `Write a short note for ${receiver}, who takes this conversation over: who the caller is, what they want and what has been done.`;
+        const placeholder = `[${first.name}'s summary of the conversation so far]`;
+        return wait({ type: "write", prompt, placeholder }, { data: placeholder });
+      },
+      answered(call, here) {
+        const { text, error } = here.answer;
+        if (error !== undefined) call.note("model-failed", `No summary was written: ${error}`);
+        return takeCall(call, here, {
+          carryOver: "summary",
+          note: error === undefined ? (text ?? (here.data as string)) : undefined,
+        });
+      },
     },
   },
 });

@@ -1,6 +1,6 @@
 import { Split } from "lucide";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { finish } from "../../engine/kinds/behaviour/move.ts";
+import { finish } from "../../engine/call/move.ts";
 
 export const branch = defineKind({
   kind: "branch",
@@ -11,5 +11,9 @@ export const branch = defineKind({
   group: "Flow",
   form: {},
   step: { summary: () => [], routes: () => true },
-  behaviour: { start: () => finish("done") },
+  behaviour: {
+    routing: {
+      enter: () => finish("done"),
+    },
+  },
 });

@@ -1,6 +1,6 @@
 import { field } from "../../engine/kinds/field.ts";
 import { defineKind, type Kind } from "../../engine/kinds/kind.ts";
-import { endLeg } from "../../engine/kinds/behaviour/move.ts";
+import { endLeg } from "../../engine/call/move.ts";
 import { hasOwnSteps } from "../../engine/kinds/offered-tools.ts";
 import type { EndReason } from "../../engine/call/trace.ts";
 import { hasWords, lineSummary } from "../say/line.ts";
@@ -41,12 +41,15 @@ export function briefingEnd({
       ],
     },
     behaviour: {
-      start(call, { config, tool }) {
-        if (!call.agent?.isTransferAgent && call.leg.party === "caller") {
-          return endLeg("dead_end", `${described.label} only works in a transfer agent's briefing.`);
-        }
-        if (!tool) call.say(config.line, { voiceInterrupts: false });
-        return endLeg(reason);
+      closing: {
+        ends: [reason],
+        enter(call, { config, tool }) {
+          if (!call.agent?.isTransferAgent && call.leg.party === "caller") {
+            return endLeg("dead_end", `${described.label} only works in a transfer agent's briefing.`);
+          }
+          if (!tool) call.say(config.line, { voiceInterrupts: false });
+          return endLeg(reason);
+        },
       },
     },
   });

@@ -2,7 +2,8 @@ import { DateTime, IANAZone } from "luxon";
 import { valueAt, type JsonObject } from "../../utils/json.ts";
 import type { Call } from "../../engine/kinds/behaviour/call.ts";
 import { spokenDateTime, timeIn } from "../../engine/kinds/behaviour/facts.ts";
-import { finish, wait, type Behaviour, type Move } from "../../engine/kinds/behaviour/move.ts";
+import { finish, goTo, wait, type Move } from "../../engine/call/move.ts";
+import type { Behaviour, Phase } from "../../engine/kinds/behaviour/phase.ts";
 import { storeRequest, type StoreAnswer } from "../../engine/kinds/behaviour/sample-answer.ts";
 import { readBooking, textOf } from "./booking-arguments.ts";
 import { calendarIn, type ProjectCalendar } from "./calendar.ts";
@@ -61,8 +62,7 @@ function check(call: Call, calendarId: string, found: ProjectCalendar, given: Js
   const request = { service: CHECK_CALLBACKS, question: "Which callback times are open?", payload, outcomes };
   return wait(
     storeRequest(call, request, () => sampleTimes(found, call.setup.mode, query)),
-    "checked",
-    { keep: zone },
+    { data: zone },
   );
 }
 
@@ -115,7 +115,7 @@ function book(call: Call, calendarId: string, found: ProjectCalendar, given: Jso
   );
   const request = { service: BOOK_CALLBACK, question: "Is the callback booked?", payload, outcomes };
   const fromSample = (): StoreAnswer => sampleBooking(found, call.setup.mode, asked.booking, payload.now);
-  return wait(storeRequest(call, request, fromSample), "booked", { keep: asked });
+  return wait(storeRequest(call, request, fromSample), { data: asked });
 }
 
 /** A reviewer can edit an answer's data, so it is not taken on trust. */
@@ -125,41 +125,55 @@ function isBooked(data: unknown): data is Booked {
   );
 }
 
-export const callbacksBehaviour: Behaviour<{ calendar: string }> = {
-  start(call, { config, tool }) {
+function withCalendar(run: typeof check): Phase<{ calendar: string }>["enter"] {
+  return (call, { config, tool }) => {
     const found = calendarIn(call.project, config.calendar);
     if (!found || !tool) return finish("failed", "There is no calendar to book callbacks on.");
-    return (tool.name === BOOK_TOOL ? book : check)(call, config.calendar, found, tool.arguments);
+    return run(call, config.calendar, found, tool.arguments);
+  };
+}
+
+export const callbacksBehaviour: Behaviour<{ calendar: string }> = {
+  called: {
+    next: ["checking", "booking"],
+    enter: (_call, { tool }) => goTo(tool?.name === BOOK_TOOL ? "booking" : "checking"),
   },
 
-  checked(call, { answer: { outcome, data }, kept }) {
-    if (outcome === "paused") return finish(outcome, PAUSED);
-    if (outcome === "none") return finish(outcome, "There are no open callback times from that date on.");
-    const starts = valueAt(data, ["starts"]);
-    if (outcome !== "times" || !Array.isArray(starts) || !starts.every(Number.isFinite))
-      return finish("failed", "The calendar could not be read.");
-    call.remember("call", ZONE, kept as string);
-    return finish(outcome, describeTimes(starts as number[], kept as string));
+  checking: {
+    enter: withCalendar(check),
+    answered(call, { answer: { outcome, data }, data: zone }) {
+      if (outcome === "paused") return finish(outcome, PAUSED);
+      if (outcome === "none") return finish(outcome, "There are no open callback times from that date on.");
+      const starts = valueAt(data, ["starts"]);
+      if (outcome !== "times" || !Array.isArray(starts) || !starts.every(Number.isFinite))
+        return finish("failed", "The calendar could not be read.");
+      call.remember("call", ZONE, zone as string);
+      return finish(outcome, describeTimes(starts as number[], zone as string));
+    },
   },
 
-  booked(call, { answer: { outcome, data }, kept }) {
-    const asked = kept as Asked;
-    if (outcome === "paused") return finish(outcome, PAUSED);
-    if (outcome === "not_open")
-      return finish(
-        outcome,
-        "Nothing was booked: that time is not open. Check again, and offer a listed time.",
-      );
-    if (outcome === "phone_limit")
-      return finish(
-        outcome,
-        `Nothing was booked: ${asked.booking.phone} already has as many upcoming callbacks as it may.`,
-      );
-    if (outcome === "failed") return finish(outcome, "The callback could not be booked.");
-    if (!isBooked(data)) return finish("failed", "The booking was not confirmed. Try the same time again.");
-    call.remember("call", BOOKED, data);
-    return outcome === "booked"
-      ? finish(outcome, describeBooking(call, data, asked.zone))
-      : repeated(call, data, asked);
+  booking: {
+    enter: withCalendar(book),
+    answered(call, here) {
+      const { outcome, data } = here.answer;
+      const asked = here.data as Asked;
+      if (outcome === "paused") return finish(outcome, PAUSED);
+      if (outcome === "not_open")
+        return finish(
+          outcome,
+          "Nothing was booked: that time is not open. Check again, and offer a listed time.",
+        );
+      if (outcome === "phone_limit")
+        return finish(
+          outcome,
+          `Nothing was booked: ${asked.booking.phone} already has as many upcoming callbacks as it may.`,
+        );
+      if (outcome === "failed") return finish(outcome, "The callback could not be booked.");
+      if (!isBooked(data)) return finish("failed", "The booking was not confirmed. Try the same time again.");
+      call.remember("call", BOOKED, data);
+      return outcome === "booked"
+        ? finish(outcome, describeBooking(call, data, asked.zone))
+        : repeated(call, data, asked);
+    },
   },
 };

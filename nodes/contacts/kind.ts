@@ -1,7 +1,7 @@
 import { UserCheck } from "lucide";
 import type { AnyKind } from "../../engine/kinds/catalog.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { finish } from "../../engine/kinds/behaviour/move.ts";
+import { finish } from "../../engine/call/move.ts";
 import { callerKeys, contactListOf, readContact, sampleContacts } from "./list.ts";
 import { lookupContactTool } from "./lookup.ts";
 import { describeContact, findContact } from "./rules.ts";
@@ -41,7 +41,11 @@ const recognizeCallers = defineKind({
       );
     },
   },
-  behaviour: { start: () => finish("done") },
+  behaviour: {
+    recognizing: {
+      enter: () => finish("done"),
+    },
+  },
 });
 
 export const contactKinds: readonly AnyKind[] = [recognizeCallers, updateContactTool, lookupContactTool];

@@ -2,7 +2,7 @@ import { UserSearch } from "lucide";
 import { warning } from "../../engine/document/problem.ts";
 import { field } from "../../engine/kinds/field.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { finish, wait } from "../../engine/kinds/behaviour/move.ts";
+import { finish, wait } from "../../engine/call/move.ts";
 import { storeRequest, type StoreAnswer } from "../../engine/kinds/behaviour/sample-answer.ts";
 import { checkRecognition, contactKey, contactListOf, readContact, sampleContacts } from "./list.ts";
 import { describeContact, findContact } from "./rules.ts";
@@ -67,31 +67,33 @@ export const lookupContactTool = defineKind({
     ];
   },
   behaviour: {
-    start(call, { tool }) {
-      const list = contactListOf(call.project);
-      const made = (call.recall("agent", LOOKUPS) ?? 0) as number;
-      if (made >= MOST_LOOKUPS)
-        return finish("refused", `Nobody was looked up: you have used all ${MOST_LOOKUPS} lookups.`);
-      const { phone = "", email = "" } = (tool?.arguments ?? {}) as { phone?: string; email?: string };
-      const { country } = call.project.settings;
-      const key = contactKey(phone, country) ?? contactKey(email, country);
-      if (!key || !list)
-        return finish("refused", "Nobody was looked up: give a full phone number or an email address.");
-      call.remember("agent", LOOKUPS, made + 1);
-      const fromSample = (): StoreAnswer => {
-        const own = callerContact(call);
-        const data = findContact([...(own ? [own] : []), ...sampleContacts(list)], key);
-        return { outcome: data ? "found" : "not_found", data };
-      };
-      const payload: LookupContactPayload = { list: list.id, key };
-      const question = `Who has ${"phone" in key ? key.phone : key.email}?`;
-      const request = { service: LOOKUP_CONTACT, question, payload, outcomes: LOOKUP_CONTACT_OUTCOMES };
-      return wait(storeRequest(call, request, fromSample), "lookedUp");
-    },
-    lookedUp(_call, { answer: { outcome, data } }) {
-      if (outcome === "not_found") return finish(outcome, "No contact matches.");
-      const contact = outcome === "found" && readContact(data);
-      return contact ? finish("found", describeContact(contact)) : finish("failed", "The lookup failed.");
+    lookingUp: {
+      enter(call, { tool }) {
+        const list = contactListOf(call.project);
+        const made = (call.recall("agent", LOOKUPS) ?? 0) as number;
+        if (made >= MOST_LOOKUPS)
+          return finish("refused", `Nobody was looked up: you have used all ${MOST_LOOKUPS} lookups.`);
+        const { phone = "", email = "" } = (tool?.arguments ?? {}) as { phone?: string; email?: string };
+        const { country } = call.project.settings;
+        const key = contactKey(phone, country) ?? contactKey(email, country);
+        if (!key || !list)
+          return finish("refused", "Nobody was looked up: give a full phone number or an email address.");
+        call.remember("agent", LOOKUPS, made + 1);
+        const fromSample = (): StoreAnswer => {
+          const own = callerContact(call);
+          const data = findContact([...(own ? [own] : []), ...sampleContacts(list)], key);
+          return { outcome: data ? "found" : "not_found", data };
+        };
+        const payload: LookupContactPayload = { list: list.id, key };
+        const question = `Who has ${"phone" in key ? key.phone : key.email}?`;
+        const request = { service: LOOKUP_CONTACT, question, payload, outcomes: LOOKUP_CONTACT_OUTCOMES };
+        return wait(storeRequest(call, request, fromSample));
+      },
+      answered(_call, { answer: { outcome, data } }) {
+        if (outcome === "not_found") return finish(outcome, "No contact matches.");
+        const contact = outcome === "found" && readContact(data);
+        return contact ? finish("found", describeContact(contact)) : finish("failed", "The lookup failed.");
+      },
     },
   },
 });

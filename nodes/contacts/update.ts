@@ -4,7 +4,7 @@ import { isJsonObject, type JsonObject } from "../../utils/json.ts";
 import type { Project } from "../../engine/document/project.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
 import type { Call } from "../../engine/kinds/behaviour/call.ts";
-import { finish, wait } from "../../engine/kinds/behaviour/move.ts";
+import { finish, wait } from "../../engine/call/move.ts";
 import { storeRequest } from "../../engine/kinds/behaviour/sample-answer.ts";
 import { checkRecognition, contactListOf, readContact } from "./list.ts";
 import { NOTES_LIMIT, updateContact, type Contact, type ContactChanges } from "./rules.ts";
@@ -94,39 +94,40 @@ export const updateContactTool = defineKind({
   },
   check: (_config, { project }) => checkRecognition(project),
   behaviour: {
-    start(call, { tool }) {
-      const contact = callerContact(call);
-      if (!contact) return finish("failed", "Nothing was saved: no contact was recognized.");
-      const { changes, locked } = readChanges(tool?.arguments ?? {}, editableAttributes(call.project));
-      const leftOut = locked.length > 0 ? ` You may not edit: ${locked.join(", ")}.` : "";
-      if (Object.values(changes).every(({ length }) => length === 0))
-        return finish(
-          "refused",
-          `Nothing was saved: give a name, a note or tags. A phone number or email address cannot be saved.${leftOut}`,
+    saving: {
+      enter(call, { tool }) {
+        const contact = callerContact(call);
+        if (!contact) return finish("failed", "Nothing was saved: no contact was recognized.");
+        const { changes, locked } = readChanges(tool?.arguments ?? {}, editableAttributes(call.project));
+        const leftOut = locked.length > 0 ? ` You may not edit: ${locked.join(", ")}.` : "";
+        if (Object.values(changes).every(({ length }) => length === 0))
+          return finish(
+            "refused",
+            `Nothing was saved: give a name, a note or tags. A phone number or email address cannot be saved.${leftOut}`,
+          );
+        const list = contactListOf(call.project)?.id ?? "";
+        const payload: UpdateContactPayload = { list, contact: contact.id, changes };
+        const request = {
+          service: UPDATE_CONTACT,
+          question: "Is the contact saved?",
+          payload,
+          outcomes: UPDATE_CONTACT_OUTCOMES,
+        };
+        return wait(
+          storeRequest(call, request, () => updateContact(contact, changes)),
+          { data: leftOut },
         );
-      const list = contactListOf(call.project)?.id ?? "";
-      const payload: UpdateContactPayload = { list, contact: contact.id, changes };
-      const request = {
-        service: UPDATE_CONTACT,
-        question: "Is the contact saved?",
-        payload,
-        outcomes: UPDATE_CONTACT_OUTCOMES,
-      };
-      return wait(
-        storeRequest(call, request, () => updateContact(contact, changes)),
-        "saved",
-        { keep: leftOut },
-      );
-    },
-    saved(call, { answer: { outcome, data }, kept }) {
-      if (outcome !== "saved" && outcome !== "notes_full")
-        return finish("failed", "The contact could not be saved.");
-      if (isJsonObject(data)) call.remember("call", CALLER_CONTACT, data);
-      const told =
-        outcome === "saved"
-          ? "The contact was updated."
-          : `The note was not saved, because the notes hold ${NOTES_LIMIT} characters and have no room for it. Any other changes were saved.`;
-      return finish(outcome, told + (kept as string));
+      },
+      answered(call, { answer: { outcome, data }, data: leftOut }) {
+        if (outcome !== "saved" && outcome !== "notes_full")
+          return finish("failed", "The contact could not be saved.");
+        if (isJsonObject(data)) call.remember("call", CALLER_CONTACT, data);
+        const told =
+          outcome === "saved"
+            ? "The contact was updated."
+            : `The note was not saved, because the notes hold ${NOTES_LIMIT} characters and have no room for it. Any other changes were saved.`;
+        return finish(outcome, told + (leftOut as string));
+      },
     },
   },
 });

@@ -3,7 +3,7 @@ import { error } from "../../engine/document/problem.ts";
 import { field } from "../../engine/kinds/field.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
 import { spokenTranscript } from "../../engine/kinds/behaviour/legs.ts";
-import { finish, wait, type Move } from "../../engine/kinds/behaviour/move.ts";
+import { finish, wait, type Move } from "../../engine/call/move.ts";
 import { numberInAllowedCountry, sampleNumber } from "./allowed-number.ts";
 import { CONTINUE_ON_PHONE, CONTINUE_ON_PHONE_OUTCOMES, type ContinueOnPhonePayload } from "./service.ts";
 
@@ -60,41 +60,42 @@ export const continueOnPhone = defineKind({
         ]
       : [],
   behaviour: {
-    start(call, { config, tool }) {
-      if (call.recall("call", PLACED)) return refuse("this chat has already had its one call.");
-      const to = numberInAllowedCountry(tool?.arguments.phone_number as string, call.project.settings);
-      if (!to.ok) return refuse(to.message);
-      const agent = config.agent ? call.plan.agent(config.agent) : call.agent;
-      if (!agent?.published || agent.isTransferAgent || !agent.channels.includes("phone"))
-        return refuse(`${agent?.name ?? "the agent"} is not published for phone calls.`);
-      const payload: ContinueOnPhonePayload = {
-        to: to.value,
-        from: config.from || null,
-        agent: agent.id,
-        version: config.agent && config.version > 0 ? config.version : null,
-        variables: call.leg.variables,
-        transcript: spokenTranscript(call, call.leg.sees.from),
-      };
-      const question = `Is the call to ${to.value} placed?`;
-      return wait(
-        {
-          type: "outside",
-          service: CONTINUE_ON_PHONE,
-          question,
-          payload,
-          outcomes: CONTINUE_ON_PHONE_OUTCOMES,
-        },
-        "placed",
-        { keep: to.value },
-      );
-    },
-    placed(call, { answer, kept }) {
-      if (answer.outcome === "failed") return finish("failed", "The call could not be placed.");
-      // With no clear answer the phone may be ringing, so that uses up the one call too.
-      call.remember("call", PLACED, true);
-      return answer.outcome === "calling"
-        ? finish("calling", `${kept as string} is being called now.`)
-        : finish("failed", "The call was not confirmed. Their phone may still ring.");
+    placing: {
+      enter(call, { config, tool }) {
+        if (call.recall("call", PLACED)) return refuse("this chat has already had its one call.");
+        const to = numberInAllowedCountry(tool?.arguments.phone_number as string, call.project.settings);
+        if (!to.ok) return refuse(to.message);
+        const agent = config.agent ? call.plan.agent(config.agent) : call.agent;
+        if (!agent?.published || agent.isTransferAgent || !agent.channels.includes("phone"))
+          return refuse(`${agent?.name ?? "the agent"} is not published for phone calls.`);
+        const payload: ContinueOnPhonePayload = {
+          to: to.value,
+          from: config.from || null,
+          agent: agent.id,
+          version: config.agent && config.version > 0 ? config.version : null,
+          variables: call.leg.variables,
+          transcript: spokenTranscript(call, call.leg.sees.from),
+        };
+        const question = `Is the call to ${to.value} placed?`;
+        return wait(
+          {
+            type: "outside",
+            service: CONTINUE_ON_PHONE,
+            question,
+            payload,
+            outcomes: CONTINUE_ON_PHONE_OUTCOMES,
+          },
+          { data: to.value },
+        );
+      },
+      answered(call, { answer, data }) {
+        if (answer.outcome === "failed") return finish("failed", "The call could not be placed.");
+        // With no clear answer the phone may be ringing, so that uses up the one call too.
+        call.remember("call", PLACED, true);
+        return answer.outcome === "calling"
+          ? finish("calling", `${data as string} is being called now.`)
+          : finish("failed", "The call was not confirmed. Their phone may still ring.");
+      },
     },
   },
 });

@@ -1,5 +1,7 @@
 import { MessagesSquare } from "lucide";
 import { warning } from "../../engine/document/problem.ts";
+import { goTo } from "../../engine/call/move.ts";
+import { afterOpening } from "../../engine/kinds/behaviour/converse.ts";
 import { field } from "../../engine/kinds/field.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
 import { excerpt } from "../../utils/text.ts";
@@ -59,9 +61,12 @@ export const conversation = defineKind({
           ]),
         ],
   behaviour: {
-    start(call, { config }) {
-      call.say(config.opening);
-      return { do: "converse", from: config.opening.trim() ? "spoken" : "open" };
+    introducing: {
+      next: ["opening", "listening"],
+      enter(call, { config, step }) {
+        call.say(config.opening);
+        return config.opening.trim() ? afterOpening(call, step) : goTo("opening");
+      },
     },
   },
 });

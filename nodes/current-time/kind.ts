@@ -3,7 +3,7 @@ import { IANAZone } from "luxon";
 import { defineKind } from "../../engine/kinds/kind.ts";
 import { excerpt } from "../../utils/text.ts";
 import { spokenDateTime, timeIn } from "../../engine/kinds/behaviour/facts.ts";
-import { finish } from "../../engine/kinds/behaviour/move.ts";
+import { finish } from "../../engine/call/move.ts";
 
 export const currentTime = defineKind({
   kind: "current-time",
@@ -34,14 +34,16 @@ export const currentTime = defineKind({
     ],
   },
   behaviour: {
-    start(call, { tool }) {
-      const asked = (tool?.arguments.timezone as string | undefined)?.trim();
-      const now = (zone: string): string => `It is ${spokenDateTime(timeIn(call.instant, zone))}.`;
-      if (!asked || IANAZone.isValidZone(asked)) return finish("done", now(asked || call.timezone));
-      return finish(
-        "refused",
-        `"${excerpt(asked, 60)}" is not an IANA time zone such as Europe/London. ${now(call.timezone)}`,
-      );
+    reading: {
+      enter(call, { tool }) {
+        const asked = (tool?.arguments.timezone as string | undefined)?.trim();
+        const now = (zone: string): string => `It is ${spokenDateTime(timeIn(call.instant, zone))}.`;
+        if (!asked || IANAZone.isValidZone(asked)) return finish("done", now(asked || call.timezone));
+        return finish(
+          "refused",
+          `"${excerpt(asked, 60)}" is not an IANA time zone such as Europe/London. ${now(call.timezone)}`,
+        );
+      },
     },
   },
 });

@@ -1,7 +1,7 @@
 import { PhoneOff } from "lucide";
 import { field } from "../../engine/kinds/field.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { endLeg } from "../../engine/kinds/behaviour/move.ts";
+import { endLeg } from "../../engine/call/move.ts";
 import { hasWords, lineSummary } from "../say/line.ts";
 
 export const end = defineKind({
@@ -40,9 +40,12 @@ export const end = defineKind({
     ],
   },
   behaviour: {
-    start(call, { config }) {
-      call.say(config.line);
-      return endLeg("agent_hangup");
+    closing: {
+      ends: ["agent_hangup"],
+      enter(call, { config }) {
+        call.say(config.line);
+        return endLeg("agent_hangup");
+      },
     },
   },
 });

@@ -2,7 +2,7 @@ import { ScanText } from "lucide";
 import { field } from "../../engine/kinds/field.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
 import { askToFill } from "../../engine/kinds/behaviour/ask-model.ts";
-import { finish } from "../../engine/kinds/behaviour/move.ts";
+import { finish } from "../../engine/call/move.ts";
 import { extractionFieldForm, extractionFieldsFrom, extractionFieldNames } from "./fields.ts";
 
 export const extract = defineKind({
@@ -52,17 +52,19 @@ export const extract = defineKind({
     },
   },
   behaviour: {
-    start(call, { config, tool }) {
-      const wanted = extractionFieldsFrom(config.variables);
-      if (tool) call.fill(wanted, { values: tool.arguments as Record<string, never> });
-      else if (!call.agent)
-        call.note("no-agent", "Nothing was filled in, because no agent has the call yet.");
-      else if (wanted.length > 0) return askToFill(call, wanted, "filled");
-      return finish("done", "Recorded.");
-    },
-    filled(call, { config, answer }) {
-      call.fill(extractionFieldsFrom(config.variables), answer);
-      return finish("done");
+    extracting: {
+      enter(call, { config, tool }) {
+        const wanted = extractionFieldsFrom(config.variables);
+        if (tool) call.fill(wanted, { values: tool.arguments as Record<string, never> });
+        else if (!call.agent)
+          call.note("no-agent", "Nothing was filled in, because no agent has the call yet.");
+        else if (wanted.length > 0) return askToFill(call, wanted);
+        return finish("done", "Recorded.");
+      },
+      answered(call, { config, answer }) {
+        call.fill(extractionFieldsFrom(config.variables), answer);
+        return finish("done");
+      },
     },
   },
 });

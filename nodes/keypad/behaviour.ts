@@ -1,15 +1,8 @@
 import { linkedStep } from "../../engine/document/lookup.ts";
 import { counted } from "../../utils/text.ts";
 import type { Call } from "../../engine/kinds/behaviour/call.ts";
-import {
-  afterSpeaking,
-  endLeg,
-  finish,
-  wait,
-  type Behaviour,
-  type Here,
-  type Move,
-} from "../../engine/kinds/behaviour/move.ts";
+import { afterSpeaking, endLeg, finish, goTo, wait, type Move } from "../../engine/call/move.ts";
+import type { Behaviour, Here } from "../../engine/kinds/behaviour/phase.ts";
 import {
   finishKeyOf,
   MOST_DIGITS,
@@ -56,9 +49,8 @@ function listen(call: Call, here: At, collection: Collection): Move {
       type: "listen",
       keypad: { entered, minDigits: length.shortest, maxDigits: length.longest, finishKey, examples },
     },
-    "pressed",
     {
-      keep: collection,
+      data: collection,
       seconds: entered === "" ? left : Math.min(left, here.config.gapSeconds),
     },
   );
@@ -67,7 +59,7 @@ function listen(call: Call, here: At, collection: Collection): Move {
 function ask(call: Call, { config }: At, attempt: number): Move {
   if (attempt > 1) call.say(config.retry, { voiceInterrupts: false, keysInterrupt: false });
   call.say(config.prompt, { voiceInterrupts: false, keysInterrupt: config.keysInterrupt });
-  return afterSpeaking("collect", attempt);
+  return afterSpeaking("receivingKeys", attempt);
 }
 
 function conclude(call: Call, here: At, outcome: Outcome, { attempt, entered }: Collection): Move {
@@ -93,7 +85,7 @@ function conclude(call: Call, here: At, outcome: Outcome, { attempt, entered }: 
   const fault = outcome === "no_input" ? "no keys were pressed" : "too few digits were entered";
   const last = attempt >= config.tries;
   call.note("keypad", `Keypad, try ${attempt} of ${config.tries}: ${fault}.`, { forModel: last });
-  if (!last) return ask(call, here, attempt + 1);
+  if (!last) return goTo("prompting", attempt + 1);
   call.show({ type: "outcome", exit: outcome });
   return outcome === "no_input" && !linkedStep(call.project, step, outcome)
     ? endLeg("inactivity")
@@ -110,55 +102,60 @@ function timedOut(call: Call, here: At, collection: Collection): Move {
 }
 
 export const keypadBehaviour: Behaviour<KeypadConfig> = {
-  start(call, here) {
-    const { tool, config } = here;
-    if (!tool) return ask(call, here, 1);
-    const request = (tool.arguments.prompt as string).trim();
-    const { longest } = lengthOf(here);
-    if (request === "")
-      return finish("refused", "Nothing was asked: prompt must say what the caller should type.");
-    if (longest < 1 || longest > config.maxDigits)
-      return finish("refused", `Nothing was asked: expected_digits must be from 1 to ${config.maxDigits}.`);
-    // Not `say`: the model's words are no template, and must not read variables.
-    call.leg.speech = [
-      ...call.leg.speech,
-      { type: "speech", text: request, voiceInterrupts: false, keysInterrupt: false },
-    ];
-    return afterSpeaking("collect", 1);
+  prompting: {
+    next: ["receivingKeys"],
+    enter(call, here) {
+      const { tool, config, data: attempt = 1 } = here;
+      if (!tool) return ask(call, here, attempt as number);
+      const request = (tool.arguments.prompt as string).trim();
+      const { longest } = lengthOf(here);
+      if (request === "")
+        return finish("refused", "Nothing was asked: prompt must say what the caller should type.");
+      if (longest < 1 || longest > config.maxDigits)
+        return finish("refused", `Nothing was asked: expected_digits must be from 1 to ${config.maxDigits}.`);
+      // Not `say`: the model's words are no template, and must not read variables.
+      call.leg.speech = [
+        ...call.leg.speech,
+        { type: "speech", text: request, voiceInterrupts: false, keysInterrupt: false },
+      ];
+      return afterSpeaking("receivingKeys", 1);
+    },
   },
 
-  collect(call, here) {
-    const seconds = Math.min(here.config.timeoutSeconds, timeoutCeiling(call.project.settings));
-    const until = call.context.now + Math.round(seconds * 1000);
-    return listen(call, here, { attempt: here.kept as number, entered: "", until });
+  receivingKeys: {
+    next: ["prompting"],
+    ends: ["inactivity"],
+    listens: true,
+    enter(call, here) {
+      const seconds = Math.min(here.config.timeoutSeconds, timeoutCeiling(call.project.settings));
+      const until = call.context.now + Math.round(seconds * 1000);
+      return listen(call, here, { attempt: here.data as number, entered: "", until });
+    },
+    answered(call, here) {
+      const { config, answer, tool } = here;
+      const collection = { ...(here.data as Collection) };
+      if (answer.timedOut) return timedOut(call, here, collection);
+      const { shortest, longest } = lengthOf(here);
+      const finishKey = finishKeyOf(config);
+      const typed = answer.digits ?? "";
+      if (call.setup.mode === "preview" && call.by === "default" && typed === PREVIEW_DIGITS)
+        return conclude(call, here, "complete", { ...collection, entered: typed.slice(0, longest) });
+
+      for (const [index, key] of typed.split("").entries()) {
+        if (key === finishKey)
+          return conclude(
+            call,
+            here,
+            collection.entered.length >= shortest ? "complete" : "incomplete",
+            collection,
+          );
+        if (tool || config.symbols || /\d/.test(key)) collection.entered += key;
+        if (collection.entered.length < longest) continue;
+        if (index === typed.length - 1)
+          call.leg.spareKey = { key: finishKey, until: call.context.now + FINISH_KEY_MILLISECONDS };
+        return conclude(call, here, "complete", collection);
+      }
+      return listen(call, here, collection);
+    },
   },
-
-  pressed(call, here) {
-    const { config, answer, tool } = here;
-    const collection = { ...(here.kept as Collection) };
-    if (answer.timedOut) return timedOut(call, here, collection);
-    const { shortest, longest } = lengthOf(here);
-    const finishKey = finishKeyOf(config);
-    const typed = answer.digits ?? "";
-    if (call.setup.mode === "preview" && call.by === "default" && typed === PREVIEW_DIGITS)
-      return conclude(call, here, "complete", { ...collection, entered: typed.slice(0, longest) });
-
-    for (const [index, key] of typed.split("").entries()) {
-      if (key === finishKey)
-        return conclude(
-          call,
-          here,
-          collection.entered.length >= shortest ? "complete" : "incomplete",
-          collection,
-        );
-      if (tool || config.symbols || /\d/.test(key)) collection.entered += key;
-      if (collection.entered.length < longest) continue;
-      if (index === typed.length - 1)
-        call.leg.spareKey = { key: finishKey, until: call.context.now + FINISH_KEY_MILLISECONDS };
-      return conclude(call, here, "complete", collection);
-    }
-    return listen(call, here, collection);
-  },
-
-  unavailable: () => finish("no_input"),
 };

@@ -1,6 +1,7 @@
 import { Grid3x3 } from "lucide";
 import { error, warning, type Finding } from "../../engine/document/problem.ts";
 import { counted } from "../../utils/text.ts";
+import { finish } from "../../engine/call/move.ts";
 import { defineKind, type CheckContext } from "../../engine/kinds/kind.ts";
 import { lineSummary } from "../say/line.ts";
 import { keypadBehaviour, PREVIEW_DIGITS } from "./behaviour.ts";
@@ -103,4 +104,5 @@ export const keypad = defineKind({
   },
   check,
   behaviour: keypadBehaviour,
+  wrongChannel: () => finish("no_input"),
 });

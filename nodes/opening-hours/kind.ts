@@ -2,7 +2,7 @@ import { CalendarClock } from "lucide";
 import { counted } from "../../utils/text.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
 import { spokenDateTime, timeIn } from "../../engine/kinds/behaviour/facts.ts";
-import { finish } from "../../engine/kinds/behaviour/move.ts";
+import { finish } from "../../engine/call/move.ts";
 import {
   checkSchedule,
   describeHours,
@@ -51,15 +51,17 @@ export const openingHours = defineKind({
       startedAt: new Date(time.toMillis()).toISOString(),
     })),
   behaviour: {
-    start(call, { config }) {
-      const time = timeIn(call.instant, zoneOf(config, call.project));
-      const standing = standingAt(config, time);
-      const words =
-        standing === "holiday" ? `closed for ${holidayOn(config, time)?.name || "a holiday"}` : standing;
-      call.note("opening-hours", `It is ${spokenDateTime(time)}, so the business is ${words}.`, {
-        forModel: true,
-      });
-      return finish(standing);
+    checking: {
+      enter(call, { config }) {
+        const time = timeIn(call.instant, zoneOf(config, call.project));
+        const standing = standingAt(config, time);
+        const words =
+          standing === "holiday" ? `closed for ${holidayOn(config, time)?.name || "a holiday"}` : standing;
+        call.note("opening-hours", `It is ${spokenDateTime(time)}, so the business is ${words}.`, {
+          forModel: true,
+        });
+        return finish(standing);
+      },
     },
   },
 });

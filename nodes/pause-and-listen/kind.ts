@@ -1,6 +1,6 @@
 import { Ear } from "lucide";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { finish } from "../../engine/kinds/behaviour/move.ts";
+import { finish } from "../../engine/call/move.ts";
 
 export const pauseAndListen = defineKind({
   kind: "pause-and-listen",
@@ -21,5 +21,9 @@ export const pauseAndListen = defineKind({
       },
     ],
   },
-  behaviour: { start: () => ({ ...finish("done", "Waiting for them to speak."), quiet: true }) },
+  behaviour: {
+    pausing: {
+      enter: () => ({ ...finish("done", "Waiting for them to speak."), quiet: true }),
+    },
+  },
 });

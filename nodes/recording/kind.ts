@@ -1,32 +1,39 @@
 import { CircleDot, CirclePause } from "lucide";
 import type { AnyKind } from "../../engine/kinds/catalog.ts";
+import { RETURNS_TO_AGENT } from "../../engine/kinds/exits.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { failWith, finish, wait, type Behaviour, type Here } from "../../engine/kinds/behaviour/move.ts";
+import { failWith, finish, wait } from "../../engine/call/move.ts";
+import type { Behaviour, Here } from "../../engine/kinds/behaviour/phase.ts";
 import { SET_RECORDING, SET_RECORDING_OUTCOMES, type SetRecordingPayload } from "./service.ts";
 
 function switching(wantsRecording: (here: Here<object>) => boolean): Behaviour<object> {
   return {
-    start(call, here) {
-      const payload: SetRecordingPayload = { recording: wantsRecording(here) };
-      if (payload.recording === call.context.recording)
-        return finish("done", `Recording was already ${payload.recording ? "on" : "paused"}.`);
-      const question = `Does the recording ${payload.recording ? "resume" : "pause"}?`;
-      return wait(
-        { type: "outside", service: SET_RECORDING, question, payload, outcomes: SET_RECORDING_OUTCOMES },
-        "switched",
-      );
-    },
-    switched(call, here) {
-      const on = wantsRecording(here);
-      if (here.answer.outcome !== "done")
-        return failWith(
-          "failed",
-          on
-            ? "Recording could not be resumed."
-            : "Recording could not be paused, so the call is still being recorded.",
-        );
-      call.setRecording(on);
-      return finish("done", on ? "Recording resumed." : "Recording paused.");
+    switching: {
+      enter(call, here) {
+        const payload: SetRecordingPayload = { recording: wantsRecording(here) };
+        if (payload.recording === call.context.recording)
+          return finish("done", `Recording was already ${payload.recording ? "on" : "paused"}.`);
+        const question = `Does the recording ${payload.recording ? "resume" : "pause"}?`;
+        return wait({
+          type: "outside",
+          service: SET_RECORDING,
+          question,
+          payload,
+          outcomes: SET_RECORDING_OUTCOMES,
+        });
+      },
+      answered(call, here) {
+        const on = wantsRecording(here);
+        if (here.answer.outcome !== "done")
+          return failWith(
+            "failed",
+            on
+              ? "Recording could not be resumed."
+              : "Recording could not be paused, so the call is still being recorded.",
+          );
+        call.setRecording(on);
+        return finish("done", on ? "Recording resumed." : "Recording paused.");
+      },
     },
   };
 }
@@ -44,7 +51,7 @@ const stopRecording = defineKind({
   step: {
     summary: () => ["What follows is not recorded"],
     // What follows was meant to be off the record, so a failure must not lead on to it.
-    exits: () => [DONE, { ...FAILED, unlinked: "Returns to the agent" }],
+    exits: () => [DONE, { ...FAILED, ...RETURNS_TO_AGENT }],
   },
   behaviour: switching(() => false),
 });

@@ -17,9 +17,11 @@ export const returnStep = defineKind({
     speaks: ({ line }) => hasWords(line),
   },
   behaviour: {
-    start(call, { config }) {
-      call.say(config.line);
-      return { do: "return" };
+    returning: {
+      enter(call, { config }) {
+        call.say(config.line);
+        return { do: "return" };
+      },
     },
   },
 });

@@ -2,7 +2,7 @@ import { Volume2 } from "lucide";
 import { NEXT } from "../../engine/kinds/exits.ts";
 import { field } from "../../engine/kinds/field.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { finish } from "../../engine/kinds/behaviour/move.ts";
+import { finish } from "../../engine/call/move.ts";
 import { lineSummary } from "./line.ts";
 
 export const say = defineKind({
@@ -21,9 +21,11 @@ export const say = defineKind({
   },
   step: { summary: ({ line }) => lineSummary(line), exits: () => [NEXT], speaks: () => true },
   behaviour: {
-    start(call, { config }) {
-      call.say(config.line, config.uninterrupted ? { voiceInterrupts: false } : {});
-      return finish("next");
+    saying: {
+      enter(call, { config }) {
+        call.say(config.line, config.uninterrupted ? { voiceInterrupts: false } : {});
+        return finish("next");
+      },
     },
   },
 });

@@ -6,11 +6,13 @@ import { tidyPhoneNumber } from "../../engine/checks/phone.ts";
 import { error } from "../../engine/document/problem.ts";
 import { fail, succeed, type Result } from "../../utils/result.ts";
 import { field, type ConfigOf } from "../../engine/kinds/field.ts";
+import type { Phase } from "../../engine/kinds/behaviour/phase.ts";
+import { RETURNS_TO_AGENT } from "../../engine/kinds/exits.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
 import type { Call } from "../../engine/kinds/behaviour/call.ts";
 import { placeholderFor } from "../../engine/call/request.ts";
 import { excerpt } from "../../utils/text.ts";
-import { failWith, finish, wait, type Move } from "../../engine/kinds/behaviour/move.ts";
+import { failWith, finish, goTo, wait, type Move } from "../../engine/call/move.ts";
 import { numberInAllowedCountry } from "../continue-on-phone/allowed-number.ts";
 import { lineSummary } from "../say/line.ts";
 import { SEND_TEXT, SEND_TEXT_OUTCOMES, TEXT_LIMIT, type SendTextPayload } from "./service.ts";
@@ -61,22 +63,28 @@ function notSent(cause: string): Move {
   return failWith("failed", `The text was not sent: ${cause}`);
 }
 
-function send(call: Call, to: string | null, text: string): Move {
-  if (text.trim() === "") return notSent("it is empty.");
-  if (Array.from(text).length > TEXT_LIMIT) return notSent(`it is longer than ${TEXT_LIMIT} characters.`);
-  const tried = (call.recall("call", TRIED) ?? 0) as number;
-  if (tried >= MOST_TEXTS) return notSent(`this conversation has used all ${MOST_TEXTS} of its texts.`);
-  call.remember("call", TRIED, tried + 1);
-  const payload: SendTextPayload = { to, from: call.setup.agentNumber ?? null, text };
-  const question = `Is the text to ${to ?? "the caller"} sent?`;
-  return wait(
-    { type: "outside", service: SEND_TEXT, question, payload, outcomes: SEND_TEXT_OUTCOMES },
-    "sent",
-    {
-      keep: payload,
-    },
-  );
-}
+const sending: Phase<Config> = {
+  enter(call, { data }) {
+    const { to, text } = data as Pick<SendTextPayload, "to" | "text">;
+    if (text.trim() === "") return notSent("it is empty.");
+    if (Array.from(text).length > TEXT_LIMIT) return notSent(`it is longer than ${TEXT_LIMIT} characters.`);
+    const tried = (call.recall("call", TRIED) ?? 0) as number;
+    if (tried >= MOST_TEXTS) return notSent(`this conversation has used all ${MOST_TEXTS} of its texts.`);
+    call.remember("call", TRIED, tried + 1);
+    const payload: SendTextPayload = { to, from: call.setup.agentNumber ?? null, text };
+    const question = `Is the text to ${to ?? "the caller"} sent?`;
+    const outcomes = SEND_TEXT_OUTCOMES;
+    return wait({ type: "outside", service: SEND_TEXT, question, payload, outcomes }, { data: payload });
+  },
+  answered(call, { answer, data }) {
+    const { to, text } = data as SendTextPayload;
+    if (answer.timedOut)
+      return failWith("failed", "The network did not confirm the text. It may still arrive.");
+    if (answer.outcome !== "sent") return notSent(answer.error ?? "the network refused it.");
+    call.note("text", `Texted ${to ?? "the caller"}: ${text}`);
+    return finish("sent", "The text was sent.");
+  },
+};
 
 export const sendText = defineKind({
   kind: "send-text",
@@ -90,7 +98,7 @@ export const sendText = defineKind({
     summary: ({ message, to }) => [...lineSummary(message), `To ${excerpt(to, 60) || "the caller"}`],
     exits: () => [
       { id: "sent", label: "Sent", type: "outcome" },
-      { id: "failed", label: "Failed", type: "outcome", unlinked: "Returns to the agent" },
+      { id: "failed", label: "Failed", type: "outcome", ...RETURNS_TO_AGENT },
     ],
     waits: () => true,
   },
@@ -117,28 +125,24 @@ export const sendText = defineKind({
     ];
   },
   behaviour: {
-    start(call, { config }) {
-      const to = recipient(call, config);
-      if (!to.ok) return notSent(to.message);
-      const text = call.render(config.message.text);
-      if (config.message.mode === "fixed") return send(call, to.value, text);
-      if (!call.agent) return notSent("no agent has the call to write it.");
-      const draft: Draft = { to: to.value, placeholder: placeholderFor(text) };
-      const prompt = `Write a short text message, and nothing else. ${text}`;
-      return wait({ type: "write", prompt, placeholder: draft.placeholder }, "written", { keep: draft });
+    writing: {
+      next: ["sending"],
+      enter(call, { config }) {
+        const to = recipient(call, config);
+        if (!to.ok) return notSent(to.message);
+        const text = call.render(config.message.text);
+        if (config.message.mode === "fixed") return goTo("sending", { to: to.value, text });
+        if (!call.agent) return notSent("no agent has the call to write it.");
+        const draft: Draft = { to: to.value, placeholder: placeholderFor(text) };
+        const prompt = `Write a short text message, and nothing else. ${text}`;
+        return wait({ type: "write", prompt, placeholder: draft.placeholder }, { data: draft });
+      },
+      answered(call, { answer, data }) {
+        const { to, placeholder } = data as Draft;
+        if (answer.error !== undefined) return notSent(answer.error);
+        return goTo("sending", { to, text: answer.text ?? (call.setup.mode === "live" ? "" : placeholder) });
+      },
     },
-    written(call, { answer, kept }) {
-      const { to, placeholder } = kept as Draft;
-      if (answer.error !== undefined) return notSent(answer.error);
-      return send(call, to, answer.text ?? (call.setup.mode === "live" ? "" : placeholder));
-    },
-    sent(call, { answer, kept }) {
-      const { to, text } = kept as SendTextPayload;
-      if (answer.timedOut)
-        return failWith("failed", "The network did not confirm the text. It may still arrive.");
-      if (answer.outcome !== "sent") return notSent(answer.error ?? "the network refused it.");
-      call.note("text", `Texted ${to ?? "the caller"}: ${text}`);
-      return finish("sent", "The text was sent.");
-    },
+    sending,
   },
 });

@@ -3,9 +3,10 @@ import { excerpt } from "../../utils/text.ts";
 import { parseTemplate, toText } from "../../expression-lang/index.ts";
 import { error } from "../../engine/document/problem.ts";
 import { field, type ConfigOf } from "../../engine/kinds/field.ts";
+import { RETURNS_TO_AGENT } from "../../engine/kinds/exits.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
 import type { Call } from "../../engine/kinds/behaviour/call.ts";
-import { failWith, finish, wait, type Move } from "../../engine/kinds/behaviour/move.ts";
+import { failWith, finish, goTo, wait } from "../../engine/call/move.ts";
 import { extractedValue } from "../../engine/call/request.ts";
 import { SEND_TONES, SEND_TONES_OUTCOMES, type SendTonesPayload } from "./service.ts";
 
@@ -61,22 +62,6 @@ function canBePressed(keys: string): boolean {
   return /^[\d*#]*$/.test(keys) && keys.length <= MOST_TONES;
 }
 
-function send(call: Call, { delaySeconds }: ConfigOf<typeof form>, given: string): Move {
-  const digits = keysIn(given);
-  if (digits === "" || !canBePressed(digits))
-    return failWith("failed", `No tones were sent: the keys must be 1 to ${MOST_TONES} of 0 to 9, * and #.`);
-  const payload: SendTonesPayload = { digits, delaySeconds };
-  const question = `Are the tones ${digits} sent?`;
-  return wait(
-    { type: "outside", service: SEND_TONES, question, payload, outcomes: SEND_TONES_OUTCOMES },
-    "sent",
-    {
-      keep: digits,
-      seconds: call.project.settings.toolTimeoutSeconds + delaySeconds,
-    },
-  );
-}
-
 export const sendTones = defineKind({
   kind: "send-tones",
   label: "Send tones",
@@ -92,9 +77,7 @@ export const sendTones = defineKind({
         Boolean,
       ),
     routes: () => true,
-    exits: () => [
-      { id: "failed", label: "Failed", type: "outcome", folded: true, unlinked: "Returns to the agent" },
-    ],
+    exits: () => [{ id: "failed", label: "Failed", type: "outcome", folded: true, ...RETURNS_TO_AGENT }],
     waits: () => true,
     speaks: () => true,
     needsAgent: ({ source }) => source === "model",
@@ -122,25 +105,44 @@ export const sendTones = defineKind({
     return [error("bad-format", message, ["digits"])];
   },
   behaviour: {
-    start(call, { config, tool }) {
-      if (tool) return send(call, config, tool.arguments.digits as string);
-      if (config.source === "fixed") return send(call, config, call.render(config.digits));
-      if (!call.agent)
-        return failWith("failed", "No tones were sent: no agent has the call to choose the keys.");
-      const description = `The keys to press now (0 to 9, * and #), if any. ${call.render(config.instruction)}`;
-      return wait({ type: "extract", wanted: [{ name: "digits", type: "text", description }] }, "chosen");
+    picking: {
+      next: ["sending"],
+      enter(call, { config, tool }) {
+        if (tool) return goTo("sending", tool.arguments.digits);
+        if (config.source === "fixed") return goTo("sending", call.render(config.digits));
+        if (!call.agent)
+          return failWith("failed", "No tones were sent: no agent has the call to choose the keys.");
+        const description = `The keys to press now (0 to 9, * and #), if any. ${call.render(config.instruction)}`;
+        return wait({ type: "extract", wanted: [{ name: "digits", type: "text", description }] });
+      },
+      answered(call, { answer }) {
+        if (answer.error !== undefined) return failWith("failed", `No tones were sent: ${answer.error}`);
+        const digits = toText(extractedValue(answer, "digits") ?? null).trim();
+        if (digits !== "") return goTo("sending", digits);
+        call.note("tones", "The agent chose no keys to press.");
+        return finish("sent");
+      },
     },
-    chosen(call, { config, answer }) {
-      if (answer.error !== undefined) return failWith("failed", `No tones were sent: ${answer.error}`);
-      const digits = toText(extractedValue(answer, "digits") ?? null).trim();
-      if (digits !== "") return send(call, config, digits);
-      call.note("tones", "The agent chose no keys to press.");
-      return finish("sent");
+    sending: {
+      enter(call, { config: { delaySeconds }, data }) {
+        const digits = keysIn(data as string);
+        if (digits === "" || !canBePressed(digits))
+          return failWith(
+            "failed",
+            `No tones were sent: the keys must be 1 to ${MOST_TONES} of 0 to 9, * and #.`,
+          );
+        const payload: SendTonesPayload = { digits, delaySeconds };
+        const question = `Are the tones ${digits} sent?`;
+        return wait(
+          { type: "outside", service: SEND_TONES, question, payload, outcomes: SEND_TONES_OUTCOMES },
+          { data: digits, seconds: call.project.settings.toolTimeoutSeconds + delaySeconds },
+        );
+      },
+      answered: (_call, { answer, data }) =>
+        answer.outcome === "sent"
+          ? { ...finish("sent", `Pressed ${data as string}.`), quiet: true }
+          : failWith("failed", "The tones could not be sent."),
     },
-    sent: (_call, { answer, kept }) =>
-      answer.outcome === "sent"
-        ? { ...finish("sent", `Pressed ${kept as string}.`), quiet: true }
-        : failWith("failed", "The tones could not be sent."),
-    unavailable: () => failWith("failed", "No tones were sent: a chat has no phone line."),
   },
+  wrongChannel: () => failWith("failed", "No tones were sent: a chat has no phone line."),
 });

@@ -2,7 +2,7 @@ import { PenLine } from "lucide";
 import { cast, showValue, toText, type Value } from "../../expression-lang/index.ts";
 import { field } from "../../engine/kinds/field.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { finish } from "../../engine/kinds/behaviour/move.ts";
+import { finish } from "../../engine/call/move.ts";
 import { extractionFieldForm, extractionFieldsFrom } from "../extract/fields.ts";
 
 const SAMPLES = { text: "example", number: "1", boolean: "true" };
@@ -55,21 +55,25 @@ export const setVariable = defineKind({
     },
   },
   behaviour: {
-    start(call, { config, tool }) {
-      const given = tool?.arguments.value;
-      const wanted = extractionFieldsFrom(config.variables).find(({ name }) => name === tool?.arguments.name);
-      if (!wanted) return finish("refused", "Nothing was set: that variable is not one that you may set.");
-      if (given === undefined || typeof given === "object")
-        return finish("refused", "Nothing was set: value must be text, a number, or true or false.");
-      const typed = cast(given as Value, wanted.type);
-      if (!typed.ok) return finish("refused", `Nothing was set: ${typed.message}`);
-      if (wanted.choices && !wanted.choices.includes(toText(typed.value)))
-        return finish(
-          "refused",
-          `Nothing was set: ${wanted.name} must be one of ${wanted.choices.join(", ")}.`,
+    setting: {
+      enter(call, { config, tool }) {
+        const given = tool?.arguments.value;
+        const wanted = extractionFieldsFrom(config.variables).find(
+          ({ name }) => name === tool?.arguments.name,
         );
-      call.setOnLeaving(wanted.name, typed.value);
-      return finish("done", `${wanted.name} will be ${showValue(typed.value)} in the steps that follow.`);
+        if (!wanted) return finish("refused", "Nothing was set: that variable is not one that you may set.");
+        if (given === undefined || typeof given === "object")
+          return finish("refused", "Nothing was set: value must be text, a number, or true or false.");
+        const typed = cast(given as Value, wanted.type);
+        if (!typed.ok) return finish("refused", `Nothing was set: ${typed.message}`);
+        if (wanted.choices && !wanted.choices.includes(toText(typed.value)))
+          return finish(
+            "refused",
+            `Nothing was set: ${wanted.name} must be one of ${wanted.choices.join(", ")}.`,
+          );
+        call.setOnLeaving(wanted.name, typed.value);
+        return finish("done", `${wanted.name} will be ${showValue(typed.value)} in the steps that follow.`);
+      },
     },
   },
 });

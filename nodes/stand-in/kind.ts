@@ -1,9 +1,10 @@
 import { SquareDashed } from "lucide";
 import { warning } from "../../engine/document/problem.ts";
 import { field } from "../../engine/kinds/field.ts";
+import { RETURNS_TO_AGENT } from "../../engine/kinds/exits.ts";
 import { defineKind, type Exit } from "../../engine/kinds/kind.ts";
 import { endCallerLeg } from "../../engine/kinds/behaviour/legs.ts";
-import { failWith, finish, wait } from "../../engine/kinds/behaviour/move.ts";
+import { failWith, finish, wait } from "../../engine/call/move.ts";
 import { extractionFieldForm, extractionFieldsFrom } from "../extract/fields.ts";
 
 const outcomeForm = {
@@ -36,7 +37,7 @@ export const standIn = defineKind({
       outcomes.map(({ id, label, leads }): Exit => {
         const exit = { id, label, type: "outcome" } as const;
         if (leads === "away") return { ...exit, unlinked: "The agent leaves", afterLeaving: true };
-        return leads === "failure" ? { ...exit, unlinked: "Returns to the agent" } : exit;
+        return leads === "failure" ? { ...exit, ...RETURNS_TO_AGENT } : exit;
       }),
     // With outcomes of its own it has no use for conditions.
     routes: ({ outcomes }) => outcomes.length === 0,
@@ -51,35 +52,34 @@ export const standIn = defineKind({
     ),
   ],
   behaviour: {
-    start(call, { config, step }) {
-      call.say(config.line);
-      const outcomes =
-        config.outcomes.length > 0
-          ? config.outcomes.map(({ id, label }) => ({ id, label }))
-          : [{ id: "done", label: "Finishes" }];
-      const question = `How does ${step.name || config.standsFor || "the stand-in"} end?`;
-      return wait(
-        {
+    asking: {
+      enter(call, { config, step }) {
+        call.say(config.line);
+        const outcomes =
+          config.outcomes.length > 0
+            ? config.outcomes.map(({ id, label }) => ({ id, label }))
+            : [{ id: "done", label: "Finishes" }];
+        const question = `How does ${step.name || config.standsFor || "the stand-in"} end?`;
+        return wait({
           type: "outside",
           service: "stand-in",
           question,
           payload: {},
           outcomes,
           wanted: extractionFieldsFrom(config.sets),
-        },
-        "picked",
-      );
-    },
-    picked(call, { config, answer, step }) {
-      if (answer.outcome === undefined)
-        return failWith("failed", `${step.name || "A stand-in"} could not run.`);
-      call.fill(extractionFieldsFrom(config.sets), answer);
-      const outcome = config.outcomes.find(({ id }) => id === answer.outcome);
-      if (outcome?.leads === "away" && call.leg.party === "caller")
-        endCallerLeg(call, "call_transfer", config.standsFor);
-      return outcome?.leads === "failure"
-        ? failWith(outcome.id, `${step.name}: ${outcome.label}.`)
-        : finish(answer.outcome);
+        });
+      },
+      answered(call, { config, answer, step }) {
+        if (answer.outcome === undefined)
+          return failWith("failed", `${step.name || "A stand-in"} could not run.`);
+        call.fill(extractionFieldsFrom(config.sets), answer);
+        const outcome = config.outcomes.find(({ id }) => id === answer.outcome);
+        if (outcome?.leads === "away" && call.leg.party === "caller")
+          endCallerLeg(call, "call_transfer", config.standsFor);
+        return outcome?.leads === "failure"
+          ? failWith(outcome.id, `${step.name}: ${outcome.label}.`)
+          : finish(answer.outcome);
+      },
     },
   },
 });

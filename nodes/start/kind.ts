@@ -2,7 +2,7 @@ import { Play } from "lucide";
 import { NEXT } from "../../engine/kinds/exits.ts";
 import { field } from "../../engine/kinds/field.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { finish, wait } from "../../engine/kinds/behaviour/move.ts";
+import { finish, wait } from "../../engine/call/move.ts";
 
 export const start = defineKind({
   kind: "start",
@@ -30,11 +30,13 @@ export const start = defineKind({
     boundary: () => "start",
   },
   behaviour: {
-    start(call, { config }) {
-      const opensTheCall = call.leg.previousStep === null;
-      if (config.speaksFirst === "agent" || !opensTheCall) return finish("next");
-      return wait({ type: "listen" }, "spoken", { seconds: config.waitSeconds });
+    starting: {
+      enter(call, { config }) {
+        const opensTheCall = call.leg.previousStep === null;
+        if (config.speaksFirst === "agent" || !opensTheCall) return finish("next");
+        return wait({ type: "listen" }, { seconds: config.waitSeconds });
+      },
+      answered: () => finish("next"),
     },
-    spoken: () => finish("next"),
   },
 });

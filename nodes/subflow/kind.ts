@@ -2,7 +2,7 @@ import { Workflow } from "lucide";
 import { findFlow } from "../../engine/document/lookup.ts";
 import { field } from "../../engine/kinds/field.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { finish } from "../../engine/kinds/behaviour/move.ts";
+import { finish } from "../../engine/call/move.ts";
 
 export const subflow = defineKind({
   kind: "subflow",
@@ -20,5 +20,8 @@ export const subflow = defineKind({
     routes: () => true,
     subflow: ({ flow }) => flow,
   },
-  behaviour: { start: () => ({ do: "call-subflow" }), returned: () => finish("done") },
+  behaviour: {
+    calling: { enter: () => ({ do: "call-subflow" }) },
+    returned: { enter: () => finish("done") },
+  },
 });

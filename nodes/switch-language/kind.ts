@@ -1,6 +1,6 @@
 import { Languages } from "lucide";
 import { defineKind, type AgentProfile } from "../../engine/kinds/kind.ts";
-import { finish } from "../../engine/kinds/behaviour/move.ts";
+import { finish } from "../../engine/call/move.ts";
 import { listedLanguage } from "./names.ts";
 
 /** The name goes into the agent's prompt, so it may be a name and nothing more. */
@@ -53,18 +53,20 @@ export const switchLanguage = defineKind({
     },
   },
   behaviour: {
-    start(call, { tool }) {
-      const given = tool?.arguments.language;
-      const name = typeof given === "string" ? given.trim() : "";
-      const listed = languagesOf(call.agent);
-      const any = call.agent?.anyLanguage;
-      const language = listedLanguage(name, listed) ?? (any && LANGUAGE_NAME.test(name) ? name : undefined);
-      if (language === undefined) {
-        const valid = any ? "Give the name of a language." : `You speak only: ${listed.join(", ")}.`;
-        return finish("refused", `The language was not changed. ${valid}`);
-      }
-      call.switchLanguage(language);
-      return finish("done", `Reply in this language from now on: ${language}.`);
+    switching: {
+      enter(call, { tool }) {
+        const given = tool?.arguments.language;
+        const name = typeof given === "string" ? given.trim() : "";
+        const listed = languagesOf(call.agent);
+        const any = call.agent?.anyLanguage;
+        const language = listedLanguage(name, listed) ?? (any && LANGUAGE_NAME.test(name) ? name : undefined);
+        if (language === undefined) {
+          const valid = any ? "Give the name of a language." : `You speak only: ${listed.join(", ")}.`;
+          return finish("refused", `The language was not changed. ${valid}`);
+        }
+        call.switchLanguage(language);
+        return finish("done", `Reply in this language from now on: ${language}.`);
+      },
     },
   },
 });

@@ -1,6 +1,6 @@
 import { MessageCircleMore } from "lucide";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { finish } from "../../engine/kinds/behaviour/move.ts";
+import { finish } from "../../engine/call/move.ts";
 import { HINT_PARAMETER, showHint } from "./hint.ts";
 
 export const thinkingHint = defineKind({
@@ -25,9 +25,11 @@ export const thinkingHint = defineKind({
     ],
   },
   behaviour: {
-    start: (call, { tool }) =>
-      showHint(call, tool?.arguments.hint)
-        ? finish("done", "The hint is showing.")
-        : finish("refused", "No hint is showing: hint was empty."),
+    showing: {
+      enter: (call, { tool }) =>
+        showHint(call, tool?.arguments.hint)
+          ? finish("done", "The hint is showing.")
+          : finish("refused", "No hint is showing: hint was empty."),
+    },
   },
 });

@@ -7,7 +7,7 @@ import { exitTarget } from "../../engine/kinds/exits.ts";
 import { field, type ConfigOf } from "../../engine/kinds/field.ts";
 import { defineKind, type Exit, type ToolContext } from "../../engine/kinds/kind.ts";
 import { agentOf, channelOf, transfers } from "../../engine/kinds/traits.ts";
-import { finish } from "../../engine/kinds/behaviour/move.ts";
+import { finish } from "../../engine/call/move.ts";
 import { targetsIn } from "../../engine/call/state.ts";
 import { agentTargets, handOffProblem } from "../agent/hand-off.ts";
 
@@ -107,21 +107,23 @@ export const transferTool = defineKind({
     });
   },
   behaviour: {
-    start(call, { config, step, tool }) {
-      const destination = destinationsOf(config, call.project).find(
-        ({ name }) => name === tool?.arguments.destination,
-      );
-      const exit = destination && destinationExit(destination);
-      const target = exit && exitTarget(call.projectContext, step, exit, targetsIn(call.setup));
-      if (!destination || !exit || !target) return finish("error", "There is no such destination.");
-      const problem = call.plan.agent(target.id) && handOffProblem(call, target.id, destination.name);
-      if (problem) return finish("error", problem);
-      return {
-        do: "take",
-        from: step.id,
-        exit: exit.id,
-        arrival: { name: destination.name, carryOver: destination.carryOver },
-      };
+    picking: {
+      enter(call, { config, step, tool }) {
+        const destination = destinationsOf(config, call.project).find(
+          ({ name }) => name === tool?.arguments.destination,
+        );
+        const exit = destination && destinationExit(destination);
+        const target = exit && exitTarget(call.projectContext, step, exit, targetsIn(call.setup));
+        if (!destination || !exit || !target) return finish("error", "There is no such destination.");
+        const problem = call.plan.agent(target.id) && handOffProblem(call, target.id, destination.name);
+        if (problem) return finish("error", problem);
+        return {
+          do: "take",
+          holder: step.id,
+          exit: exit.id,
+          arrival: { name: destination.name, carryOver: destination.carryOver },
+        };
+      },
     },
   },
 });

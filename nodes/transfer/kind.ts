@@ -3,11 +3,12 @@ import { stepFixer } from "../../engine/checks/check-fields.ts";
 import { error, warning, type Finding } from "../../engine/document/problem.ts";
 import { findDestination, findStep, linkedStep } from "../../engine/document/lookup.ts";
 import type { Destination, Project } from "../../engine/document/project.ts";
+import { RETURNS_TO_AGENT } from "../../engine/kinds/exits.ts";
 import { defineKind, type Companions, type Exit } from "../../engine/kinds/kind.ts";
 import { excerpt } from "../../utils/text.ts";
 import { agentTargets } from "../agent/hand-off.ts";
 import { lineSummary } from "../say/line.ts";
-import { transferBehaviour } from "./behaviour.ts";
+import { transferBehaviour, transferFailed } from "./behaviour.ts";
 import { transferForm, type TransferConfig } from "./form.ts";
 import { FAILURE_IDS, FAILURES } from "./outcomes.ts";
 import { ruledOut } from "./ruled-out.ts";
@@ -59,7 +60,7 @@ function exits(config: TransferConfig, project: Project): Exit[] {
     id: "failed",
     label: "Any failure",
     type: "outcome",
-    unlinked: "Returns to the agent",
+    ...RETURNS_TO_AGENT,
     onlyAsFallback: true,
   };
   const failures = FAILURE_IDS.map((id): Exit => ({
@@ -168,4 +169,6 @@ export const transfer = defineKind({
     return findings;
   },
   behaviour: transferBehaviour,
+  wrongChannel: (call, here) =>
+    transferFailed(call, here, { outcome: "error", cause: "a chat cannot be transferred to a phone." }),
 });

@@ -1,14 +1,14 @@
 import { CircleHelp } from "lucide";
 import { error } from "../../engine/document/problem.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { finish, wait } from "../../engine/kinds/behaviour/move.ts";
+import { finish, wait } from "../../engine/call/move.ts";
 
 /** Keeps a step from a newer release on the canvas with its links, so that saving loses nothing. */
 export const unknown = defineKind({
   kind: "unknown",
   label: "Unknown step",
   description:
-    "This version of Callboard does not know this kind of step. Its settings are kept as they are.",
+    "This version of Callboard does not know this kind of step. Its settings are data as they are.",
   icon: CircleHelp,
   colour: "slate",
   group: "Flow",
@@ -25,20 +25,19 @@ export const unknown = defineKind({
     ),
   ],
   behaviour: {
-    start(_, { step }) {
-      const outcomes = Object.keys(step.links).map((id) => ({ id, label: id }));
-      if (outcomes.length === 0) return finish("done");
-      return wait(
-        {
+    asking: {
+      enter(_, { step }) {
+        const outcomes = Object.keys(step.links).map((id) => ({ id, label: id }));
+        if (outcomes.length === 0) return finish("done");
+        return wait({
           type: "outside",
           service: "stand-in",
           question: `How does ${step.name || step.kind} end?`,
           payload: {},
           outcomes,
-        },
-        "picked",
-      );
+        });
+      },
+      answered: (_, { answer }) => finish(answer.outcome ?? "failed"),
     },
-    picked: (_, { answer }) => finish(answer.outcome ?? "failed"),
   },
 });

@@ -1,11 +1,12 @@
 import { Variable } from "lucide";
 import { excerpt } from "../../utils/text.ts";
-import { typeOfValue, type Value, type Variables } from "../../expression-lang/index.ts";
+import { typeOfValue, type Value, type ValueType, type Variables } from "../../expression-lang/index.ts";
 import { field, type ConfigOf } from "../../engine/kinds/field.ts";
+import { RETURNS_TO_AGENT } from "../../engine/kinds/exits.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { askModel, modelAnswer } from "../../engine/kinds/behaviour/ask-model.ts";
+import { askModel, asksModel, modelAnswer } from "../../engine/kinds/behaviour/ask-model.ts";
 import type { Call } from "../../engine/kinds/behaviour/call.ts";
-import { failWith, finish, type Move } from "../../engine/kinds/behaviour/move.ts";
+import { failWith, finish, goTo, type Move } from "../../engine/call/move.ts";
 
 const form = {
   updates: field.list(
@@ -33,23 +34,28 @@ function failed(variable: string, cause: string): Move {
   );
 }
 
-/** Works out the remaining values, and sets them all only once every one is known. */
-function update(call: Call, { updates }: Config, known: readonly Value[], answer?: Value): Move {
+/** The values worked out so far, and the model's answer for the next. */
+type Evaluating = { known: readonly Value[]; answer?: Value };
+type Asking = { known: readonly Value[]; question: string; type: ValueType };
+
+function staged({ updates }: Config, values: readonly Value[]): Variables {
+  return Object.fromEntries(values.map((value, index) => [updates[index]?.variable ?? "", value]));
+}
+
+function evaluate(call: Call, config: Config, { known, answer }: Evaluating): Move {
   const values = [...known];
-  const staged = (): Variables =>
-    Object.fromEntries(values.map((value, index) => [updates[index]?.variable ?? "", value]));
-  for (const { variable, value: source } of updates.slice(known.length)) {
+  for (const { variable, value: source } of config.updates.slice(known.length)) {
     if (variable === "") return failed(variable, "it names no variable.");
     const expected = call.typeOf(variable);
     const result = call.evaluate(source, {
       expected,
-      locals: staged(),
+      locals: staged(config, values),
       answer: values.length === known.length ? answer : undefined,
     });
     if (result.status === "error") return failed(variable, result.message);
     if (result.status === "ask") {
       return call.agent
-        ? askModel(source, result, "answered", values)
+        ? goTo("asking", { known: values, question: result.question, type: result.type } satisfies Asking)
         : failed(variable, "no agent has the call, so no model can be asked.");
     }
     const type = typeOfValue(result.value);
@@ -57,12 +63,7 @@ function update(call: Call, { updates }: Config, known: readonly Value[], answer
       return failed(variable, `it holds ${expected}, but the new value is ${type}.`);
     values.push(result.value);
   }
-  const changes = Object.entries(staged());
-  for (const [name, value] of changes) call.setVariable(name, value);
-  return finish(
-    "done",
-    `Updated: ${changes.map(([name, value]) => `${name} = ${JSON.stringify(value)}`).join(", ")}.`,
-  );
+  return goTo("applying", values);
 }
 
 export const updateState = defineKind({
@@ -83,7 +84,7 @@ export const updateState = defineKind({
     assigns: ({ updates }) => updates,
     exits: () => [
       { id: "done", label: "Done", type: "outcome" },
-      { id: "failed", label: "Failed", type: "outcome", unlinked: "Returns to the agent" },
+      { id: "failed", label: "Failed", type: "outcome", ...RETURNS_TO_AGENT },
     ],
   },
   tool: {
@@ -97,15 +98,35 @@ export const updateState = defineKind({
     ],
   },
   behaviour: {
-    start: (call, { config }) => update(call, config, []),
-    answered(call, { config, kept, answer }) {
-      const known = kept as Value[];
-      const value = modelAnswer(answer);
-      if (value !== undefined) return update(call, config, known, value);
-      return failed(
-        config.updates[known.length]?.variable ?? "",
-        answer.error ?? "the model gave no answer.",
-      );
+    evaluating: {
+      next: ["asking", "applying"],
+      enter: (call, { config, data = { known: [] } }) => evaluate(call, config, data as Evaluating),
+    },
+    asking: {
+      next: ["evaluating"],
+      enter(_call, { config, data }) {
+        const { known, ...question } = data as Asking;
+        return askModel(config.updates[known.length]?.value ?? "", question, known);
+      },
+      answered(_call, { config, data, answer }) {
+        const known = data as Value[];
+        const value = modelAnswer(answer);
+        if (value !== undefined) return goTo("evaluating", { known, answer: value } satisfies Evaluating);
+        return failed(
+          config.updates[known.length]?.variable ?? "",
+          answer.error ?? "the model gave no answer.",
+        );
+      },
+      when: ({ updates }) => updates.some(({ value }) => asksModel(value)),
+    },
+    /** Nothing is set until every value is known. */
+    applying: {
+      enter(call, { config, data }) {
+        const changes = Object.entries(staged(config, data as Value[]));
+        for (const [name, value] of changes) call.setVariable(name, value);
+        const listed = changes.map(([name, value]) => `${name} = ${JSON.stringify(value)}`);
+        return finish("done", `Updated: ${listed.join(", ")}.`);
+      },
     },
   },
 });

@@ -2,7 +2,8 @@ import { own, type Json, type JsonObject } from "../../utils/json.ts";
 import type { LibraryTool, ResponseField, Usable } from "../../engine/kinds/operation.ts";
 import type { parametersOf } from "../../engine/kinds/tool-arguments.ts";
 import type { Call } from "../../engine/kinds/behaviour/call.ts";
-import { finish, wait, type Behaviour, type Here, type Move } from "../../engine/kinds/behaviour/move.ts";
+import { finish, goTo, wait, type Move } from "../../engine/call/move.ts";
+import type { Behaviour, Here, Phase } from "../../engine/kinds/behaviour/phase.ts";
 import type { ExtractionField } from "../../engine/call/request.ts";
 import { cutText } from "../../utils/text.ts";
 import { asArgument } from "./arguments.ts";
@@ -33,7 +34,7 @@ function responseAsField({ variable, type, path }: ResponseField): ExtractionFie
 /** Runs `phase` with the item and the tool that the step or the model named, or fails if there is none. */
 function withTool(
   phase: (call: Call, here: Here<Config>, used: Usable, tool: LibraryTool) => Move,
-): Behaviour<Config>["start"] {
+): Phase<Config>["enter"] {
   return (call, here) => {
     const used = itemOf(here.config, call.projectContext);
     const tools = used ? toolsOf(here.config, used) : [];
@@ -52,10 +53,10 @@ function withTool(
   };
 }
 
-function send(call: Call, here: Here<Config>, used: Usable, tool: LibraryTool, fromModel: JsonObject): Move {
-  const request = requestFor(call, used, tool, fromModel, here.config.arguments);
+function send(call: Call, here: Here<Config>, used: Usable, tool: LibraryTool): Move {
+  const request = requestFor(call, used, tool, here.data as JsonObject, here.config.arguments);
   if (!here.tool) call.log({ type: "tool", name: tool.name, arguments: request.payload.arguments });
-  return wait({ ...request, wanted: responseFieldsOf(here.config, used).map(responseAsField) }, "answered");
+  return wait({ ...request, wanted: responseFieldsOf(here.config, used).map(responseAsField) });
 }
 
 function report(call: Call, here: Here<Config>, tool: LibraryTool, outcome: string, text: string): Move {
@@ -68,43 +69,50 @@ function report(call: Call, here: Here<Config>, tool: LibraryTool, outcome: stri
 }
 
 export const behaviour: Behaviour<Config> = {
-  start: withTool((call, here, used, tool) => {
-    if (here.tool) return send(call, here, used, tool, here.tool.arguments);
-    call.say(here.config.line);
-    const wanted = leftToModel(here.config, tool).map(argumentAsField);
-    return wanted.length > 0 && call.agent
-      ? wait({ type: "extract", wanted }, "filled")
-      : send(call, here, used, tool, {});
-  }),
-  // A missing argument is the connector's to refuse: with a sample for an answer, it changes nothing.
-  filled: withTool((call, here, used, tool) => {
-    const { values = {}, error } = here.answer;
-    if (error !== undefined) return report(call, here, tool, "failed", `${tool.name} was not run: ${error}`);
-    const found = leftToModel(here.config, tool).flatMap(({ name, schema }): [string, Json][] => {
-      const value = own(values, name) ?? null;
-      return value === null ? [] : [[name, asArgument(value, schema)]];
-    });
-    return send(call, here, used, tool, Object.fromEntries(found));
-  }),
-  answered: withTool((call, here, used, tool) => {
-    const { outcome, data, values = {}, error, timedOut } = here.answer;
-    if (outcome !== "done") {
-      const { operation, config } = used;
-      const fault = timedOut ? "timeout" : outcome;
-      const cause =
-        error ?? `${operation.failures.find(({ id }) => id === fault)?.label ?? "It gave no answer"}.`;
-      // Otherwise the model would make the blind retry that the connector does not.
-      const unsure =
-        (fault === "timeout" || fault === "unreadable") &&
-        operation.changesSomething?.(config, tool.listedAs ?? tool.name);
-      const caution = unsure ? " It may still have gone through, so do not repeat it without checking." : "";
-      return report(call, here, tool, "failed", `${tool.name} failed. ${cause}${caution}`);
-    }
-    const fields = responseFieldsOf(here.config, used);
-    const found = Object.fromEntries(fields.map(({ variable, path }) => [variable, fieldAt(data, path)]));
-    call.fill(fields.map(responseAsField), { values: { ...found, ...values } });
-    const overridden =
-      Object.keys(values).length > 0 ? `\nThese values take precedence: ${JSON.stringify(values)}` : "";
-    return report(call, here, tool, "done", (asText(data) || "Done.") + overridden);
-  }),
+  preparing: {
+    next: ["running"],
+    enter: withTool((call, here, _used, tool) => {
+      if (here.tool) return goTo("running", here.tool.arguments);
+      call.say(here.config.line);
+      const wanted = leftToModel(here.config, tool).map(argumentAsField);
+      return wanted.length > 0 && call.agent ? wait({ type: "extract", wanted }) : goTo("running", {});
+    }),
+    // A missing argument is the connector's to refuse: with a sample for an answer, it changes nothing.
+    answered: withTool((call, here, _used, tool) => {
+      const { values = {}, error } = here.answer;
+      if (error !== undefined)
+        return report(call, here, tool, "failed", `${tool.name} was not run: ${error}`);
+      const found = leftToModel(here.config, tool).flatMap(({ name, schema }): [string, Json][] => {
+        const value = own(values, name) ?? null;
+        return value === null ? [] : [[name, asArgument(value, schema)]];
+      });
+      return goTo("running", Object.fromEntries(found));
+    }),
+  },
+  running: {
+    enter: withTool(send),
+    answered: withTool((call, here, used, tool) => {
+      const { outcome, data, values = {}, error, timedOut } = here.answer;
+      if (outcome !== "done") {
+        const { operation, config } = used;
+        const fault = timedOut ? "timeout" : outcome;
+        const cause =
+          error ?? `${operation.failures.find(({ id }) => id === fault)?.label ?? "It gave no answer"}.`;
+        // Otherwise the model would make the blind retry that the connector does not.
+        const unsure =
+          (fault === "timeout" || fault === "unreadable") &&
+          operation.changesSomething?.(config, tool.listedAs ?? tool.name);
+        const caution = unsure
+          ? " It may still have gone through, so do not repeat it without checking."
+          : "";
+        return report(call, here, tool, "failed", `${tool.name} failed. ${cause}${caution}`);
+      }
+      const fields = responseFieldsOf(here.config, used);
+      const found = Object.fromEntries(fields.map(({ variable, path }) => [variable, fieldAt(data, path)]));
+      call.fill(fields.map(responseAsField), { values: { ...found, ...values } });
+      const overridden =
+        Object.keys(values).length > 0 ? `\nThese values take precedence: ${JSON.stringify(values)}` : "";
+      return report(call, here, tool, "done", (asText(data) || "Done.") + overridden);
+    }),
+  },
 };

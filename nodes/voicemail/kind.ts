@@ -3,7 +3,8 @@ import { linkedStep } from "../../engine/document/lookup.ts";
 import { field, type ConfigOf } from "../../engine/kinds/field.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
 import type { Call } from "../../engine/kinds/behaviour/call.ts";
-import { endLeg, finish, wait, type Here, type Move } from "../../engine/kinds/behaviour/move.ts";
+import { endLeg, finish, wait, type Move } from "../../engine/call/move.ts";
+import type { Here } from "../../engine/kinds/behaviour/phase.ts";
 import { lineSummary } from "../say/line.ts";
 import { DETECT_VOICEMAIL, DETECT_VOICEMAIL_OUTCOMES, type DetectVoicemailPayload } from "./service.ts";
 
@@ -71,27 +72,30 @@ export const voicemail = defineKind({
     ],
   },
   behaviour: {
-    start(call, here) {
-      if (here.tool) return reached(call, here);
-      if (call.setup.direction !== "outbound") {
-        call.note("voicemail", "Voicemail detection was skipped, because this is an inbound call.");
-        return finish("person");
-      }
-      const { listenSeconds } = here.config;
-      const payload: DetectVoicemailPayload = { listenSeconds };
-      const question = "Who answers the call?";
-      return wait(
-        {
-          type: "outside",
-          service: DETECT_VOICEMAIL,
-          question,
-          payload,
-          outcomes: DETECT_VOICEMAIL_OUTCOMES,
-        },
-        "listened",
-        { seconds: listenSeconds },
-      );
+    detecting: {
+      ends: ["voicemail_reached"],
+      enter(call, here) {
+        if (here.tool) return reached(call, here);
+        if (call.setup.direction !== "outbound") {
+          call.note("voicemail", "Voicemail detection was skipped, because this is an inbound call.");
+          return finish("person");
+        }
+        const { listenSeconds } = here.config;
+        const payload: DetectVoicemailPayload = { listenSeconds };
+        const question = "Who answers the call?";
+        return wait(
+          {
+            type: "outside",
+            service: DETECT_VOICEMAIL,
+            question,
+            payload,
+            outcomes: DETECT_VOICEMAIL_OUTCOMES,
+          },
+          { seconds: listenSeconds },
+        );
+      },
+      answered: (call, here) =>
+        here.answer.outcome === "voicemail" ? reached(call, here) : finish("person"),
     },
-    listened: (call, here) => (here.answer.outcome === "voicemail" ? reached(call, here) : finish("person")),
   },
 });

@@ -19,9 +19,10 @@ import { asText } from "../../utils/json-text.ts";
 import { DETECT_VOICEMAIL } from "../../nodes/voicemail/service.ts";
 import { WEB_SEARCH } from "../../nodes/web-search/service.ts";
 import { itemFor } from "../held-back.ts";
+import { migrateFromVersion1 } from "./saved-call-v1.ts";
 
 const FORMAT = "callboard-call";
-const VERSION = 1;
+const VERSION = 2;
 
 /** Plain JSON. It holds all that was said, even while recording was paused, so delete it when the call ends. */
 export interface SavedCall {
@@ -69,7 +70,7 @@ export function readSavedCall(program: Program, revision: string, given: unknown
   const { value } = json;
   if (!isJsonObject(value) || value.format !== FORMAT)
     return fail("This is not a saved call. Pass what save() or onSave gave.");
-  if (value.version !== VERSION)
+  if (value.version !== VERSION && value.version !== 1)
     return fail("This call was saved by another release of Callboard. Resume it with that release.");
   const parsed = savedSchema.safeParse(value);
   if (!parsed.success) return fail(`The saved call is damaged: ${describeShapeFault(parsed.error, value)}`);
@@ -77,13 +78,15 @@ export function readSavedCall(program: Program, revision: string, given: unknown
     return fail(
       `This call began on another version of the project (revision ${parsed.data.revision}, and this is ${revision}). Resume it with the version that it began on.`,
     );
-  const { state } = value as unknown as SavedCall;
+  const { state: stored } = value as unknown as SavedCall;
+  if (!stored.context.request) return fail("This call is over, so there is nothing to resume.");
   try {
+    const state = value.version === 1 ? migrateFromVersion1(program, stored) : stored;
     program.machine.resolveState(state);
+    return succeed(state);
   } catch {
     return fail("The saved call is damaged: it stands at a step that the project does not have.");
   }
-  return state.context.request ? succeed(state) : fail("This call is over, so there is nothing to resume.");
 }
 
 /** Booking is among these because a conversation's second booking returns its first. */

@@ -1,18 +1,21 @@
-import type { Evaluation, Value } from "../../../expression-lang/index.ts";
+import { tokenize, type Value, type ValueType } from "../../../expression-lang/index.ts";
 import type { Json } from "../../../utils/json.ts";
 import type { Call } from "./call.ts";
-import { wait, type Move } from "./move.ts";
+import { wait, type Move } from "../../call/move.ts";
 import { extractedValue, type Answer, type ExtractionField } from "../../call/request.ts";
+
+export function asksModel(expression: string): boolean {
+  return tokenize(expression).some(({ type, value }) => type === "keyword" && value === "llm");
+}
 
 /** Puts an expression's `llm:` question to the model. */
 export function askModel(
   expression: string,
-  { question, type }: Extract<Evaluation, { status: "ask" }>,
-  phase: string,
-  keep: Json,
+  { question, type }: { question: string; type: ValueType },
+  data: Json,
 ): Move {
   const wanted = [{ name: "answer", type, description: question }];
-  return wait({ type: "extract", wanted, expression }, phase, { keep });
+  return wait({ type: "extract", wanted, expression }, { data });
 }
 
 /** The model's answer to `askModel`, or undefined if it gave none. */
@@ -21,10 +24,10 @@ export function modelAnswer(answer: Answer): Value | undefined {
 }
 
 /** Asks the model to find these variables in the conversation. Hand its answer to `call.fill`. */
-export function askToFill(call: Call, wanted: readonly ExtractionField[], phase: string): Move {
+export function askToFill(call: Call, wanted: readonly ExtractionField[]): Move {
   const described = wanted.map((variable) => ({
     ...variable,
     description: call.render(variable.description),
   }));
-  return wait({ type: "extract", wanted: described }, phase);
+  return wait({ type: "extract", wanted: described });
 }

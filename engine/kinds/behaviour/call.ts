@@ -34,13 +34,15 @@ export type Lifetime = "call" | "agent" | "turn";
 export class Call {
   readonly plan: CallPlan;
   readonly context: CallContext;
-  /** Who supplied the input that is being handled. */
-  readonly by: Source | undefined;
 
-  constructor(plan: CallPlan, context: CallContext, by?: Source) {
+  constructor(plan: CallPlan, context: CallContext) {
     this.plan = plan;
     this.context = { ...context, leg: { ...context.leg } };
-    this.by = by;
+  }
+
+  /** Who supplied the input that this step is handling. */
+  get by(): Source | undefined {
+    return this.context.by;
   }
 
   get projectContext(): ProjectContext {
@@ -79,8 +81,7 @@ export class Call {
 
   log(event: Event, leg: Leg = this.leg, step: string | null = leg.step): void {
     const { context } = this;
-    // Events have many shapes, which makes a spread several times slower than this.
-    const entry = Object.assign({}, event, { at: context.now, leg: leg.id, step });
+    const entry = { ...event, at: context.now, leg: leg.id, step };
     context.log = appendEntry(context.log, context.recording ? entry : { ...entry, unrecorded: true });
   }
 
@@ -158,7 +159,7 @@ export class Call {
   /** If it comes back as `ask`, put `askModel` to the model and call again with the answer. */
   evaluate(
     source: string,
-    options: { expected?: ValueType; answer?: Value; locals?: Variables } = {},
+    options: { expected?: ValueType; answer?: Value; locals?: Variables; unwatched?: boolean } = {},
   ): Evaluation {
     const { evaluate, reads } = this.plan.formula(source, options.expected);
     const variables = this.#readable(reads);
@@ -167,7 +168,7 @@ export class Call {
       ? { ...Object.fromEntries(reads.map((name) => [name, own(variables, name) ?? null])), ...locals }
       : variables;
     const result = evaluate(given, options.answer);
-    this.show({ type: "formula", source, result, answer: options.answer });
+    if (!options.unwatched) this.show({ type: "formula", source, result, answer: options.answer });
     return result;
   }
 

@@ -1,11 +1,13 @@
+import { afterSpeaking, endLeg, goTo, wait, type Move } from "../../call/move.ts";
+import { placeholderFor, type ExtractionField } from "../../call/request.ts";
 import { linkedStep } from "../../document/lookup.ts";
 import type { Settings, Step } from "../../document/project.ts";
+import type { Leaving, ProjectContext } from "../kind.ts";
 import { conversationOf } from "../traits.ts";
 import { askToFill } from "./ask-model.ts";
 import type { Call } from "./call.ts";
-import { canUseTools, chosen, decide, toolMove, type Deciding } from "./decide.ts";
-import { placeholderFor, type ExtractionField } from "../../call/request.ts";
-import { afterSpeaking, endLeg, wait, type Behaviour, type Here, type Move } from "./move.ts";
+import { canUseTools, choosing, deciding, NEW_TURN, toolMove, type ToolUse, type Turn } from "./decide.ts";
+import type { Behaviour } from "./phase.ts";
 
 export interface SilenceRule {
   remindAfterSeconds: number;
@@ -24,87 +26,110 @@ export function silenceRule(settings: Settings, step?: Step): SilenceRule {
   };
 }
 
-const NEW_TURN: Deciding = { routing: false, toolCalls: 0, rule: 0 };
+/** An agent that a tool asked to be `quiet` gives no reminders. */
+type Listening = { reminded: number; quiet?: boolean };
 
-function listen(call: Call, step: Step, reminded: number, quiet = false): Move {
+function listen(call: Call, step: Step, { reminded, quiet }: Listening): Move {
   const { remindAfterSeconds, reminders, giveUpAfterSeconds } = silenceRule(call.project.settings, step);
   const left = Math.max(0, reminders - reminded);
-  // An agent that was asked to wait gives no reminders, but the call still times out when it would have.
-  if (quiet || left === 0) {
-    return wait({ type: "listen" }, "heard", {
-      keep: reminders,
-      seconds: left * remindAfterSeconds + giveUpAfterSeconds,
-    });
-  }
-  return wait({ type: "listen" }, "heard", { keep: reminded, seconds: remindAfterSeconds });
+  if (!quiet && left > 0) return wait({ type: "listen" }, { data: reminded, seconds: remindAfterSeconds });
+  // Without reminders, the call still times out when it would have.
+  const seconds = left * remindAfterSeconds + giveUpAfterSeconds;
+  return wait({ type: "listen" }, { data: reminders, seconds });
 }
 
 function silence(call: Call, step: Step, reminded: number): Move {
   if (reminded < silenceRule(call.project.settings, step).reminders) {
     call.note("silence", `${call.leg.partyName} stayed silent.`, { forModel: true });
-    call.say({ mode: "prompt", text: "Ask whether they are still there" });
-    return afterSpeaking("listen", reminded + 1);
+    return goTo("speaking", reminded + 1);
   }
   call.show({ type: "outcome", exit: "silence" });
   if (call.plan.vertex(step.id).links.some(({ exit }) => exit.type === "silence"))
     return { do: "take", exit: "silence", why: "nobody spoke" };
   // A briefing has its own timer, whose setting decides what silence means.
-  if (call.leg.deadline !== undefined) return wait({ type: "listen" }, "heard", { keep: reminded });
+  if (call.leg.deadline !== undefined) return wait({ type: "listen" }, { data: reminded });
   return endLeg("inactivity");
 }
 
-function leavesBy(call: Call, step: Step): "conditions" | "reply" | "immediately" {
+function leavesBy(call: Call, step: Step): Leaving {
   const leaves = conversationOf(call.projectContext, step)?.leaves ?? "conditions";
   return linkedStep(call.project, step, "next") ? leaves : "conditions";
 }
 
-function collects(call: Call, step: Step): readonly ExtractionField[] {
-  return conversationOf(call.projectContext, step)?.collects ?? [];
+function collects(ctx: ProjectContext, step: Step): readonly ExtractionField[] {
+  return conversationOf(ctx, step)?.collects ?? [];
 }
 
-function afterTurn(call: Call, here: Here<object>): Move {
-  if (leavesBy(call, here.step) === "conditions") return decide(call, here, NEW_TURN);
+function afterTurn(call: Call, step: Step): Move {
+  if (leavesBy(call, step) === "conditions") return goTo("deciding", NEW_TURN);
   return { do: "take", exit: "next", why: "there was a reply" };
 }
 
-function open(call: Call, step: Step, deciding: Deciding): Move {
-  const instruction = call.render(conversationOf(call.projectContext, step)?.instruction ?? "").trim();
-  const prompt =
-    deciding.toolCalls > 0 ? "Carry on from the tool's result" : instruction || "Open the conversation";
-  const mayUseTools = canUseTools(call, deciding);
-  return wait({ type: "speech", prompt, text: placeholderFor(prompt), mayUseTools }, "opened", {
-    keep: deciding,
-  });
+/** Once the caller has been put through, there is nobody to talk to. */
+const AGENT_LEFT = endLeg("call_transfer");
+
+/** What follows a step's opening line: the caller's turn, or the next step if this one does not wait. */
+export function afterOpening(call: Call, step: Step): Move {
+  if (call.agentHasLeft) return AGENT_LEFT;
+  return leavesBy(call, step) === "immediately" ? { do: "take", exit: "next" } : afterSpeaking("listening");
 }
 
-/** The agent's part in a step: speak, listen, decide, and use tools. */
-export const converse: Behaviour<object> = {
-  start: (call, { step }) => open(call, step, NEW_TURN),
-  opened(call, here) {
-    const move = toolMove(call, here, here.kept as Deciding);
-    return move?.do === "use-tool" ? { ...move, phase: "openingToolDone" } : afterSpeaking("spoken");
+/** The agent's part in a step. A kind that `converses` has these phases, as does any step at a dead end. */
+export const conversation: Behaviour<object> = {
+  opening: {
+    next: ["usingTool", "listening"],
+    enter(call, { step, data = NEW_TURN }) {
+      if (call.agentHasLeft) return AGENT_LEFT;
+      const turn = data as Turn;
+      const instruction = call.render(conversationOf(call.projectContext, step)?.instruction ?? "").trim();
+      const prompt =
+        turn.toolCalls > 0 ? "Carry on from the tool's result" : instruction || "Open the conversation";
+      const mayUseTools = canUseTools(call, turn);
+      return wait({ type: "speech", prompt, text: placeholderFor(prompt), mayUseTools }, { data });
+    },
+    answered: (call, here) => toolMove(call, here, true) ?? afterOpening(call, here.step),
+    when: (_config, ctx) => conversationOf(ctx, ctx.step) !== undefined,
   },
-  openingToolDone: (call, { step, kept, answer }) =>
-    answer.quiet ? listen(call, step, 0, true) : open(call, step, kept as Deciding),
-  spoken: (call, { step }) =>
-    leavesBy(call, step) === "immediately" ? { do: "take", exit: "next" } : listen(call, step, 0),
-  reply(call) {
-    call.say({ mode: "prompt", text: "Reply, and carry on with this step" });
-    return afterSpeaking("listen", 0);
+  /** A reply, or with a count for its data, a reminder. */
+  speaking: {
+    next: ["listening"],
+    enter(call, { data: reminded = 0 }) {
+      if (call.agentHasLeft) return AGENT_LEFT;
+      const text = reminded ? "Ask whether they are still there" : "Reply, and carry on with this step";
+      call.say({ mode: "prompt", text });
+      return afterSpeaking("listening", { reminded });
+    },
   },
-  listen: (call, { step, kept }) => listen(call, step, kept as number),
-  heard(call, here) {
-    if (here.answer.timedOut) return silence(call, here.step, here.kept as number);
-    const wanted = collects(call, here.step);
-    return wanted.length > 0 ? askToFill(call, wanted, "collected") : afterTurn(call, here);
+  listening: {
+    next: ["collecting", "deciding", "speaking"],
+    ends: ["inactivity"],
+    enter: (call, { step, data = { reminded: 0 } }) => listen(call, step, data as Listening),
+    answered(call, { step, answer, data }) {
+      if (answer.timedOut) return silence(call, step, data as number);
+      return collects(call.projectContext, step).length > 0 ? goTo("collecting") : afterTurn(call, step);
+    },
   },
-  collected(call, here) {
-    call.fill(collects(call, here.step), here.answer);
-    return afterTurn(call, here);
+  collecting: {
+    next: ["deciding"],
+    enter: (call, { step }) => askToFill(call, collects(call.projectContext, step)),
+    answered(call, { step, answer }) {
+      call.fill(collects(call.projectContext, step), answer);
+      return afterTurn(call, step);
+    },
+    when: (_config, ctx) => collects(ctx, ctx.step).length > 0,
   },
-  route: (call, here) => decide(call, here, { ...NEW_TURN, routing: true }),
-  ruleAnswered: (call, here) => decide(call, here, here.kept as Deciding, true),
-  chosen,
-  toolDone: (call, here) =>
-    here.answer.quiet ? listen(call, here.step, 0, true) : decide(call, here, here.kept as Deciding),
+  deciding,
+  choosing,
+  usingTool: {
+    next: ["deciding", "listening", "opening"],
+    enter(_call, { data }) {
+      const { name, arguments: given } = data as ToolUse;
+      return { do: "use-tool", name, arguments: given ?? {} };
+    },
+    answered(_call, { answer, data }) {
+      const { turn, opening } = data as ToolUse;
+      if (answer.quiet) return goTo("listening", { reminded: 0, quiet: true });
+      return goTo(opening ? "opening" : "deciding", turn);
+    },
+  },
 };

@@ -1,9 +1,11 @@
 import { compile, variablesIn, type ValueType } from "../../../expression-lang/index.ts";
+import { WeakCache } from "../../../utils/weak-cache.ts";
 import { projectVariables, type KnownVariable } from "../variable-scope.ts";
 import type { Step } from "../../document/project.ts";
 import { graphOf, type Graph, type Vertex } from "../graph.ts";
 import type { AgentProfile, ProjectContext } from "../kind.ts";
 import { agentOf } from "../traits.ts";
+import { anywhereRoutes, ownRoutes, type Route } from "./conditions.ts";
 import type { Watcher } from "./watch.ts";
 
 export interface Formula {
@@ -20,7 +22,8 @@ export class CallPlan {
   readonly factNames: readonly string[];
   readonly watcher: Watcher | undefined;
   readonly #formulas = new Map<string, Formula>();
-  readonly #agents = new Map<string, AgentProfile | undefined>();
+  readonly #agents = new WeakCache<Step, AgentProfile | undefined>();
+  readonly #routes = new WeakCache<Step | Step[], Route[]>();
 
   constructor(ctx: ProjectContext, watcher?: Watcher) {
     this.watcher = watcher;
@@ -43,11 +46,19 @@ export class CallPlan {
   }
 
   agent(id: string): AgentProfile | undefined {
-    if (!this.#agents.has(id)) {
-      const step = this.graph.vertices.get(id)?.step;
-      this.#agents.set(id, step && agentOf(this.ctx, step));
-    }
-    return this.#agents.get(id);
+    const step = this.graph.vertices.get(id)?.step;
+    return step && this.#agents.get(step, () => agentOf(this.ctx, step));
+  }
+
+  routes(id: string): Route[] {
+    const step = this.step(id);
+    return this.#routes.get(step, () => ownRoutes(this.ctx, step));
+  }
+
+  /** The from-anywhere routes of a transfer's briefing or, with null, of the caller's leg. */
+  anywhereRoutes(transfer: string | null): Route[] {
+    const steps = (transfer === null ? this.graph : this.graph.briefings.get(transfer))?.anywhere ?? [];
+    return this.#routes.get(steps, () => anywhereRoutes(this.ctx, steps));
   }
 
   formula(source: string, expected?: ValueType): Formula {

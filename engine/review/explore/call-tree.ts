@@ -222,7 +222,7 @@ export class CallTree {
 export function placeOf({ state, opening, paused }: Moment): string {
   const { request, leg, held, now, handOffs } = state.context;
   if (!request) return "over";
-  const frames = leg.frames.map(({ phase, tool, keep }) => [phase, tool?.name, keep]);
+  const frames = leg.frames.map(({ phase, tool, data }) => [phase, tool?.name, data]);
   const place = [
     opening.id,
     request.step,
