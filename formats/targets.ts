@@ -10,7 +10,7 @@ export const EXPORT_TARGETS = [
   {
     id: "xstate",
     label: "XState",
-    description: "A state machine for your developers' own code.",
+    description: "The whole flow as a state machine, for your developers' own code.",
     extension: ".json",
   },
   {

@@ -9,6 +9,8 @@ export type { SavedCall } from "./session/saved-call.ts";
 export { orThrow } from "./session/or-throw.ts";
 export type { Result } from "../utils/result.ts";
 
+export { loadMachine, type LoadedMachine } from "./machine.ts";
+
 export { problemsIn as checkProject, readProject, type ProjectSource } from "./session/project-source.ts";
 export type { Problem } from "../engine/document/problem.ts";
 export type { Project } from "../engine/document/project.ts";

@@ -61,7 +61,7 @@ export function SimulatorPanel(): ReactElement | null {
         {view === "transcript" && <Transcript branch={branch} at={run.at} />}
         {view === "variables" && <VariablesView branch={branch} at={run.at} />}
         {view === "model" && <ModelSight program={program} state={state} />}
-        {view === "state" && <StateView state={state} />}
+        {view === "state" && <StateView program={branch.program} state={state} />}
       </Tabs>
       <Timeline branch={branch} at={run.at} />
       <Asking program={program} state={state} />

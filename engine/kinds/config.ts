@@ -1,53 +1,30 @@
-import { isJsonObject, own, type Json, type JsonObject, type Path } from "../../utils/json.ts";
-import type { ConfigOf, Field, Form } from "./field.ts";
+import { own, type Json, type JsonObject, type Path } from "../../utils/json.ts";
+import { WeakCache } from "../../utils/weak-cache.ts";
+import { valueSchema, type ConfigOf, type Field, type Form } from "./field.ts";
 
 /** Whether a stored value has the shape that its field holds. */
 export function fitsField(field: Field, value: unknown): boolean {
-  switch (field.type) {
-    case "number":
-      return typeof value === "number" && Number.isFinite(value);
-    case "toggle":
-      return typeof value === "boolean";
-    case "select":
-      return field.options.some((option) => option.value === value);
-    case "line":
-      return (
-        isJsonObject(value) &&
-        typeof value.text === "string" &&
-        (value.mode === "fixed" || value.mode === "prompt")
-      );
-    case "multiSelect":
-    case "texts":
-    case "references":
-      return Array.isArray(value) && value.every((item) => typeof item === "string");
-    case "list":
-      return Array.isArray(value) && value.every(isJsonObject);
-    case "group":
-      return isJsonObject(value);
-    case "json":
-      return value !== undefined;
-    default:
-      return typeof value === "string";
-  }
+  return value !== undefined && valueSchema(field).safeParse(value).success;
 }
 
-const configs = new WeakMap<object, { form: Form; config: object }>();
+const configs = new WeakCache<Form, WeakCache<object, object>>();
 
-/** Stored values with the form's initial ones wherever they are missing or misshapen. */
-export function readConfig<F extends Form>(form: F, stored: object): ConfigOf<F> {
-  const cached = configs.get(stored);
-  if (cached?.form === form) return cached.config as ConfigOf<F>;
+function withDefaults(form: Form, stored: object): object {
   const config: Record<string, unknown> = {};
-  for (const key in form) {
-    const field = form[key] as Field;
+  for (const [key, field] of Object.entries(form)) {
     const given = own(stored as JsonObject, key);
     const value = fitsField(field, given) ? given : field.initial;
     if (field.type === "list") config[key] = (value as object[]).map((row) => readConfig(field.form, row));
     else if (field.type === "group") config[key] = readConfig(field.form, value as object);
     else config[key] = value;
   }
-  configs.set(stored, { form, config });
-  return config as ConfigOf<F>;
+  return config;
+}
+
+/** Stored values with the form's initial ones wherever they are missing or misshapen. */
+export function readConfig<F extends Form>(form: F, stored: object): ConfigOf<F> {
+  const byStored = configs.get(form, () => new WeakCache());
+  return byStored.get(stored, () => withDefaults(form, stored)) as ConfigOf<F>;
 }
 
 export type Mount = "step" | "tool" | "library";
@@ -82,8 +59,7 @@ export function fieldValues(
   const values: FieldValue[] = [];
   for (const key in form) {
     const field = form[key] as Field;
-    // A spread would leave room for sixteen more entries, in each of the many paths that are kept.
-    const path = base.concat(key);
+    const path = [...base, key];
     const given = own(stored as JsonObject, key);
     const fits = fitsField(field, given);
     const applies = active && fieldApplies(field, siblings, mount);

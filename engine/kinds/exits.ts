@@ -1,3 +1,4 @@
+import { WeakCache } from "../../utils/weak-cache.ts";
 import { findStep, linkedStep } from "../document/lookup.ts";
 import type { Condition, Step } from "../document/project.ts";
 import { ruleWords } from "../rules/rule-words.ts";
@@ -9,13 +10,11 @@ export const NEXT: Exit = { id: "next", label: "Next", type: "outcome" };
 /** Part of an exit that is reached by `failWith`. */
 export const RETURNS_TO_AGENT = { unlinked: "Returns to the agent", isFailure: true } as const;
 
-const ruleLabels = new WeakMap<object, string>();
+const ruleLabels = new WeakCache<object, string>();
 
 export function conditionWords(condition: Pick<Condition, "type" | "text">): string {
   if (condition.type !== "rule") return condition.text.trim();
-  const words = ruleLabels.get(condition) ?? ruleWords(condition.text);
-  ruleLabels.set(condition, words);
-  return words;
+  return ruleLabels.get(condition, () => ruleWords(condition.text));
 }
 
 export function conditionLabel(condition: Condition): string {

@@ -1,9 +1,11 @@
+import * as z from "zod";
 import type { ValueType } from "../../expression-lang/index.ts";
 import type { Json, JsonObject } from "../../utils/json.ts";
+import { WeakCache } from "../../utils/weak-cache.ts";
 import type { ProjectContext } from "./kind.ts";
 
 /** Something that an agent says: these very words, or words that the model writes from an instruction. */
-export type Line = { mode: "fixed" | "prompt"; text: string };
+export type Line = z.output<typeof VALUES.line>;
 
 export interface Option<T extends string = string> {
   value: T;
@@ -30,10 +32,33 @@ interface Common {
   only?: "step" | "tool";
 }
 
-interface Shapes {
+const text = z.string();
+const texts = z.array(text);
+
+/** The value that each type of field stores. Its TypeScript type, its reading and its JSON Schema all derive from this. */
+const VALUES = {
+  text,
+  template: text,
+  line: z.object({ mode: z.enum(["fixed", "prompt"]), text }),
+  expression: text,
+  variable: text,
+  number: z.number(),
+  toggle: z.boolean(),
+  select: text,
+  multiSelect: texts,
+  texts,
+  reference: text,
+  references: texts,
+  code: text,
+  json: z.custom<Json>(),
+  list: z.array(z.object({}) as z.ZodType<object>),
+  group: z.object({}) as z.ZodType<object>,
+} satisfies Record<FieldType, z.ZodType>;
+
+/** The settings of each type of field. */
+interface Options {
   /** `choices` offers values that depend on the project and on the fields beside it. */
   text: {
-    initial: string;
     maxLength?: number;
     multiline?: boolean;
     format?: TextFormat;
@@ -41,35 +66,36 @@ interface Shapes {
   };
   /** Text with `{{variables}}`. `secrets` also allows `{{vars.name}}`; a `credential` should hold nothing else. */
   template: {
-    initial: string;
     maxLength?: number;
     multiline?: boolean;
     secrets?: boolean;
     credential?: boolean;
   };
-  line: { initial: Line };
+  line: object;
   /** `assignsTo` is the key of the variable field beside it, whose type the value must have. */
-  expression: { initial: string; expects?: ValueType; assignsTo?: string };
+  expression: { expects?: ValueType; assignsTo?: string };
   /** The name of a variable that is set. Its type is `holds`, or the value of the field `typeKey` beside it.
    * Text is held to the list in the field `choicesKey`, unless that is empty. */
-  variable: { initial: string; holds?: ValueType; typeKey?: string; choicesKey?: string };
-  number: { initial: number; min?: number; max?: number; unit?: string; integer?: boolean };
-  toggle: { initial: boolean };
-  select: { initial: string; options: readonly Option[] };
-  multiSelect: { initial: readonly string[]; options: readonly Option[] };
-  texts: { initial: readonly string[]; format?: TextFormat };
+  variable: { holds?: ValueType; typeKey?: string; choicesKey?: string };
+  number: { min?: number; max?: number; unit?: string; integer?: boolean };
+  toggle: object;
+  select: { options: readonly Option[] };
+  multiSelect: { options: readonly Option[] };
+  texts: { format?: TextFormat };
   /** An id. For the library, `kinds` narrows what can be picked. */
-  reference: { initial: string; to: ReferenceTarget; kinds?: readonly string[] };
-  references: { initial: readonly string[]; to: ReferenceTarget; kinds?: readonly string[]; max?: number };
-  code: { initial: string; language: "python" | "javascript" | "json"; maxLength?: number };
-  json: { initial: Json };
+  reference: { to: ReferenceTarget; kinds?: readonly string[] };
+  references: { to: ReferenceTarget; kinds?: readonly string[]; max?: number };
+  code: { language: "python" | "javascript" | "json"; maxLength?: number };
+  json: object;
   /** `item` names one row ("update"). No two rows may share a value of the field `unique`. */
-  list: { initial: readonly object[]; form: Form; item: string; max?: number; unique?: string };
-  group: { initial: object; form: Form };
+  list: { form: Form; item: string; max?: number; unique?: string };
+  group: { form: Form };
 }
 
-export type FieldType = keyof Shapes;
-export type FieldOf<T extends FieldType> = { type: T } & Common & Shapes[T];
+export type FieldType = keyof Options;
+type ValueOf<T extends FieldType> =
+  z.output<(typeof VALUES)[T]> extends infer V ? ([V] extends [(infer Item)[]] ? readonly Item[] : V) : never;
+export type FieldOf<T extends FieldType> = { type: T; initial: ValueOf<T> } & Common & Options[T];
 export type Field = { [T in FieldType]: FieldOf<T> }[FieldType];
 
 /** A kind's settings, declared once: their shape, defaults, limits, checks and form all follow from it. */
@@ -77,11 +103,21 @@ export type Form = Readonly<Record<string, Field>>;
 export type ConfigOf<F extends Form> = { readonly [K in keyof F]: F[K]["initial"] };
 
 type Settings<T extends FieldType, Given extends string = never> = Partial<
-  Omit<Common & Shapes[T], "label" | Given>
+  Omit<FieldOf<T>, "type" | "label" | Given>
 >;
 type Typed<T extends FieldType, V> = Omit<FieldOf<T>, "initial"> & { initial: V };
 
-function plain<T extends FieldType>(type: T, initial: Shapes[T]["initial"]) {
+const selects = new WeakCache<readonly Option[], z.ZodType>();
+
+/** The zod schema of a field's value. A list's rows and a group are any object, unless `formSchema` says more. */
+export function valueSchema(field: Field, formSchema?: (form: Form) => z.ZodType): z.ZodType {
+  if (field.type === "select")
+    return selects.get(field.options, (all) => z.enum(all.map(({ value }) => value)));
+  if (field.type === "list" && formSchema) return z.array(formSchema(field.form));
+  return field.type === "group" && formSchema ? formSchema(field.form) : VALUES[field.type];
+}
+
+function plain<T extends FieldType>(type: T, initial: ValueOf<T>) {
   return (label: string, settings: Settings<T> = {}): FieldOf<T> =>
     ({ type, label, initial, ...settings }) as unknown as FieldOf<T>;
 }
@@ -131,7 +167,7 @@ export const field = {
   },
   code(
     label: string,
-    language: Shapes["code"]["language"],
+    language: Options["code"]["language"],
     settings: Settings<"code", "language"> = {},
   ): FieldOf<"code"> {
     return { type: "code", label, language, initial: "", ...settings };

@@ -1,3 +1,4 @@
+import { WeakCache } from "../../utils/weak-cache.ts";
 import { allSteps, flowOfStep, mainFlow } from "../document/lookup.ts";
 import type { Project, Step } from "../document/project.ts";
 import { exitsOf, exitTarget } from "./exits.ts";
@@ -40,12 +41,10 @@ export interface Graph {
   briefings: Map<string, Briefing>;
 }
 
-const graphs = new WeakMap<Project, Graph>();
+const graphs = new WeakCache<Project, Graph>();
 
 export function graphOf(ctx: ProjectContext): Graph {
-  let graph = graphs.get(ctx.project);
-  if (!graph) graphs.set(ctx.project, (graph = buildGraph(ctx)));
-  return graph;
+  return graphs.get(ctx.project, () => buildGraph(ctx));
 }
 
 export function vertexOf(ctx: ProjectContext, step: Step): Vertex {

@@ -2,43 +2,19 @@ import * as z from "zod";
 import type { JsonObject } from "../../utils/json.ts";
 import { projectSchema } from "../document/project.ts";
 import type { Catalog } from "./catalog.ts";
-import type { Field, Form } from "./field.ts";
+import { valueSchema, type Form } from "./field.ts";
 
-function shapeOf(field: Field): JsonObject {
-  switch (field.type) {
-    case "number":
-      return { type: "number" };
-    case "toggle":
-      return { type: "boolean" };
-    case "select":
-      return { enum: field.options.map(({ value }) => value) };
-    case "line":
-      return {
-        type: "object",
-        properties: { mode: { enum: ["fixed", "prompt"] }, text: { type: "string" } },
-        required: ["mode", "text"],
-      };
-    case "multiSelect":
-    case "texts":
-    case "references":
-      return { type: "array", items: { type: "string" } };
-    case "list":
-      return { type: "array", items: formSchema(field.form) };
-    case "group":
-      return formSchema(field.form);
-    case "json":
-      return {};
-    default:
-      return { type: "string" };
-  }
+function formSchema(form: Form): z.ZodType {
+  const fields = Object.entries(form).map(([key, field]) => {
+    const meta = { title: field.label, description: field.help, default: field.initial };
+    return [key, valueSchema(field, formSchema).optional().meta(meta)] as const;
+  });
+  return z.object(Object.fromEntries(fields));
 }
 
-function formSchema(form: Form): JsonObject {
-  const properties = Object.entries(form).map(([key, field]) => [
-    key,
-    { title: field.label, description: field.help, ...shapeOf(field), default: field.initial },
-  ]);
-  return { type: "object", properties: Object.fromEntries(properties) as JsonObject };
+function formJsonSchema(form: Form): JsonObject {
+  const { $schema: _, ...schema } = z.toJSONSchema(formSchema(form), { io: "input", unrepresentable: "any" });
+  return schema as JsonObject;
 }
 
 /** The published JSON Schema of a project file. Like the loader it checks shape alone, and allows unknown kinds and fields. */
@@ -72,8 +48,8 @@ export function projectJsonSchema(catalog: Catalog): JsonObject {
     },
   }) as JsonObject;
   const definitions = [
-    ...kinds.map(({ kind, form }) => [`kind-${kind}`, formSchema(form)]),
-    ...library.map(({ kind, form }) => [`library-${kind}`, formSchema(form)]),
+    ...kinds.map(({ kind, form }) => [`kind-${kind}`, formJsonSchema(form)]),
+    ...library.map(({ kind, form }) => [`library-${kind}`, formJsonSchema(form)]),
   ];
   return { title: "Callboard project", ...schema, $defs: Object.fromEntries(definitions) as JsonObject };
 }

@@ -170,7 +170,7 @@ export interface ToolContext extends ProjectContext {
 export interface ToolSpec {
   name: string;
   description: string;
-  /** JSON Schema of an object. Required, type and enum are checked before the behaviour runs. */
+  /** JSON Schema of an object. Arguments are checked against it before the behaviour runs. */
   parameters: JsonObject;
   /** Arguments that the behaviour judges itself. */
   lenient?: readonly string[];

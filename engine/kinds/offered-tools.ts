@@ -1,5 +1,6 @@
 import { freeName } from "../../utils/unique-names.ts";
 import type { JsonObject } from "../../utils/json.ts";
+import { WeakCache } from "../../utils/weak-cache.ts";
 import { findStep } from "../document/lookup.ts";
 import type { Attachment, Channel, Direction, Step } from "../document/project.ts";
 import { configOf, reservedToolNames } from "./catalog.ts";
@@ -143,26 +144,23 @@ function comingByThemselves(ctx: ToolContext, attached: readonly Candidate[]): C
   return found;
 }
 
-/** By the facts that they were made for, and then by all else that they depend on. */
-const offers = new WeakMap<CallPlan, WeakMap<JsonObject, Map<string, ToolOffer>>>();
-/** Most calls have none, and so can share their offers. */
+/** By the call's facts, then by all else that an offer depends on. */
+const offers = new WeakCache<CallPlan, WeakCache<JsonObject, Map<string, ToolOffer>>>();
+/** Most calls have no facts, and so can share their offers. */
 const NO_FACTS: JsonObject = {};
 
-/** The offer at this moment of a call. A turn asks for it several times. */
-export function toolsInCall(call: Call): ToolOffer {
-  const { agent, leg, setup, context, plan } = call;
+/** The offer at this point of a call. A turn asks for it several times. */
+export function toolsInCall({ agent, leg, setup, context, plan }: Call): ToolOffer {
   if (!agent) return { offered: [], withheld: [], prompts: [] };
   const { channel, direction } = setup;
   const throughFlow = setup.pointedAt === undefined;
   const facts = Object.keys(context.facts).length > 0 ? context.facts : NO_FACTS;
+  const made = offers.get(plan, () => new WeakCache()).get(facts, () => new Map());
   const key = JSON.stringify([agent.id, leg.step, channel, direction, throughFlow]);
-  const byFacts = offers.get(plan) ?? new WeakMap<JsonObject, Map<string, ToolOffer>>();
-  const made = byFacts.get(facts) ?? new Map<string, ToolOffer>();
-  const known = made.get(key);
-  if (known) return known;
   const step = leg.step === null ? undefined : plan.step(leg.step);
-  const offer = offeredTools(call.projectContext, { agent, step, channel, direction, throughFlow, facts });
-  offers.set(plan, byFacts.set(facts, made.set(key, offer)));
+  const offer =
+    made.get(key) ?? offeredTools(plan.ctx, { agent, step, channel, direction, throughFlow, facts });
+  made.set(key, offer);
   return offer;
 }
 

@@ -3,7 +3,7 @@ import type { Attachment, Channel, Flow, Step } from "../document/project.ts";
 import { configOf, kindOf, type AnyKind } from "./catalog.ts";
 import type { AgentProfile, Conversing, ProjectContext, StepMount } from "./kind.ts";
 
-// What a step is like, asked of its kind. What is asked of every step reads a config only if the kind has an answer.
+// What a step is like, asked of its kind.
 
 export function summaryOf(ctx: ProjectContext, step: Step): string[] {
   const kind = kindOf(ctx.catalog, step);

@@ -1,5 +1,6 @@
 import { templateVariables, variablesIn, type ValueType } from "../../expression-lang/index.ts";
 import type { Path } from "../../utils/json.ts";
+import { WeakCache } from "../../utils/weak-cache.ts";
 import type { Attachment, Condition, Destination, LibraryItem, Step } from "../document/project.ts";
 import { kindOf, type Catalog } from "./catalog.ts";
 import { fieldValues, type FieldValue } from "./config.ts";
@@ -21,42 +22,33 @@ export type Usage = {
 );
 
 function fieldUsages({ field, value, path, siblings, applies }: FieldValue): Usage[] {
-  // Written out in each case, as spreading them from one object slows every check.
-  const [label, text] = [field.label, value as string];
+  const common = { path, label: field.label, text: value as string, applies };
   switch (field.type) {
     case "template":
-      return [{ type: "template", path, label, text, applies, secrets: field.secrets }];
+      return [{ ...common, type: "template", secrets: field.secrets }];
     case "line":
       return [
-        {
-          type: "template",
-          path: path.concat("text"),
-          label,
-          text: (value as Line).text,
-          applies,
-          spoken: true,
-        },
+        { ...common, type: "template", path: [...path, "text"], text: (value as Line).text, spoken: true },
       ];
     case "expression": {
       const assignsTo = field.assignsTo === undefined ? undefined : (siblings[field.assignsTo] as string);
-      return [{ type: "expression", path, label, text, applies, expects: field.expects, assignsTo }];
+      return [{ ...common, type: "expression", expects: field.expects, assignsTo }];
     }
     case "variable": {
       const holds = field.typeKey === undefined ? field.holds : (siblings[field.typeKey] as ValueType);
       const listed = (siblings[field.choicesKey ?? ""] as string[] | undefined) ?? [];
       const choices = holds === "text" && listed.length > 0 ? listed : undefined;
-      return [{ type: "variable", path, label, text, applies, holds, choices }];
+      return [{ ...common, type: "variable", holds, choices }];
     }
     case "reference":
-      return [{ type: "reference", path, label, text, applies, to: field.to, kinds: field.kinds }];
+      return [{ ...common, type: "reference", to: field.to, kinds: field.kinds }];
     case "references":
-      return (value as string[]).map((id, index) => ({
-        label,
-        applies,
+      return (value as string[]).map((text, index) => ({
+        ...common,
         type: "reference",
         to: field.to,
         kinds: field.kinds,
-        text: id,
+        text,
         path: [...path, index],
       }));
     default:
@@ -89,42 +81,30 @@ function toolUsages(catalog: Catalog, attachment: Attachment, index: number): Us
   ];
 }
 
-const cache = new WeakMap<Step | LibraryItem, Usage[]>();
+const cache = new WeakCache<Step | LibraryItem, Usage[]>();
+const isFilled = ({ text }: Usage): boolean => text !== "";
 
 /** Every template, expression, set variable and reference in a step. */
 export function usagesOf(catalog: Catalog, step: Step): Usage[] {
-  const cached = cache.get(step);
-  if (cached) return cached;
-  const { conditions, anywhere, tools } = step;
-  const found: Usage[] = [];
-  const add = (usage: Usage): void => {
-    if (usage.text !== "") found.push(usage);
-  };
-  for (const value of fieldValues(kindOf(catalog, step).form, step.config, "step", ["config"]))
-    fieldUsages(value).forEach(add);
-  conditions?.forEach((condition, index) =>
-    add(conditionUsage(condition, ["conditions", index], "Condition")),
+  const { config, conditions = [], anywhere, tools = [] } = step;
+  return cache.get(step, () =>
+    [
+      ...fieldValues(kindOf(catalog, step).form, config, "step", ["config"]).flatMap(fieldUsages),
+      ...conditions.map((condition, at) => conditionUsage(condition, ["conditions", at], "Condition")),
+      ...(anywhere ? [conditionUsage(anywhere, ["anywhere"], "From anywhere")] : []),
+      ...(anywhere?.goBack ?? []).map((back, at) =>
+        conditionUsage(back, ["anywhere", "goBack", at], "Way back"),
+      ),
+      ...tools.flatMap((attachment, at) => toolUsages(catalog, attachment, at)),
+    ].filter(isFilled),
   );
-  if (anywhere) add(conditionUsage(anywhere, ["anywhere"], "From anywhere"));
-  anywhere?.goBack?.forEach((condition, index) =>
-    add(conditionUsage(condition, ["anywhere", "goBack", index], "Way back")),
-  );
-  tools?.forEach((attachment, index) => toolUsages(catalog, attachment, index).forEach(add));
-  // The copy has no room to spare.
-  const usages = found.slice();
-  cache.set(step, usages);
-  return usages;
 }
 
 export function libraryUsages(catalog: Catalog, item: LibraryItem): Usage[] {
-  const cached = cache.get(item);
-  if (cached) return cached;
   const form = catalog.libraryKinds.get(item.kind)?.form ?? {};
-  const usages = fieldValues(form, item.config, "library", ["config"])
-    .flatMap(fieldUsages)
-    .filter((usage) => usage.text !== "");
-  cache.set(item, usages);
-  return usages;
+  return cache.get(item, () =>
+    fieldValues(form, item.config, "library", ["config"]).flatMap(fieldUsages).filter(isFilled),
+  );
 }
 
 export function destinationUsages(destination: Destination): Usage[] {
@@ -138,23 +118,16 @@ export function destinationUsages(destination: Destination): Usage[] {
     usage("live", "Live target"),
     usage("test", "Test target"),
     usage("extension", "Extension"),
-  ].filter(({ text }) => text !== "");
+  ].filter(isFilled);
 }
 
-const reads = new WeakMap<Usage, string[]>();
+const reads = new WeakCache<Usage, string[]>();
 
 /** The names of the variables that a usage reads. */
 export function variablesReadBy(usage: Usage): string[] {
-  let names = reads.get(usage);
-  if (!names) {
-    const found =
-      usage.type === "template"
-        ? templateVariables(usage.text)
-        : usage.type === "expression"
-          ? variablesIn(usage.text)
-          : [];
-    names = found.map(({ name }) => name);
-    reads.set(usage, names);
-  }
-  return names;
+  return reads.get(usage, ({ type, text }) =>
+    (type === "template" ? templateVariables(text) : type === "expression" ? variablesIn(text) : []).map(
+      ({ name }) => name,
+    ),
+  );
 }

@@ -1,4 +1,5 @@
 import { check, nameProblem, type Scope, type Value, type ValueType } from "../../expression-lang/index.ts";
+import { WeakCache } from "../../utils/weak-cache.ts";
 import { allSteps } from "../document/lookup.ts";
 import type { Project, Step, Variable } from "../document/project.ts";
 import { configOf, kindOf } from "./catalog.ts";
@@ -45,12 +46,14 @@ export function assignmentsOf(ctx: ProjectContext, step: Step): Assignment[] {
   return assignments;
 }
 
-const cache = new WeakMap<Project, Map<string, KnownVariable>>();
+const cache = new WeakCache<Project, Map<string, KnownVariable>>();
 
 /** Every variable that is declared or set. One that is only set has the type that all its setters agree on. */
 export function projectVariables(ctx: ProjectContext): ReadonlyMap<string, KnownVariable> {
-  const cached = cache.get(ctx.project);
-  if (cached) return cached;
+  return cache.get(ctx.project, () => collectVariables(ctx));
+}
+
+function collectVariables(ctx: ProjectContext): Map<string, KnownVariable> {
   const known = new Map<string, KnownVariable>();
   for (const declared of [...BUILT_IN_VARIABLES, ...ctx.project.variables]) {
     known.set(declared.name, { name: declared.name, type: declared.type, declared, setBy: [] });
@@ -66,7 +69,6 @@ export function projectVariables(ctx: ProjectContext): ReadonlyMap<string, Known
       else if (variable.type !== type) variable.type = "any";
     }
   }
-  cache.set(ctx.project, known);
   return known;
 }
 

@@ -19,7 +19,10 @@ export const BRIEFING_ENDINGS: readonly EndReason[] = [
 ];
 
 const RESERVED = [
-  ...["call", "idle", "holding", "failed"],
+  "call",
+  "idle",
+  "holding",
+  "failed",
   ...Object.keys(END_REASONS),
   ...Object.getOwnPropertyNames(Object.prototype),
 ];

@@ -4,7 +4,7 @@ import { Call } from "../kinds/behaviour/call.ts";
 import { spokenDateTime, timeIn } from "../kinds/behaviour/facts.ts";
 import { hideDigits } from "../call/private-digits.ts";
 import type { Program } from "../machine/program.ts";
-import type { CallSetup, CallState } from "../call/state.ts";
+import type { CallState } from "../call/state.ts";
 import { toolsInCall, type OfferedTool, type WithheldTool } from "../kinds/offered-tools.ts";
 import { entriesOf, type Entry } from "../call/trace.ts";
 
@@ -41,17 +41,6 @@ function messageFor(entry: Entry): ModelMessage[] {
   }
 }
 
-/** A zone's time is slow to work out, and every question to the model needs this one. */
-const beginnings = new WeakMap<CallSetup, { zone: string; spoken: string }>();
-
-function beginning(setup: CallSetup, zone: string): string {
-  const known = beginnings.get(setup);
-  if (known?.zone === zone) return known.spoken;
-  const spoken = spokenDateTime(timeIn(Date.parse(setup.startedAt), zone));
-  beginnings.set(setup, { zone, spoken });
-  return spoken;
-}
-
 export function modelView(
   { plan }: Pick<Program, "plan">,
   { context }: Pick<CallState, "context">,
@@ -64,7 +53,7 @@ export function modelView(
   const { offered, withheld, prompts } = toolsInCall(call);
   const instruction =
     leg.step === null ? "" : (conversationOf(plan.ctx, plan.step(leg.step))?.instruction ?? "");
-  const began = beginning(setup, call.timezone);
+  const began = spokenDateTime(timeIn(Date.parse(setup.startedAt), call.timezone));
   const sections = [
     call.render(agent?.prompt ?? ""),
     `This ${setup.channel === "phone" ? "phone call" : "chat"} began on ${began}.`,

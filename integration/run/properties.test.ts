@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { fixed, ScriptedCall, SETUP } from "../../nodes/scripted-call.testing.ts";
 import { contextWithTools, tool } from "../../nodes/tool-call.testing.ts";
 import { checkProject } from "../../engine/checks/check-project.ts";
+import { stateValueOf } from "../../engine/machine/region.ts";
 import { compile } from "../../engine/machine/program.ts";
 import { LISTED_NUMBERS, picks, randomInput, randomContext } from "./random-call.testing.ts";
 import { replay } from "../../engine/run/recording.ts";
@@ -55,7 +56,8 @@ test("a call always waits for something or has ended, and no request, timer or l
   let briefings = 0;
   forRandomCalls(({ program, states }) => {
     for (const { value, context } of states) {
-      expect(context.request === null).toBe(value === "ended");
+      if (context.request === null) expect(value).toBe(context.ending.reason);
+      else expect(value).toEqual(stateValueOf(program.plan, context));
       if (JSON.stringify(value).includes('"briefing"')) expect(context.held).not.toBeNull();
     }
     const last = advance(program, states.at(-1), { type: "time", at: 600_000 });

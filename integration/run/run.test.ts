@@ -1,5 +1,4 @@
 import { describe, expect, test } from "vitest";
-import { createActor, createMachine } from "xstate";
 import {
   fixed,
   rule,
@@ -9,7 +8,6 @@ import {
   step,
   words,
 } from "../../nodes/scripted-call.testing.ts";
-import { machineDefinition } from "../../engine/machine/definition.ts";
 import { describeEntry } from "../../engine/call/describe.ts";
 import { createRecording, loadRecording, replay } from "../../engine/run/recording.ts";
 import { traceOf } from "../../engine/run/run.ts";
@@ -273,19 +271,4 @@ test("a recording replays to the same trace", () => {
   expect(loadRecording({ ...loaded.value, inputs: [{ type: "say", party: "caller", at: 1 }] }).message).toBe(
     "The recording is damaged: inputs[0].text is missing.",
   );
-});
-
-test("the machine definition is JSON that createMachine loads, whatever steps are called", () => {
-  const odd = (id, name, next) => ({ ...say(id, next), name });
-  const ctx = contextOf([
-    odd("a.*", "v1.2 #1", "constructor"),
-    odd("constructor", "constructor", "c"),
-    odd("c", "ended", "d"),
-    odd("d", "ended", "end"),
-    end,
-  ]);
-  const actor = createActor(createMachine(JSON.parse(JSON.stringify(machineDefinition(ctx))))).start();
-  for (const type of ["start", "exit:next", "exit:next"]) actor.send({ type });
-  expect(actor.getSnapshot().value).toBe("constructor 2");
-  expect(new ScriptedCall(ctx).spoken).toEqual(["a.*", "constructor", "c", "d"]);
 });

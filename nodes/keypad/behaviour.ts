@@ -105,14 +105,11 @@ export const keypadBehaviour: Behaviour<KeypadConfig> = {
   prompting: {
     next: ["receivingKeys"],
     enter(call, here) {
-      const { tool, config, data: attempt = 1 } = here;
+      const { tool, data: attempt = 1 } = here;
       if (!tool) return ask(call, here, attempt as number);
       const request = (tool.arguments.prompt as string).trim();
-      const { longest } = lengthOf(here);
       if (request === "")
         return finish("refused", "Nothing was asked: prompt must say what the caller should type.");
-      if (longest < 1 || longest > config.maxDigits)
-        return finish("refused", `Nothing was asked: expected_digits must be from 1 to ${config.maxDigits}.`);
       // Not `say`: the model's words are no template, and must not read variables.
       call.leg.speech = [
         ...call.leg.speech,

@@ -64,7 +64,9 @@ describe.each(["step", "tool"])("an agentic warm transfer as a %s", (mount) => {
   });
 
   test("nests the transfer agent's states in the transfer's", () => {
-    expect(brief().state.value).toEqual({ transfer: { briefing: "briefer" } });
+    expect(brief().state.value).toEqual({
+      Main: { transfer: { briefing: { Main: { briefer: "listening" } } } },
+    });
   });
 
   test("starts the second leg with the caller's variables and four more", () => {
@@ -82,13 +84,13 @@ describe.each(["step", "tool"])("an agentic warm transfer as a %s", (mount) => {
     expect(call.endings).toEqual(["1:transfer_bridged", "0:call_transfer"]);
     expect(call.spoken.at(-1)).toBe("Connecting you.");
     expect(call.variables).toEqual({ topic: "bill", transfer_outcome: "connected" });
-    expect(call.state.value).toBe("ended");
+    expect(call.state.value).toBe("call_transfer");
   });
 
   test("on cancel returns to the agent, who tells the caller and waits before looking at exits", () => {
     const call = brief().choose("no");
     expect(call.endings).toEqual(["1:transfer_cancelled"]);
-    expect(call.state.value).toBe("desk");
+    expect(call.state.value).toEqual({ Main: { desk: "listening" } });
     expect(call.request).toMatchObject({ type: "listen", party: "caller" });
     expect(call.view.messages.slice(-2)).toMatchObject([
       { role: "note", text: expect.stringContaining("Billing could not take the call") },
@@ -323,7 +325,7 @@ describe("transfer agents", () => {
       step("bridge", "bridge"),
     ];
     const call = brief(steps, { flows: [{ id: "f", name: "Verify", steps: inner }] });
-    expect(call.state.value).toEqual({ transfer: { briefing: "ask" } });
+    expect(call.state.value).toEqual({ Main: { transfer: { briefing: { Verify: { ask: "listening" } } } } });
     expect(call.say().endings).toEqual(["1:transfer_bridged", "0:call_transfer"]);
   });
 

@@ -1,15 +1,19 @@
 import type { ReactElement } from "react";
-import type { StateValue } from "xstate";
 import { counted } from "../../../utils/text.ts";
 import type { CallState } from "../../../engine/call/state.ts";
 import { logLength } from "../../../engine/call/trace.ts";
+import type { Program } from "../../../engine/machine/program.ts";
+import { Statechart } from "./Statechart.tsx";
+import { liveCharts, statePath } from "./step-charts.ts";
+import "./statechart.css";
 
-function statePath(value: StateValue | undefined): string[] {
-  if (typeof value !== "object") return value === undefined ? [] : [value];
-  return Object.entries(value).flatMap(([key, inner]) => [key, ...statePath(inner)]);
-}
-
-export function StateView({ state: { value, context } }: { state: CallState }): ReactElement {
+export function StateView({
+  program,
+  state: { value, context },
+}: {
+  program: Program;
+  state: CallState;
+}): ReactElement {
   return (
     <div className="call-view">
       <section aria-label="XState state">
@@ -19,6 +23,9 @@ export function StateView({ state: { value, context } }: { state: CallState }): 
             <li key={depth}>{key}</li>
           ))}
         </ol>
+        {liveCharts(program, value).map((chart, depth) => (
+          <Statechart key={depth} chart={chart} />
+        ))}
       </section>
       <section aria-label="Context">
         <h3 className="section-title">What the call remembers (its context)</h3>
