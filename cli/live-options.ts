@@ -1,9 +1,8 @@
 import type { Answerers } from "../runtime/answer-request.ts";
-import { builtInConnectors } from "../runtime/built-in-connectors.ts";
+import { BUILT_IN_SERVICES, builtInConnectors } from "../runtime/built-in-connectors.ts";
 import { openModel } from "../runtime/model/model.ts";
 import { SecretFile } from "../runtime/secrets/secret-file.ts";
 import { approvedHost } from "../runtime/secrets/service-keys.ts";
-import { SERVICE_NAMES } from "../runtime/services.ts";
 import { Unusable } from "./outcome.ts";
 
 export interface LiveOptions {
@@ -28,13 +27,13 @@ export function callCount({ calls, persona }: LiveOptions): number {
 /** The model and connectors that the options enable. All are off by default. */
 export function answerersFor({ model, baseUrl, embeddingModel, connect, persona }: LiveOptions): Answerers {
   const services = connect?.split(",").map((name) => name.trim()) ?? [];
-  const unknown = services.find((name) => name !== "all" && !SERVICE_NAMES.some((known) => known === name));
+  const unknown = services.find((name) => name !== "all" && !BUILT_IN_SERVICES.includes(name));
   if (unknown !== undefined)
     throw new Unusable(
-      `--connect does not know "${unknown}". It takes all, or some of ${SERVICE_NAMES.join(",")}.`,
+      `--connect does not know "${unknown}". It takes all, or some of ${BUILT_IN_SERVICES.join(",")}.`,
     );
   const secrets = new SecretFile();
-  const connectors = builtInConnectors(services.includes("all") ? SERVICE_NAMES : services);
+  const connectors = builtInConnectors(services.includes("all") ? BUILT_IN_SERVICES : services);
   if ([model, baseUrl, embeddingModel, persona].every((option) => option === undefined))
     return { connectors, secrets };
   if (!model || !baseUrl?.includes("://") || !approvedHost(baseUrl))

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import manifest from "../package.json" with { type: "json" };
-import { SERVICE_NAMES } from "../runtime/services.ts";
+import { BUILT_IN_SERVICES } from "../runtime/built-in-connectors.ts";
 import { printable, Unusable, type Outcome } from "./outcome.ts";
 
 // Each command's code is imported lazily, to keep start-up short.
@@ -121,7 +121,7 @@ command(
   .option("--model <name>", "let this model hold the conversation; its API key is CALLBOARD_MODEL_KEY")
   .option("--base-url <url>", "the model's OpenAI-compatible endpoint")
   .option("--embedding-model <name>", "for knowledge bases that search by meaning")
-  .option("--connect <services>", `run these tools for real: all, or some of ${SERVICE_NAMES.join(", ")}`)
+  .option("--connect <services>", `run these tools for real: all, or some of ${BUILT_IN_SERVICES.join(", ")}`)
   .option("--persona <text>", "let the model play a caller like this")
   .option("--calls <number>", "how many calls that caller makes")
   .action(async (file, options) => show(await (await import("./commands/run.ts")).runCommand(file, options)));

@@ -2,6 +2,7 @@ import { allSteps, findLibraryItem } from "../engine/document/lookup.ts";
 import type { LibraryItem } from "../engine/document/project.ts";
 import type { ProjectContext } from "../engine/kinds/kind.ts";
 import { isUntested, usable, type Usable } from "../engine/kinds/operation.ts";
+import { servicesIn } from "../engine/kinds/service.ts";
 import { usagesOf } from "../engine/kinds/usages.ts";
 import type { ListenRequest, OutsideRequest, Question } from "../engine/call/request.ts";
 import type { CallSetup } from "../engine/call/state.ts";
@@ -20,7 +21,14 @@ export function isForModel<Q extends Question>(request: Q): request is Q & Model
 /** The library item that a request is for, if any. */
 export function itemFor(ctx: ProjectContext, { payload, service }: OutsideRequest): Usable | undefined {
   const used = usable(ctx, findLibraryItem(ctx.project, asText(payload.item)));
-  return used?.operation.service === service ? used : undefined;
+  return used?.operation.service.id === service ? used : undefined;
+}
+
+/** Whether sending it twice does no more than sending it once. */
+export function isRepeatable(ctx: ProjectContext, request: OutsideRequest): boolean {
+  const used = itemFor(ctx, request);
+  if (used) return !used.operation.changesSomething?.(used.config, asText(request.payload.tool));
+  return servicesIn(ctx.catalog).some(({ id, repeatable }) => id === request.service && repeatable);
 }
 
 export function untestedIn(ctx: ProjectContext, request: OutsideRequest): string | undefined {

@@ -37,7 +37,7 @@ export async function tryItem(program: Program, trial: Trial, options: AnswerOpt
   // Fake a pending request, so that connectors behave as in mid-call even if the flow has already ended.
   call.context.request = { type: "listen", id: 0, step: "", party: "caller" };
   if (trial.said) call.log({ type: "said", who: "caller", name: "Caller", text: trial.said });
-  const connectors = builtInConnectors([used.operation.service]);
+  const connectors = builtInConnectors([used.operation.service.id]);
   return useItem(program, { ...state, context: call.context }, used, tool, trial.arguments, {
     ...options,
     connectors,

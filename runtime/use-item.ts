@@ -46,7 +46,8 @@ export async function runAfterCall(
     ctx,
     allSteps(ctx.project).filter(({ id }) => visited.has(id)),
   ).filter(
-    ({ operation, config }) => operation.runsAfterCall?.(config) && options.connectors?.[operation.service],
+    ({ operation, config }) =>
+      operation.runsAfterCall?.(config) && options.connectors?.[operation.service.id],
   );
   return Promise.all(
     due.flatMap((used) =>

@@ -124,7 +124,7 @@ export function liveRoutes(secrets: SecretFile): Hono {
 
   routes.post("/discover", async (context) => {
     const config = readConfig(mcpServer.form, await bodyOf(context, object));
-    const { discoverTools } = await import("../../runtime/connectors/mcp.ts");
+    const { discoverTools } = await import("../../runtime/connectors/built-in/mcp.ts");
     const { data, error } = await answerWithin(
       DISCOVERY_MILLISECONDS,
       { secrets },

@@ -5,7 +5,7 @@ import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { attachedTools } from "../../engine/kinds/traits.ts";
 import { itemsInUse } from "../../runtime/held-back.ts";
 import { approvedHost } from "../../runtime/secrets/service-keys.ts";
-import { SERVICE_NAMES, SERVICES, type Service } from "../../runtime/services.ts";
+import { servicesIn, type Service } from "../../engine/kinds/service.ts";
 import { useProjectContext } from "../state/document.ts";
 import { playAgain, shownSnapshot, useRun } from "../run/store.ts";
 import { useView } from "../state/view.ts";
@@ -21,13 +21,15 @@ import { ALL_OFF, isLive, modelOf, useLive, type LiveSettings } from "./settings
 const ADDRESSES = ["http://localhost:11434/v1", "http://localhost:8080/v1", "https://api.openai.com/v1"];
 const TITLE = "Live mode";
 
-/** The services that this project's calls can ask for. A web tool's service has the tool's own name. */
+/** The built-in services that this project's calls can ask for. */
 function servicesOf(ctx: ProjectContext): Service[] {
-  const builtIn = allSteps(ctx.project).flatMap((step) =>
-    attachedTools(ctx, step).flatMap(({ tool }) => tool.reserves),
-  );
-  const used = new Set([...builtIn, ...itemsInUse(ctx).map(({ operation }) => operation.service)]);
-  return SERVICE_NAMES.filter((service) => used.has(service));
+  const used = new Set([
+    ...allSteps(ctx.project).flatMap((step) =>
+      attachedTools(ctx, step).flatMap(({ kind }) => kind.services ?? []),
+    ),
+    ...itemsInUse(ctx).map(({ operation }) => operation.service),
+  ]);
+  return servicesIn(ctx.catalog).filter((service) => service.builtIn && used.has(service));
 }
 
 /** Names the hosts, so that nobody turns on another person's project without seeing where it sends. */
@@ -35,7 +37,7 @@ function whatItDoes(ctx: ProjectContext, service: Service): string {
   const hosts = itemsInUse(ctx).flatMap(({ operation, config }) =>
     operation.service === service ? (operation.hosts?.(config) ?? []) : [],
   );
-  return [SERVICES[service].sends, [...new Set(hosts)].join(", ")].filter(Boolean).join(": ");
+  return [service.builtIn?.sends, [...new Set(hosts)].join(", ")].filter(Boolean).join(": ");
 }
 
 /** Checks the settings, and hands a new key to the local server, which is the only place that keeps it. */
@@ -169,18 +171,18 @@ function Settings({ onClose }: { onClose: () => void }): ReactElement {
             <h3>Real tools</h3>
             <p className="field-help">One that is off answers from its sample.</p>
             {services.map((service) => (
-              <div key={service}>
-                <strong>{SERVICES[service].label}</strong>
+              <div key={service.id}>
+                <strong>{service.builtIn?.label}</strong>
                 <span className="muted">{whatItDoes(ctx, service)}</span>
                 <Switch
                   hideLabel
-                  label={SERVICES[service].label}
-                  checked={draft.connectors.includes(service)}
+                  label={service.builtIn?.label ?? service.id}
+                  checked={draft.connectors.includes(service.id)}
                   onChange={(on) =>
                     change({
                       connectors: on
-                        ? [...draft.connectors, service]
-                        : draft.connectors.filter((other) => other !== service),
+                        ? [...draft.connectors, service.id]
+                        : draft.connectors.filter((other) => other !== service.id),
                     })
                   }
                 />

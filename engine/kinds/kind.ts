@@ -10,6 +10,7 @@ import type { CallSetup } from "../call/state.ts";
 import type { Catalog } from "./catalog.ts";
 import type { ConfigOf, Form } from "./field.ts";
 import type { Operation } from "./operation.ts";
+import type { Service } from "./service.ts";
 
 /** SVG elements on a 24 by 24 grid, as the `lucide` package exports them. */
 export type Icon = readonly (readonly [
@@ -235,6 +236,8 @@ export interface Kind<F extends Form = Form, C = ConfigOf<F>> extends Described<
   step?: StepMount<C>;
   tool?: ToolMount<C>;
   behaviour: Behaviour<C>;
+  /** The services that its `outside` requests name. */
+  services?: readonly Service[];
   /** What the step does on the other channel. By default it leaves by its first outcome. */
   wrongChannel?(call: Call, here: Here<C>): Move;
   /** Variables that it sets, beyond those in its variable fields. */

@@ -5,6 +5,7 @@ import type { Call } from "./behaviour/call.ts";
 import type { OutsideOutcome } from "../call/request.ts";
 import { configOf } from "./catalog.ts";
 import type { ProjectContext, ToolSpec } from "./kind.ts";
+import type { Service } from "./service.ts";
 
 /** A part of a response that goes into a variable. An empty path is the whole response. */
 export interface ResponseField {
@@ -27,8 +28,8 @@ export type Workbench = "curl" | "test" | "run" | "discover" | "documents" | "co
 
 /** How a library item is used in a call: as a tool of an agent, or by a step. */
 export interface Operation<C> {
-  /** Picks the live connector. */
-  service: string;
+  /** Whether a request may be repeated depends on the item, so `changesSomething` says that. */
+  service: Omit<Service, "repeatable">;
   tools(config: C, item: LibraryItem): LibraryTool[];
   /** The ways that it can fail. */
   failures: readonly OutsideOutcome[];

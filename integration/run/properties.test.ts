@@ -4,6 +4,8 @@ import { fixed, ScriptedCall, SETUP } from "../../nodes/scripted-call.testing.ts
 import { contextWithTools, tool } from "../../nodes/tool-call.testing.ts";
 import { checkProject } from "../../engine/checks/check-project.ts";
 import { stateValueOf } from "../../engine/machine/region.ts";
+import { servicesIn } from "../../engine/kinds/service.ts";
+import { catalog } from "../../nodes/index.ts";
 import { compile } from "../../engine/machine/program.ts";
 import { LISTED_NUMBERS, picks, randomInput, randomContext } from "./random-call.testing.ts";
 import { replay } from "../../engine/run/recording.ts";
@@ -70,6 +72,14 @@ test("a call always waits for something or has ended, and no request, timer or l
     briefings += last.context.legsOpened;
   });
   expect(briefings).toBeGreaterThan(10);
+});
+
+test("every request to the outside is for a service that some kind declares", () => {
+  const asked = new Set();
+  forRandomCalls(({ states }) => states.forEach(({ context }) => asked.add(context.request?.service)));
+  asked.delete(undefined);
+  expect(asked.size).toBeGreaterThan(10);
+  expect(servicesIn(catalog).map(({ id }) => id)).toEqual(expect.arrayContaining([...asked]));
 });
 
 test("nothing that a model or caller says causes an unlisted number to be dialled", () => {

@@ -52,7 +52,7 @@ export const apiTool = defineLibraryKind({
     ...checkBody(config),
   ],
   operation: {
-    service: "http",
+    service: { id: "http", builtIn: { label: "API tools", sends: "Sends their requests" } },
     tools: (config, { name }) => [
       {
         name: toolName(name),

@@ -15,6 +15,7 @@ import { NOTES_LIMIT } from "./booking-arguments.ts";
 import { CALENDAR, calendarIn, type ProjectCalendar } from "./calendar.ts";
 import { DAYS_PER_CHECK } from "./rules.ts";
 import { startToTry } from "./sample.ts";
+import { BOOK_CALLBACK, CHECK_CALLBACKS } from "./service.ts";
 
 export { calendar } from "./calendar.ts";
 
@@ -111,5 +112,10 @@ export const callbacks = defineKind({
       return found ? [CHECK, bookSpec(calendar, found, ctx)] : [];
     },
   },
+  services: [
+    { id: CHECK_CALLBACKS, repeatable: true },
+    // A conversation's second booking returns its first.
+    { id: BOOK_CALLBACK, repeatable: true },
+  ],
   behaviour: callbacksBehaviour,
 });

@@ -66,6 +66,7 @@ export const lookupContactTool = defineKind({
       ...(identityCheck.trim() ? [] : [warning("no-identity-check", message, ["identityCheck"])]),
     ];
   },
+  services: [{ id: LOOKUP_CONTACT, repeatable: true }],
   behaviour: {
     lookingUp: {
       enter(call, { tool }) {

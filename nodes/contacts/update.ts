@@ -93,6 +93,7 @@ export const updateContactTool = defineKind({
     },
   },
   check: (_config, { project }) => checkRecognition(project),
+  services: [{ id: UPDATE_CONTACT }],
   behaviour: {
     saving: {
       enter(call, { tool }) {

@@ -59,6 +59,7 @@ export const continueOnPhone = defineKind({
           ),
         ]
       : [],
+  services: [{ id: CONTINUE_ON_PHONE }],
   behaviour: {
     placing: {
       enter(call, { config, tool }) {

@@ -59,7 +59,7 @@ export const javascriptCode = defineLibraryKind({
       : []),
   ],
   operation: {
-    ...codeOperation("javascript"),
+    ...codeOperation("javascript", "JavaScript code"),
     reads: ({ code }) => Array.from(code.matchAll(/\bdv(?:\??\.|\[["'])(\w+)/g), ([, name = ""]) => name),
     payload: (_config, call) => ({ variables: variablesAsText(call) }),
   },

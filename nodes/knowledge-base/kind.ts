@@ -68,7 +68,10 @@ export const knowledgeBase = defineLibraryKind({
       : [];
   },
   operation: {
-    service: "knowledge",
+    service: {
+      id: "knowledge",
+      builtIn: { label: "Knowledge bases", sends: "Searches on this machine; by meaning, through the model" },
+    },
     tools: ({ description, documents }, { name }) => [
       {
         name: toolName(`search ${name}`),

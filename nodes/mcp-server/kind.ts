@@ -45,7 +45,7 @@ export const mcpServer = defineLibraryKind({
   summary: ({ url, tools }) => [counted(tools.length, "tool"), ...hostOf(url)].join(" at "),
   check: ({ url, headers }) => [...checkAddress("The URL", url, "url"), ...checkHeaders(headers)],
   operation: {
-    service: "mcp",
+    service: { id: "mcp", builtIn: { label: "MCP servers", sends: "Calls their tools" } },
     tools({ tools }) {
       const taken = new Set<string>();
       return tools.map(({ name: listedAs, description, parameters, sample }, index) => {

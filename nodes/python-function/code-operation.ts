@@ -13,9 +13,9 @@ export interface CodeConfig {
 }
 
 /** The operation that Python and JavaScript functions share. */
-export function codeOperation(service: string): Operation<CodeConfig> {
+export function codeOperation(id: string, label: string): Operation<CodeConfig> {
   return {
-    service,
+    service: { id, builtIn: { label, sends: "Runs on this machine, in a sandbox" } },
     tools: (config, { name }) => [
       {
         name: toolName(name),

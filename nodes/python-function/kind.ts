@@ -46,5 +46,5 @@ export const pythonFunction = defineLibraryKind({
       );
     return findings;
   },
-  operation: codeOperation("python"),
+  operation: codeOperation("python", "Python functions"),
 });

@@ -38,7 +38,13 @@ function switching(wantsRecording: (here: Here<object>) => boolean): Behaviour<o
   };
 }
 
-const onThePhone = { colour: "amber", group: "Phone", form: {}, channel: () => "phone" as const } as const;
+const onThePhone = {
+  colour: "amber",
+  group: "Phone",
+  form: {},
+  channel: () => "phone" as const,
+  services: [{ id: SET_RECORDING, repeatable: true }],
+} as const;
 const DONE = { id: "done", label: "Done", type: "outcome" } as const;
 const FAILED = { id: "failed", label: "Failed", type: "outcome", folded: true } as const;
 

@@ -30,6 +30,13 @@ export const retrieveWebpage = defineKind({
       }),
     ],
   },
+  services: [
+    {
+      id: RETRIEVE_WEBPAGE,
+      repeatable: true,
+      builtIn: { label: "Retrieve a webpage", sends: "Sends addresses to Firecrawl" },
+    },
+  ],
   behaviour: {
     fetching: {
       enter(call, { tool }) {

@@ -124,6 +124,7 @@ export const sendText = defineKind({
       ...(unusable ? [error("bad-format", `Send to is "${excerpt(to, 60)}". ${remedy}`, ["to"])] : []),
     ];
   },
+  services: [{ id: SEND_TEXT }],
   behaviour: {
     writing: {
       next: ["sending"],

@@ -103,6 +103,7 @@ export const sendTones = defineKind({
     const message = `Keys is "${excerpt(digits, 60)}". Use up to ${MOST_TONES} of 0 to 9, * and #.`;
     return [error("bad-format", message, ["digits"])];
   },
+  services: [{ id: SEND_TONES }],
   behaviour: {
     picking: {
       next: ["sending"],

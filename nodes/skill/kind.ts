@@ -38,7 +38,7 @@ export const skill = defineLibraryKind({
   locals: (config) => config.arguments.map(({ name }) => name),
   check: (_config, ctx) => checkToolName(ctx),
   operation: {
-    service: "skill",
+    service: { id: "skill", builtIn: { label: "Skills", sends: "Sends the conversation to the model" } },
     tools: (config, { name }) => [
       {
         name: toolName(name),

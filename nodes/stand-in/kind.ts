@@ -51,6 +51,7 @@ export const standIn = defineKind({
       `It stands for something that is not in this project (${standsFor || "unnamed"}), so the reviewer picks its outcome. Draw its steps here, or add its file if it is listed as missing.`,
     ),
   ],
+  services: [{ id: "stand-in" }],
   behaviour: {
     asking: {
       enter(call, { config, step }) {

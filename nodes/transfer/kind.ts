@@ -12,6 +12,7 @@ import { transferBehaviour, transferFailed } from "./behaviour.ts";
 import { transferForm, type TransferConfig } from "./form.ts";
 import { FAILURE_IDS, FAILURES } from "./outcomes.ts";
 import { ruledOut } from "./ruled-out.ts";
+import { BRIDGE, DIAL } from "./service.ts";
 
 const BRIEFING_VARIABLES = ["original_transcript", "original_call_id", "transfer_destination"];
 
@@ -168,6 +169,7 @@ export const transfer = defineKind({
     }
     return findings;
   },
+  services: [{ id: DIAL }, { id: BRIDGE }],
   behaviour: transferBehaviour,
   wrongChannel: (call, here) =>
     transferFailed(call, here, { outcome: "error", cause: "a chat cannot be transferred to a phone." }),

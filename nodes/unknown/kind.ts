@@ -24,6 +24,7 @@ export const unknown = defineKind({
       `This version of Callboard has no "${step.kind}" step. Update Callboard, or replace the step.`,
     ),
   ],
+  services: [{ id: "stand-in" }],
   behaviour: {
     asking: {
       enter(_, { step }) {

@@ -62,7 +62,7 @@ export function requestFor(
   );
   return {
     type: "outside",
-    service: operation.service,
+    service: operation.service.id,
     question: `How does ${tool.listedAs ?? (item.name || "the tool")} answer?`,
     payload: {
       item: item.id,

@@ -71,6 +71,7 @@ export const voicemail = defineKind({
       },
     ],
   },
+  services: [{ id: DETECT_VOICEMAIL, repeatable: true }],
   behaviour: {
     detecting: {
       ends: ["voicemail_reached"],

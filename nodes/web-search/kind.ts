@@ -33,6 +33,9 @@ export const webSearch = defineKind({
       }),
     ],
   },
+  services: [
+    { id: WEB_SEARCH, repeatable: true, builtIn: { label: "Web search", sends: "Sends queries to Serper" } },
+  ],
   behaviour: {
     searching: {
       enter(call, { tool }) {

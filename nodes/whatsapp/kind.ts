@@ -56,7 +56,7 @@ export const whatsapp = defineLibraryKind({
         ]),
   ],
   operation: {
-    service: "whatsapp",
+    service: { id: "whatsapp", builtIn: { label: "WhatsApp", sends: "Messages the test number only" } },
     tools: ({ description, template }, { name }) => [
       {
         name: toolName(name),

@@ -10,7 +10,7 @@ import { runAfterCall } from "../use-item.ts";
 import { answerLive, callWith, closing, sentTo, serve } from "../library.testing.ts";
 import { sendJson } from "../http/loopback.testing.ts";
 import { shopServer } from "./mcp-server.testing.ts";
-import { discoverTools } from "./mcp.ts";
+import { discoverTools } from "./built-in/mcp.ts";
 
 describe("MCP", () => {
   async function shop(value = "mcp-key-123") {

@@ -15,7 +15,8 @@ import { answerRequest, type Answerers, type AnswerOptions } from "../answer-req
 import { callLog, type CallLog } from "./call-log.ts";
 import type { CallHooks } from "./contracts.ts";
 import { PhoneLine } from "./phone-line.ts";
-import { isRepeatable, savedCall, Saver, type SavedCall } from "./saved-call.ts";
+import { savedCall, Saver, type SavedCall } from "./saved-call.ts";
+import { isRepeatable } from "../held-back.ts";
 import { lineOf, speakerOf, Utterance } from "./speak.ts";
 import { Unrecorded } from "./unrecorded.ts";
 

@@ -181,7 +181,7 @@ export async function loadRuntime(
     keepUnrecorded,
     onError,
   };
-  const services = itemsInUse(host.program.ctx).map(({ operation }) => operation.service);
+  const services = itemsInUse(host.program.ctx).map(({ operation }) => operation.service.id);
   if (services.includes("python") && !options.connectors?.python) warmUpPython();
 
   return succeed({

@@ -6,19 +6,9 @@ import type { Project } from "../../engine/document/project.ts";
 import { readJson } from "../../engine/document/read-json.ts";
 import { fail, succeed, type Result } from "../../utils/result.ts";
 import { saveProject } from "../../engine/document/save.ts";
-import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import type { Program } from "../../engine/machine/program.ts";
 import { setupSchema } from "../../engine/run/recording.ts";
-import type { OutsideRequest } from "../../engine/call/request.ts";
 import type { CallState } from "../../engine/call/state.ts";
-import { BOOK_CALLBACK, CHECK_CALLBACKS } from "../../nodes/callbacks/service.ts";
-import { LOOKUP_CONTACT } from "../../nodes/contacts/service.ts";
-import { SET_RECORDING } from "../../nodes/recording/service.ts";
-import { RETRIEVE_WEBPAGE } from "../../nodes/retrieve-webpage/service.ts";
-import { asText } from "../../utils/json-text.ts";
-import { DETECT_VOICEMAIL } from "../../nodes/voicemail/service.ts";
-import { WEB_SEARCH } from "../../nodes/web-search/service.ts";
-import { itemFor } from "../held-back.ts";
 import { migrateFromVersion1 } from "./saved-call-v1.ts";
 
 const FORMAT = "callboard-call";
@@ -87,25 +77,6 @@ export function readSavedCall(program: Program, revision: string, given: unknown
   } catch {
     return fail("The saved call is damaged: it stands at a step that the project does not have.");
   }
-}
-
-/** Booking is among these because a conversation's second booking returns its first. */
-const REPEATABLE: readonly string[] = [
-  CHECK_CALLBACKS,
-  BOOK_CALLBACK,
-  LOOKUP_CONTACT,
-  SET_RECORDING,
-  DETECT_VOICEMAIL,
-  WEB_SEARCH,
-  RETRIEVE_WEBPAGE,
-];
-
-/** Whether sending it twice does no more than sending it once. */
-export function isRepeatable(ctx: ProjectContext, request: OutsideRequest): boolean {
-  const used = itemFor(ctx, request);
-  return used
-    ? !used.operation.changesSomething?.(used.config, asText(request.payload.tool))
-    : REPEATABLE.includes(request.service);
 }
 
 /** Hands states to `onSave` one at a time, in order. Of those that arrive meanwhile, only the newest is kept. */

@@ -3,7 +3,7 @@ import type { Connector } from "../connector.ts";
 import { runInSandbox, type Job } from "../sandbox/sandbox.ts";
 import { libraryConnector } from "./library-connector.ts";
 
-function sandboxed(language: Job["language"]): Connector {
+export function codeConnector(language: Job["language"]): Connector {
   return libraryConnector<CodeConfig>(({ config: { code, timeoutSeconds }, invocation, signal }) =>
     runInSandbox(
       {
@@ -17,6 +17,3 @@ function sandboxed(language: Job["language"]): Connector {
     ),
   );
 }
-
-export const python = sandboxed("python");
-export const javascript = sandboxed("javascript");

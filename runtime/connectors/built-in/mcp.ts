@@ -5,15 +5,15 @@ import {
   StreamableHTTPError,
 } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
-import type { Json } from "../../utils/json.ts";
-import { hostOf } from "../../nodes/api-tool/address.ts";
-import type { McpServerConfig, McpToolRow } from "../../nodes/mcp-server/kind.ts";
-import { jsonOrText } from "../../utils/json-text.ts";
-import { Fault, statusFault } from "../connector.ts";
-import type { Vault } from "../secrets/vault.ts";
-import { headersFor, urlFor } from "./addressing.ts";
-import { guardedFetch } from "../http/guarded-fetch.ts";
-import { libraryConnector, type Use } from "./library-connector.ts";
+import type { Json } from "../../../utils/json.ts";
+import { hostOf } from "../../../nodes/api-tool/address.ts";
+import type { McpServerConfig, McpToolRow } from "../../../nodes/mcp-server/kind.ts";
+import { jsonOrText } from "../../../utils/json-text.ts";
+import { Fault, statusFault } from "../../connector.ts";
+import type { Vault } from "../../secrets/vault.ts";
+import { headersFor, urlFor } from "../addressing.ts";
+import { guardedFetch } from "../../http/guarded-fetch.ts";
+import { libraryConnector, type Use } from "../library-connector.ts";
 
 const MOST_TOOLS = 500;
 /** Only overrides the SDK's default timeout of 60 s. The abort signal enforces the real one. */
@@ -70,7 +70,7 @@ async function inSession<T>(
   }
 }
 
-export const mcp = libraryConnector<McpServerConfig>((use) =>
+export const connector = libraryConnector<McpServerConfig>((use) =>
   inSession(use, async (client, options) => {
     const { tool: name, arguments: given } = use.invocation;
     const { content, structuredContent, isError } = (await client.callTool(

@@ -1,17 +1,17 @@
-import { isE164 } from "../../engine/checks/address.ts";
-import { valueAt, type Json } from "../../utils/json.ts";
-import { asText, jsonOrText } from "../../utils/json-text.ts";
-import { GRAPH_VERSION, WHATSAPP_HOST, type WhatsAppConfig } from "../../nodes/whatsapp/kind.ts";
-import { Fault, statusFault } from "../connector.ts";
-import { guardedFetch } from "../http/guarded-fetch.ts";
-import { fill, libraryConnector } from "./library-connector.ts";
-import { postJson, textOf } from "./read-response.ts";
+import { isE164 } from "../../../engine/checks/address.ts";
+import { valueAt, type Json } from "../../../utils/json.ts";
+import { asText, jsonOrText } from "../../../utils/json-text.ts";
+import { GRAPH_VERSION, WHATSAPP_HOST, type WhatsAppConfig } from "../../../nodes/whatsapp/kind.ts";
+import { Fault, statusFault } from "../../connector.ts";
+import { guardedFetch } from "../../http/guarded-fetch.ts";
+import { fill, libraryConnector } from "../library-connector.ts";
+import { postJson, textOf } from "../read-response.ts";
 
 // The Cloud API returns status 400 for most errors, and distinguishes them by these codes.
 const EXPIRED_TOKEN = 190;
 const RATE_LIMITS = [4, 80_007, 130_429, 131_048, 131_056];
 
-export const whatsapp = libraryConnector<WhatsAppConfig>(async (use) => {
+export const connector = libraryConnector<WhatsAppConfig>(async (use) => {
   const { config } = use;
   // A secret may be used only as the token, never in a message that a recipient would see.
   const plain = (template: string): string =>

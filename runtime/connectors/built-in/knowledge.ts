@@ -1,11 +1,11 @@
-import type { KnowledgeBaseConfig } from "../../nodes/knowledge-base/kind.ts";
-import { asText } from "../../utils/json-text.ts";
-import { Fault } from "../connector.ts";
-import { searchByKeywords } from "../knowledge/keyword-search.ts";
-import { searchByMeaning } from "../knowledge/meaning-search.ts";
-import { libraryConnector } from "./library-connector.ts";
+import type { KnowledgeBaseConfig } from "../../../nodes/knowledge-base/kind.ts";
+import { asText } from "../../../utils/json-text.ts";
+import { Fault } from "../../connector.ts";
+import { searchByKeywords } from "../../knowledge/keyword-search.ts";
+import { searchByMeaning } from "../../knowledge/meaning-search.ts";
+import { libraryConnector } from "../library-connector.ts";
 
-export const knowledge = libraryConnector<KnowledgeBaseConfig>(
+export const connector = libraryConnector<KnowledgeBaseConfig>(
   async ({ config, invocation, model, signal }) => {
     const { documents, topK, search } = config;
     const query = asText(invocation.arguments.query);

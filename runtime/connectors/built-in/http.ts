@@ -1,15 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { templateVariables } from "../../expression-lang/index.ts";
-import type { Json } from "../../utils/json.ts";
-import { changesSomething, type ApiToolConfig } from "../../nodes/api-tool/form.ts";
-import { fillJson } from "../../nodes/api-tool/json-body.ts";
-import { asText } from "../../utils/json-text.ts";
-import { Fault } from "../connector.ts";
-import { addQuery, headersFor, setHeader, urlFor } from "./addressing.ts";
-import { guardedFetch } from "../http/guarded-fetch.ts";
-import { fill, libraryConnector, type Use } from "./library-connector.ts";
-import { accessToken, basic } from "./oauth.ts";
-import { readResponse } from "./read-response.ts";
+import { templateVariables } from "../../../expression-lang/index.ts";
+import type { Json } from "../../../utils/json.ts";
+import { changesSomething, type ApiToolConfig } from "../../../nodes/api-tool/form.ts";
+import { fillJson } from "../../../nodes/api-tool/json-body.ts";
+import { asText } from "../../../utils/json-text.ts";
+import { Fault } from "../../connector.ts";
+import { addQuery, headersFor, setHeader, urlFor } from "../addressing.ts";
+import { guardedFetch } from "../../http/guarded-fetch.ts";
+import { fill, libraryConnector, type Use } from "../library-connector.ts";
+import { accessToken, basic } from "../oauth.ts";
+import { readResponse } from "../read-response.ts";
 
 const PASSING_STATUSES = [429, 502, 503, 504];
 const LONGEST_PAUSE_SECONDS = 2;
@@ -88,7 +88,7 @@ async function exchange(use: Use<ApiToolConfig>, signal: AbortSignal): Promise<J
   return readResponse(url.host, response);
 }
 
-export const http = libraryConnector<ApiToolConfig>(async (use) => {
+export const connector = libraryConnector<ApiToolConfig>(async (use) => {
   const { timeoutSeconds } = use.config;
   if (timeoutSeconds <= 0) return exchange(use, use.signal);
   const own = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));

@@ -1,10 +1,10 @@
-import { isJsonObject, type Json } from "../../utils/json.ts";
-import { modelView, type ModelMessage } from "../../engine/run/model-view.ts";
-import type { SkillConfig } from "../../nodes/skill/kind.ts";
-import { Fault } from "../connector.ts";
-import { writtenJson } from "../model/agent.ts";
-import { transcriptText } from "../model/messages.ts";
-import { fill, libraryConnector, type Use } from "./library-connector.ts";
+import { isJsonObject, type Json } from "../../../utils/json.ts";
+import { modelView, type ModelMessage } from "../../../engine/run/model-view.ts";
+import type { SkillConfig } from "../../../nodes/skill/kind.ts";
+import { Fault } from "../../connector.ts";
+import { writtenJson } from "../../model/agent.ts";
+import { transcriptText } from "../../model/messages.ts";
+import { fill, libraryConnector, type Use } from "../library-connector.ts";
 
 /** During a call a skill sees what its agent sees. Afterwards it sees the caller's whole conversation. */
 function conversation({ program, state: { context } }: Use<SkillConfig>): ModelMessage[] {
@@ -12,7 +12,7 @@ function conversation({ program, state: { context } }: Use<SkillConfig>): ModelM
   return modelView(program, { context: context.request ? context : whole }).messages;
 }
 
-export const skill = libraryConnector<SkillConfig>(async (use): Promise<Json> => {
+export const connector = libraryConnector<SkillConfig>(async (use): Promise<Json> => {
   const { model, config, invocation } = use;
   if (!model) throw new Fault("error", "A skill needs a model, and none is set.");
   const fields = config.responseFields.filter(({ path }) => path.trim() !== "");

@@ -1,0 +1,3 @@
+import { codeConnector } from "../code-connector.ts";
+
+export const connector = codeConnector("javascript");
