@@ -55,6 +55,22 @@ test.describe("the example", () => {
     await expect(lane(/^Briefing/)).not.toContainText("Is anyone there?");
   });
 
+  test("the State tab draws the present step's statechart, with its live state lit", async ({ page }) => {
+    const charts = callPanel(page).getByRole("figure");
+    await showView(page, "State");
+    await expect(charts.locator("g[data-live]")).toHaveText(["listening"]);
+    await expect(charts.getByRole("listitem").last()).toContainText(
+      "Has said what they need → Patient number",
+    );
+    await respond(page, "Has said what they need");
+    await respond(page, "Press ");
+    await expect(charts.locator("g[data-live]")).toHaveText(["ringing"]);
+    await respond(page, "Answers");
+    await expect(charts.locator("figcaption")).toHaveText(["Transfer agent", "To the front desk"]);
+    await expect(charts.locator("g[data-live]")).toHaveText(["listening", "briefing"]);
+    await expectAccessible(page);
+  });
+
   test("plays to Cancel, steps back, plays to Bridge, and keeps both branches", async ({ page }) => {
     await reachBriefing(page);
     await respond(page, "They cannot take the call");

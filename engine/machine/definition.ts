@@ -1,3 +1,4 @@
+import { own } from "../../utils/json.ts";
 import { groupBy } from "../../utils/group-by.ts";
 import { END_REASONS, type EndReason } from "../call/trace.ts";
 import type { CallContext } from "../call/state.ts";
@@ -71,7 +72,12 @@ function briefingState(
       : [];
   const finals = [...BRIEFING_ENDINGS, "failed"].map((key): [string, StateDefinition] => [
     key,
-    { id: region.idOf(key), type: "final", entry: "resumeTransfer" },
+    {
+      id: region.idOf(key),
+      description: own(END_REASONS, key) ?? "The briefing failed",
+      type: "final",
+      entry: "resumeTransfer",
+    },
   ]);
   return {
     initial: "holding",
@@ -130,9 +136,12 @@ function flowStates(region: Region, annotate?: Annotate): States {
   const flowState = (flow: Flow): [string, StateDefinition][] => {
     const states: States = {};
     for (const step of flow.steps) {
-      const own = phases.get(step.id);
-      if (own)
-        states[keys.steps.get(step.id) ?? ""] = { ...annotate?.(step), ...stepState(region, step, own) };
+      const ownPhases = phases.get(step.id);
+      if (ownPhases)
+        states[keys.steps.get(step.id) ?? ""] = {
+          ...annotate?.(step),
+          ...stepState(region, step, ownPhases),
+        };
     }
     const start = startOf(plan.ctx, flow);
     const initial = start && phases.has(start.id) ? keys.steps.get(start.id) : Object.keys(states)[0];

@@ -1,10 +1,10 @@
 import { useId, type ReactElement } from "react";
 import type { StepChart } from "./step-charts.ts";
 
-const WIDTH = 320;
-const BOX = { left: 96, right: 224, height: 26 };
-const ROW = 42;
-const TOP = 26;
+const WIDTH = 340;
+const BOX = { left: 106, right: 234, height: 22 };
+const ROW = 36;
+const TOP = 24;
 
 const topOf = (row: number): number => TOP + row * ROW;
 
@@ -62,7 +62,7 @@ export function Statechart({ chart }: { chart: StepChart }): ReactElement {
         </g>
         {states.map((state, row) => (
           <g key={state} data-live={state === live || undefined}>
-            <rect x={BOX.left} y={topOf(row)} width={BOX.right - BOX.left} height={BOX.height} rx={8} />
+            <rect x={BOX.left} y={topOf(row)} width={BOX.right - BOX.left} height={BOX.height} rx={7} />
             <text x={WIDTH / 2} y={topOf(row) + BOX.height / 2}>
               {stateWords(state)}
             </text>

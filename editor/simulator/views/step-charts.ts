@@ -35,14 +35,18 @@ function chartOf(step: AnyStateNode, live: string): StepChart {
       if (target?.parent === step) chart.arrows.push({ from, to: children.indexOf(target) });
       else if (target && !isInside(target, step)) {
         const to = target.description ?? target.key;
-        chart.exits.push({ from: source === step ? undefined : source.key, label: description, to });
+        chart.exits.push({
+          from: source === step ? undefined : source.key,
+          label: target.type === "final" ? "Ends" : description,
+          to,
+        });
       }
     }
   }
   return chart;
 }
 
-/** The present step's chart. During a briefing, the transfer's and then that of the transfer agent's step. */
+/** The present step's chart. During a briefing, that of the transfer around it follows. */
 export function liveCharts({ machine }: Program, value: StateValue): StepChart[] {
   const charts: StepChart[] = [];
   let region: AnyStateNode | undefined = machine.root;
@@ -50,7 +54,7 @@ export function liveCharts({ machine }: Program, value: StateValue): StepChart[]
   for (let path = statePath(value); path.length >= 3; path = path.slice(3)) {
     const [flow = "", key = "", phase = ""] = path;
     const step: AnyStateNode | undefined = region?.states[flow]?.states[key];
-    if (step) charts.push(chartOf(step, phase));
+    if (step) charts.unshift(chartOf(step, phase));
     region = step?.states[phase];
   }
   return charts;

@@ -2,11 +2,11 @@
 import { writeFile } from "node:fs/promises";
 import { chromium, type Page } from "@playwright/test";
 import { startServer } from "../cli/server/server.ts";
-import { settled } from "../e2e/driver/canvas.ts";
-import * as guide from "../e2e/driver/dental-line.ts";
-import { expectSaved, newBlankProject, visit } from "../e2e/driver/shell.ts";
-import { playCall, respond } from "../e2e/driver/simulator.ts";
-import { findChromium, QUIET_FLAGS } from "./chromium.mjs";
+import { settled } from "./driver/canvas.ts";
+import * as guide from "./driver/dental-line.ts";
+import { expectSaved, newBlankProject, visit } from "./driver/shell.ts";
+import { playCall, respond } from "./driver/simulator.ts";
+import { findChromium, QUIET_FLAGS } from "../scripts/chromium.mjs";
 
 async function take(page: Page, name: string): Promise<void> {
   await page.mouse.move(0, 0);
