@@ -71,14 +71,14 @@ const emscripten = await createModule({
     // In place, because Emscripten also fills the function table from this object. WASI's imports are the same one.
     const { env } = imports;
     for (const [name, original] of Object.entries(env))
-      if (typeof original === "function")
-        env[name] = Object.assign(restricted(name, original), { sig: original.sig });
+      env[name] = Object.assign(restricted(name, original), { sig: original.sig });
     // The two that loadPyodide would add.
     env.Jsv_GetError_import = env.JsvError_Check = restricted("", () => {});
     receive(new WebAssembly.Instance(wasm, imports), wasm);
   },
-  /** @param {{ ENV: object }} module */
-  preRun: ({ ENV }) => Object.assign(ENV, { PYTHONHOME: "/", PYTHONHASHSEED: "0" }),
+  preRun: [
+    (/** @type {{ ENV: object }} */ { ENV }) => Object.assign(ENV, { PYTHONHOME: "/", PYTHONHASHSEED: "0" }),
+  ],
 });
 emscripten.FS.mkdirTree("/lib");
 emscripten.FS.writeFile(STDLIB, packaged("python_stdlib.zip"));

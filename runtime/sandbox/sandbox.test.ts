@@ -3,7 +3,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { runtimeFor } from "../calls.testing.ts";
 import { answerLive, callWith, serve } from "../library.testing.ts";
+import { ProcessPool } from "./process-pool.ts";
 import { runInSandbox } from "./sandbox.ts";
 
 const run = (kind, code, timeoutSeconds = 8) =>
@@ -125,6 +127,25 @@ def main(input):
     Date.UTC(2030, 0, 2) / 1000,
     new Date().getUTCFullYear(),
   ]);
+});
+
+test("Python's imports are loaded before the code and its timeout start", async () => {
+  const code = `
+import sys
+loaded = [name in sys.modules for name in ("csv", "shlex", "html.parser", "wave")]
+import csv as table, shlex
+from html.parser import HTMLParser
+def main(input): return loaded`;
+  expect((await run("python-function", code)).data).toEqual([true, true, true, false]);
+});
+
+test("a runtime starts Python in advance only if its project runs some", async () => {
+  const warmUp = vi.spyOn(ProcessPool.prototype, "warmUp");
+  await runtimeFor("public/examples/dental-line.callboard.json");
+  await runtimeFor("public/examples/order-status.callboard.json", { connectors: { python: vi.fn() } });
+  expect(warmUp).not.toHaveBeenCalled();
+  await runtimeFor("public/examples/order-status.callboard.json");
+  expect(warmUp).toHaveBeenCalledOnce();
 });
 
 test("Python keeps nothing between runs, not even the state of random", async () => {
