@@ -1,14 +1,14 @@
-import { checkProject } from "../engine/checks/check-project.ts";
+import type { Variables } from "../expression-lang/index.ts";
 import { createProject, type ProjectDraft } from "../engine/document/project.ts";
-import type { ProjectContext } from "../engine/kinds/kind.ts";
-import { modelView, type ModelView } from "../engine/run/model-view.ts";
-import { answering, settle, timed } from "../engine/run/offline.ts";
-import { compile, type Program } from "../engine/machine/program.ts";
 import type { Answer, CallAction, Input, Request } from "../engine/call/request.ts";
-import { advance, startCall, traceOf } from "../engine/run/run.ts";
 import type { CallSetup, CallState } from "../engine/call/state.ts";
 import type { Entry } from "../engine/call/trace.ts";
-import type { Variables } from "../expression-lang/index.ts";
+import type { ProjectContext } from "../engine/kinds/kind.ts";
+import { checkProject } from "../engine/checks/check-project.ts";
+import { compile, type Program } from "../engine/machine/program.ts";
+import { modelView, type ModelView } from "../engine/run/model-view.ts";
+import { answering, settle, timed } from "../engine/run/offline.ts";
+import { advance, startCall, traceOf } from "../engine/run/run.ts";
 import { catalog } from "./index.ts";
 
 export type StepDraft = NonNullable<ProjectDraft["flows"][number]["steps"]>[number];
@@ -62,7 +62,7 @@ export class ScriptedCall {
   readonly program: Program;
   readonly inputs: Input[] = [];
   state: CallState;
-  /** Off, lines stay unfinished until they are answered. */
+  /** If false, no automatic inputs are given, so speech stays pending until the test answers it. */
   settles: boolean;
 
   constructor(ctx: ProjectContext, setup: Partial<CallSetup> = {}, settles = true) {

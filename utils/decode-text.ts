@@ -1,6 +1,6 @@
 import { fail, succeed, type Result } from "./result.ts";
 
-/** Refuses other encodings: a guess would spoil accented letters, and a save would keep them spoilt. */
+/** Decodes UTF-8 and refuses anything else: guessing would corrupt accented letters, and a save would persist that. */
 export function decodeText(bytes: Uint8Array | ArrayBuffer): Result<string> {
   try {
     return succeed(new TextDecoder("utf-8", { fatal: true }).decode(bytes));

@@ -1,9 +1,9 @@
 import { valueAt, type Json } from "./json.ts";
 
-// A JSON string, or a whole number too long to survive as one: many services have such ids.
+// Matches a JSON string, or an integer that may be too long for a double. Many services have such ids.
 const STRING_OR_LONG_NUMBER = /"(?:[^"\\]+|\\.)*"|(?<![\d.eE+-])-?\d{16,}(?![\d.eE])/g;
 
-/** Throws on text that is not JSON. A whole number that would lose digits is kept as text. */
+/** Like `JSON.parse`, but an integer that would lose precision becomes a string. */
 export function parseExactly(text: string): Json {
   const value = JSON.parse(text) as Json;
   if (!/\d{16}/.test(text)) return value;

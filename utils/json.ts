@@ -19,7 +19,7 @@ export function canonicalJson(value: unknown): string {
   );
 }
 
-/** Reads a key that a user chose, so `constructor` finds nothing unless it was put there. */
+/** Reads an own property. Use it for keys that a user chose, such as `constructor`. */
 export function own<T>(record: Readonly<Record<string, T>>, key: string): T | undefined {
   return Object.hasOwn(record, key) ? record[key] : undefined;
 }
@@ -33,7 +33,7 @@ export function valueAt(root: unknown, path: Path): unknown {
   return value;
 }
 
-/** A copy of `root` with one value replaced (or removed, by `undefined`), sharing all that is off the path. */
+/** A copy of `root` with one value replaced, or removed by `undefined`. Everything off the path is shared. */
 export function withValueAt<T>(root: T, path: Path, value: unknown): T {
   const [key, ...rest] = path;
   if (key === undefined) return value as T;

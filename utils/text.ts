@@ -1,4 +1,4 @@
-/** The start of a text, at most `length` long, and never ending in half a character. */
+/** Truncates to at most `length` UTF-16 units, without splitting a surrogate pair. */
 export function cutText(text: string, length: number): string {
   return text.length <= length ? text : text.slice(0, length).replace(/[\uD800-\uDBFF]$/, "");
 }
@@ -16,7 +16,7 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
   return `${figure} ${count === 1 ? noun : plural}`;
 }
 
-/** A field's unit, which is written in the plural, as it reads after `value`. */
+/** A plural unit, made singular if `value` is 1. */
 export function unitAfter(value: number | undefined, unit: string): string {
   return value === 1 ? unit.replace(/s\b/, "") : unit;
 }

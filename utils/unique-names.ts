@@ -1,11 +1,11 @@
 /** A second "Say" is "Say 2", so that pickers, problems and transcripts can tell them apart. */
-export function freeName(wanted: string, isTaken: (name: string) => boolean, separator = " "): string {
-  let name = wanted;
-  for (let count = 2; isTaken(name); count++) name = `${wanted}${separator}${count}`;
+export function freeName(preferred: string, isTaken: (name: string) => boolean, separator = " "): string {
+  let name = preferred;
+  for (let count = 2; isTaken(name); count++) name = `${preferred}${separator}${count}`;
   return name;
 }
 
-/** Hands out names that differ, by numbering repeats. The same requests always give the same names. */
+/** Allocates unique names by numbering repeats. Deterministic: the same requests give the same names. */
 export class UniqueNames {
   readonly #taken: Set<string>;
   readonly #counts = new Map<string, number>();
@@ -20,11 +20,11 @@ export class UniqueNames {
     return this.#taken.has(name);
   }
 
-  take(wanted: string): string {
-    let name = wanted;
-    let count = this.#counts.get(wanted) ?? 1;
-    while (this.#taken.has(name)) name = `${wanted}${this.#separator}${++count}`;
-    this.#counts.set(wanted, count);
+  take(preferred: string): string {
+    let name = preferred;
+    let count = this.#counts.get(preferred) ?? 1;
+    while (this.#taken.has(name)) name = `${preferred}${this.#separator}${++count}`;
+    this.#counts.set(preferred, count);
     this.#taken.add(name);
     return name;
   }

@@ -1,3 +1,4 @@
+import { groupBy } from "../../utils/group-by.ts";
 import { checkProject } from "../../engine/checks/check-project.ts";
 import { isFromNewerRelease } from "../../engine/document/load.ts";
 import { counted, excerpt } from "../../utils/text.ts";
@@ -5,7 +6,7 @@ import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { ROUTING_ONLY } from "../../engine/review/coverage-paint.ts";
 import { explore, type ExitVerdict } from "../../engine/review/explore.ts";
 import { withExploredTests } from "../../engine/review/explored-tests.ts";
-import { groupBy, groupFindings, groupImpossible } from "../../engine/review/groups.ts";
+import { groupFindings, groupImpossible } from "../../engine/review/groups.ts";
 import { nameOfStep } from "../../engine/review/run-test.ts";
 import { createRecording } from "../../engine/run/recording.ts";
 import { readFlow, writeProject } from "../files.ts";
@@ -17,11 +18,9 @@ const MOST_NAMED = 3;
 function listed(title: string, colour: "dim" | "yellow", lines: readonly string[], all = false): string[] {
   if (lines.length === 0) return [];
   // Steps with the same name give identical lines, so count those.
-  const alike = groupBy(lines, (line) => line).slice(0, all ? undefined : MOST_LISTED);
-  const shown = alike.map(({ title: line, items }) =>
-    items.length > 1 ? `${line} (${items.length} times)` : line,
-  );
-  const more = lines.length - alike.flatMap(({ items }) => items).length;
+  const alike = [...groupBy(lines, (line) => line)].slice(0, all ? undefined : MOST_LISTED);
+  const shown = alike.map(([line, items]) => (items.length > 1 ? `${line} (${items.length} times)` : line));
+  const more = lines.length - alike.flatMap(([, items]) => items).length;
   return [
     paint(colour, title),
     ...shown.map((line) => `  ${printable(line)}`),

@@ -7,7 +7,7 @@ import { kindOf, stepName } from "../../engine/kinds/catalog.ts";
 import { exitsOf } from "../../engine/kinds/exits.ts";
 import type { Exit } from "../../engine/kinds/kind.ts";
 import { channelOf, conversationOf, hasConditions } from "../../engine/kinds/traits.ts";
-import { silenceRule } from "../../engine/kinds/behaviour/converse.ts";
+import { silenceRule } from "../../engine/document/silence-rule.ts";
 import { channelMark } from "../../engine/kinds/offered-tools.ts";
 import { runCommand } from "../commands/registry.ts";
 import { CollapsibleFields } from "../fields/CollapsibleFields.tsx";
@@ -30,14 +30,14 @@ import { stepOwner } from "./step-owner.ts";
 import { Tools } from "./Tools.tsx";
 
 function Exits({ step, exits }: { step: Step; exits: readonly Exit[] }): ReactElement {
-  const collapsed = exits.filter((exit) => exit.folded);
+  const collapsed = exits.filter((exit) => exit.collapsible);
   const rows = (some: readonly Exit[]): ReactElement[] =>
     some.map((exit) => <GoesTo key={exit.id} step={step} exit={exit} />);
   // A fold for one row would save nothing.
   if (collapsed.length < 2) return <Section title="Exits">{rows(exits)}</Section>;
   return (
     <Section title="Exits">
-      {rows(exits.filter((exit) => !exit.folded))}
+      {rows(exits.filter((exit) => !exit.collapsible))}
       <CollapsibleFields
         title="More exits"
         hint={collapsed.length}

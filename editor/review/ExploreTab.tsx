@@ -6,7 +6,7 @@ import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { coveragePaint } from "../../engine/review/coverage-paint.ts";
 import type { ExitVerdict, Exploration } from "../../engine/review/explore.ts";
 import { withExploredTests } from "../../engine/review/explored-tests.ts";
-import { groupFindings, MOST_UNFOLDED } from "../../engine/review/groups.ts";
+import { groupFindings, MOST_EXPANDED } from "../../engine/review/groups.ts";
 import { playScript } from "../../engine/review/play-script.ts";
 import { nameOfStep } from "../../engine/review/run-test.ts";
 import { compile } from "../../engine/machine/program.ts";
@@ -119,7 +119,7 @@ function Results(shown: Shown): ReactElement {
               key={title}
               title={title}
               hint={items.length}
-              defaultOpen={items.length <= MOST_UNFOLDED}
+              defaultOpen={items.length <= MOST_EXPANDED}
             >
               <ShortList label="Findings" items={items}>
                 {({ step, message, example }, index) => (

@@ -6,7 +6,7 @@ import { SETTING_LIMITS } from "../../engine/document/limits.ts";
 import { createProject, MAIN_FLOW, type Settings } from "../../engine/document/project.ts";
 import { counted } from "../../utils/text.ts";
 import { field } from "../../engine/kinds/field.ts";
-import { silenceRule } from "../../engine/kinds/behaviour/converse.ts";
+import { silenceRule } from "../../engine/document/silence-rule.ts";
 import { SelectField } from "../fields/ChoiceFields.tsx";
 import { Field } from "../fields/Field.tsx";
 import { FieldView } from "../forms/FieldView.tsx";

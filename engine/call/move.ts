@@ -1,15 +1,15 @@
-import type { Variables } from "../../expression-lang/index.ts";
 import type { Json, JsonObject } from "../../utils/json.ts";
+import type { Variables } from "../../expression-lang/index.ts";
 import type { Answer, Question } from "./request.ts";
 import type { EndReason } from "./trace.ts";
 
-/** What a phase does next, once its lines have been spoken. Plain data, so it can wait in the context. */
+/** What a phase does next, once its queued lines are spoken. Plain JSON, so that it can be stored in the context. */
 export type Move =
   | { do: "wait"; question: Question; seconds?: number; data?: Json }
   /** With `atOnce`, lines that are still to be spoken carry over into the next phase. */
   | { do: "phase"; phase: string; data?: Json; atOnce?: boolean }
   | Finish
-  /** Leaves by an exit. A tool names the step that `holds` it. The next step is handed `arrival`. */
+  /** Leaves by an exit. For a tool, `holder` is the step that owns the exit. The next step receives `arrival`. */
   | { do: "take"; exit: string; holder?: string; why?: string; arrival?: JsonObject }
   /** Has the statechart try the step's rules, all but those `passed` earlier in this turn. */
   | { do: "decide"; routing: boolean; passed: readonly string[]; asked?: { rule: string; answer: Answer } }
@@ -30,7 +30,7 @@ export interface Finish {
   do: "finish";
   outcome: string;
   message?: string;
-  /** As a step: with no link, the call returns to the agent with the message in hand, or else ends for this reason. */
+  /** As a step with the exit unlinked: the call returns to the agent with the message, or else ends for this reason. */
   failure?: EndReason;
   /** As a tool: the agent says nothing until the caller speaks. */
   quiet?: boolean;

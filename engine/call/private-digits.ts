@@ -1,13 +1,13 @@
 import type { Json } from "../../utils/json.ts";
 import type { Question } from "./request.ts";
 
-// Digits that are keyed while recording is paused reach the flow's variables and tools, but never a model.
+// Keypad digits entered while recording is paused reach the flow's variables and tools, but never a model.
 
 const HIDDEN = "[hidden digits]";
 /** A shorter entry is a menu choice, and hiding it would hide every 1 and 2 in a prompt. */
 const SHORTEST = 3;
 
-/** Hides each entry wherever it comes back in a text or in data, even when it is written in groups. */
+/** Redacts each entry from text or JSON, even where its digits are grouped by spaces or dashes. */
 export function hideDigits<T extends Json>(value: T, entries: readonly string[]): T {
   if (entries.length === 0) return value;
   const numbers = entries.flatMap((entry) => entry.split(/\D/)).filter(({ length }) => length >= SHORTEST);
@@ -23,7 +23,7 @@ export function hideDigits<T extends Json>(value: T, entries: readonly string[])
   return JSON.parse(JSON.stringify(value), hide) as T;
 }
 
-/** A question with the entries hidden in each part that a model reads. A fixed line is spoken as it is. */
+/** Redacts the entries from each part of a question that a model reads. A fixed line is spoken unchanged. */
 export function hideInQuestion(question: Question, entries: readonly string[]): Question {
   if (entries.length === 0) return question;
   const hide = (text: string): string => hideDigits(text, entries);
@@ -35,11 +35,14 @@ export function hideInQuestion(question: Question, entries: readonly string[]): 
     case "write":
       return { ...question, prompt: hide(question.prompt), placeholder: hide(question.placeholder) };
     case "choice":
-      return { ...question, choices: question.choices.map((way) => ({ ...way, words: hide(way.words) })) };
+      return {
+        ...question,
+        choices: question.choices.map((choice) => ({ ...choice, words: hide(choice.words) })),
+      };
     case "extract":
       return {
         ...question,
-        wanted: question.wanted.map((value) => ({ ...value, description: hide(value.description) })),
+        wanted: question.wanted.map((field) => ({ ...field, description: hide(field.description) })),
       };
     default:
       return question;

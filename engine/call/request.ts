@@ -1,10 +1,10 @@
-import type { Value, ValueType, Variables } from "../../expression-lang/index.ts";
-import { excerpt } from "../../utils/text.ts";
 import type { Json, JsonObject } from "../../utils/json.ts";
+import { excerpt } from "../../utils/text.ts";
+import type { Value, ValueType, Variables } from "../../expression-lang/index.ts";
 
 export type Party = "caller" | "destination";
 
-/** A value that someone outside must supply. */
+/** A value to be extracted by the model, a tool or a reviewer. */
 export interface ExtractionField {
   name: string;
   type: ValueType;
@@ -20,7 +20,7 @@ export interface SpeechRequest {
   prompt?: string;
   /** The model may answer with a `tool` instead of words. */
   mayUseTools?: boolean;
-  /** Overrides whether keypresses, or the other person's voice, cut it short. */
+  /** Overrides whether keypad keys, or the other person's voice, interrupt it. */
   keysInterrupt?: boolean;
   voiceInterrupts?: boolean;
 }
@@ -28,7 +28,7 @@ export interface SpeechRequest {
 /** Waiting for the person on this leg. A `say` or `keys` input ends it, or its deadline does. */
 export interface ListenRequest {
   type: "listen";
-  /** Only keys end the wait. `examples` are entries worth trying; the first is the preview's. */
+  /** If set, only keypad keys end the wait. `examples` are entries worth trying; Quick preview uses the first. */
   keypad?: {
     entered: string;
     minDigits: number;
@@ -72,7 +72,7 @@ export interface WriteRequest {
 export interface OutsideOutcome {
   id: string;
   label: string;
-  /** The sample answer that goes with it offline. */
+  /** The sample `data` that is used offline. */
   data?: Json;
 }
 
@@ -89,7 +89,7 @@ export interface OutsideRequest {
   outcomes: readonly OutsideOutcome[];
   /** Variables that the answer fills, which a reviewer may give as `values`. */
   wanted?: readonly ExtractionField[];
-  /** The first outcome was worked out from the project's sample data, so offline nobody need be asked. */
+  /** The first outcome was computed from the project's sample data, so an offline call takes it without asking. */
   automatic?: boolean;
 }
 
@@ -134,17 +134,23 @@ export type CallAction =
   | { type: "say"; party: Party; text: string }
   | { type: "keys"; party: Party; digits: string }
   | { type: "hangup"; party: Party }
-  /** Moves the clock. Any input first fires the timers that are due by its time. Someone `speaking` is not silent. */
+  /**
+   * Advances the clock. Every input first fires the timers due by its time. A party who is `speaking` is not timed
+   * out as silent.
+   */
   | { type: "time"; speaking?: Party };
 
-/** `at` is in milliseconds since the call began. `written` is the model's line so far, in case this cuts it short. */
+/**
+ * `at` is in milliseconds since the call began. `written` is the model's partial line, in case this input interrupts
+ * it.
+ */
 export type Input = CallAction & { at: number; by?: Source; written?: string };
 
 export function extractedValue(answer: Answer, name: string): Value | undefined {
   return answer.values && Object.hasOwn(answer.values, name) ? answer.values[name] : undefined;
 }
 
-/** Stands for words that a model would write from this instruction. */
+/** The placeholder for text that a model would write from this instruction. */
 export function placeholderFor(instruction: string): string {
   return `[${excerpt(instruction)}]`;
 }

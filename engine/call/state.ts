@@ -1,6 +1,6 @@
 import type { StateValue } from "xstate";
-import type { Variables } from "../../expression-lang/index.ts";
 import type { Json, JsonObject } from "../../utils/json.ts";
+import type { Variables } from "../../expression-lang/index.ts";
 import type { Channel, Direction } from "../document/project.ts";
 import type { Move } from "./move.ts";
 import type { Input, Party, Request, Source, SpeechRequest } from "./request.ts";
@@ -17,14 +17,14 @@ export interface CallSetup {
   callId?: string;
   callerNumber?: string;
   agentNumber?: string;
-  /** Takes the caller to be recognized whatever their number, to show all that an agent can be offered. */
+  /** Treats the caller as recognized whatever their number, to show every tool that an agent can be offered. */
   knownCaller?: boolean;
   variables?: Variables;
   /** Begin at this step, with the agent who would have the call there. */
   startAt?: string;
   /** The id of an Agent step that the call is pointed straight at. */
   pointedAt?: string;
-  /** By kind: replaces what its `atCallStart` would find. */
+  /** By kind: overrides the result of its `atCallStart`. */
   facts?: JsonObject;
 }
 
@@ -33,7 +33,7 @@ export function targetsIn({ mode }: CallSetup): "test" | "live" {
   return mode === "live" ? "live" : "test";
 }
 
-/** A running phase. A tool's frame lies on that of the conversation that called it. */
+/** A stack frame for a running phase. A tool's frame sits above that of the conversation that called it. */
 export interface Frame {
   tool?: {
     kind: string;
@@ -47,17 +47,17 @@ export interface Frame {
   data?: Json;
 }
 
-/** A step to come back to, with the subflows that were open there. */
+/** A step to return to, with its subflow stack. */
 export interface Bookmark {
   step: string;
   subflows: readonly string[];
-  /** The agent was talking there, and picks up where it left off. Any other step starts again. */
+  /** The agent was conversing there, so it resumes. Any other step restarts. */
   conversing: boolean;
 }
 
 /** Where a failure returns to, with the interruptions that were open there. */
 export interface Wait extends Bookmark, Pick<Leg, "interruptions"> {
-  /** Where to go instead once recording has resumed, if this step would ask again for a private entry. */
+  /** The return point to use once recording has resumed, if this step would ask again for a private entry. */
   onceRecorded?: Wait | null;
 }
 
@@ -74,7 +74,7 @@ export interface Leg {
   language: string;
   voice: string;
   variables: Variables;
-  /** Values that reach the flow when the call leaves this step. */
+  /** Assignments that take effect when the call leaves this step. */
   deferred: Variables;
   frames: readonly Frame[];
   /** Lines still to be said, and the move that waits for them. */
@@ -82,21 +82,21 @@ export interface Leg {
   pending: Move | null;
   /** The exit being taken. The step that the statechart then enters logs it, with itself as its target. */
   leaving?: { step: string | null; exit: string | null; label: string; why?: string; by?: Source };
-  /** The Subflow steps that are waiting for a Return, outermost first. */
+  /** The subflow stack: the Subflow steps that await a Return, outermost first. */
   subflows: readonly string[];
   interruptions: readonly { by: string; back: Bookmark }[];
-  /** From-anywhere steps that are cooling down, with how many more steps that takes. */
+  /** From-anywhere steps in their cool-down, with the number of steps left. */
   cooling: readonly { step: string; left: number }[];
   lastWaited: Wait | null;
-  /** The person spoke or pressed these keys while the agent was busy. */
+  /** Input that arrived while the agent was busy: whether the person spoke, and the keypad keys that they pressed. */
   spokeEarly: boolean;
   earlyKeys: string;
-  /** A key that means nothing if it comes next and by this time, as a finish key after a full entry. */
+  /** A keypad key to ignore if it comes next and before `until`, such as the finish key after a full entry. */
   spareKey?: { key: string; until: number };
   agentSpokeLast: boolean;
   /** The agent sees the log from this position on, after any hand-off notes. */
   sees: { from: number; note?: string };
-  /** What kinds remember until the next hand-off, and until the person next speaks. */
+  /** The stores of `Call.remember` for the lifetimes `agent` and `turn`. */
   agentMemory: JsonObject;
   turnMemory: JsonObject;
   /** When a briefing runs out of time. */
@@ -123,18 +123,18 @@ export interface CallContext {
   deferredInput?: Input;
   handOffs: number;
   recording: boolean;
-  /** Entries that were keyed while recording was paused, which no model may see. */
+  /** Keypad entries made while recording was paused, which no model may see. */
   privateDigits: readonly string[];
-  /** What kinds remember for the whole call. */
+  /** The store of `Call.remember` for the lifetime `call`. */
   memory: JsonObject;
-  /** Steps entered since anyone was last listened to, and the log's length then. */
+  /** For loop detection: the steps entered since the call last listened, and the log's length then. */
   unwaited: { steps: number; from: number };
   /** How the caller's leg ended. Silent steps may still run after a transfer. */
   ending: { reason: EndReason; detail?: string } | null;
   log: Log;
 }
 
-/** A call at one moment. Plain JSON: a copy of it resumes anywhere. */
+/** A snapshot of a call. Plain JSON, so a copy resumes anywhere. */
 export interface CallState {
   /** The XState state. */
   value: StateValue;

@@ -1,6 +1,6 @@
 import { isJsonObject, type Json } from "../../utils/json.ts";
 
-/** The model's `transfer_call` is a reviewer's "Transfer call". */
+/** A tool's name for display: `transfer_call` becomes "Transfer call". */
 export function toolWords(name: string): string {
   return name.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
 }

@@ -1,5 +1,5 @@
-import type { Value } from "../../expression-lang/index.ts";
 import type { Json } from "../../utils/json.ts";
+import type { Value } from "../../expression-lang/index.ts";
 import type { CarryOver } from "../document/project.ts";
 import type { Party, Source } from "./request.ts";
 
@@ -67,7 +67,7 @@ export type Entry = Event & {
 
 const CHUNK = 32;
 
-/** The append-only record of a call, in chunks so that adding to a long one costs the same as to a short one. */
+/** A call's append-only log. It is immutable, and chunked so that an append does not copy every entry. */
 export interface Log {
   full: readonly (readonly Entry[])[];
   tail: readonly Entry[];

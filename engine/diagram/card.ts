@@ -108,7 +108,7 @@ export function cardOf(ctx: ProjectContext, step: Step, expanded = false): Card 
   const top = CARD.header + (body > 0 ? body + CARD.gap : 0);
 
   const exits = exitsOf(ctx, step);
-  const collapses = (exit: Exit): boolean => Boolean(exit.folded) && !Object.hasOwn(step.links, exit.id);
+  const collapses = (exit: Exit): boolean => Boolean(exit.collapsible) && !Object.hasOwn(step.links, exit.id);
   const collapsible = exits.filter(collapses).length;
   const rows = exits
     .filter((exit) => expanded || !collapses(exit))

@@ -7,7 +7,7 @@ export const FILE_LIMITS = {
   recordedInputs: 100_000,
 } as const;
 
-/** The counts that the work of checking, running or exporting multiplies by. */
+/** Limits on the counts that multiply the cost of checking, running or exporting. */
 export const PROJECT_LIMITS = {
   subflows: 5000,
   libraryItems: 5000,
@@ -18,7 +18,7 @@ export const PROJECT_LIMITS = {
   anywhere: 1000,
   /** One step's conditions, its tools, or the rows of one of its lists. */
   entries: 5000,
-  /** A briefing's steps count once for each transfer that uses it, as its states are made that often. */
+  /** A briefing's steps count once per transfer that uses it, because each transfer compiles its own copy. */
   briefedSteps: 50_000,
 } as const;
 
@@ -26,7 +26,7 @@ export const CALL_LIMITS = {
   handOffs: 3,
   subflowDepth: 20,
   toolCallsPerTurn: 10,
-  /** Visits to one step, without waiting for anyone to speak, that stop the call as a loop. */
+  /** A call that visits one step this often without listening is ended as an endless loop. */
   unwaitedVisits: 100,
 } as const;
 

@@ -1,9 +1,9 @@
-import type * as z from "zod";
 import { isJsonObject, valueAt, type JsonObject } from "../../utils/json.ts";
+import { fail, succeed, type Result } from "../../utils/result.ts";
 import { FILE_LIMITS } from "./limits.ts";
 import { MIGRATIONS } from "./migrations.ts";
 import { FORMAT_VERSION, projectSchema, type Project } from "./project.ts";
-import { fail, succeed, type Result } from "../../utils/result.ts";
+import { readShape } from "./read-shape.ts";
 
 export function isProjectFile(value: unknown): value is JsonObject {
   return isJsonObject(value) && value.format === "callboard";
@@ -38,50 +38,6 @@ export function loadProject(value: unknown): Result<Project> {
   const repeated = repeatedId(parsed.value);
   return repeated ? fail(`The project is damaged: ${repeated}`) : succeed(parsed.value);
 }
-
-/** The value with its defaults filled in, or the end of a sentence that says what is wrong with it. */
-export function readShape<T>(schema: z.ZodType<T>, value: unknown): Result<T> {
-  try {
-    const parsed = schema.safeParse(value);
-    return parsed.success ? succeed(parsed.data) : fail(describeShapeFault(parsed.error, value));
-  } catch (error) {
-    // Zod spreads all of its findings into one call, which overflows the stack past about 100,000.
-    if (error instanceof RangeError) return fail("too many of its values are missing or wrong to list them.");
-    throw error;
-  }
-}
-
-/** The first thing that is wrong with a value's shape, and where. */
-export function describeShapeFault(error: z.ZodError, value: unknown): string {
-  const issue = error.issues[0];
-  if (!issue) return "it cannot be read.";
-  const path = issue.path.filter((key) => typeof key !== "symbol");
-  const place =
-    path
-      .map((key) => (typeof key === "number" ? `[${key}]` : `.${key}`))
-      .join("")
-      .replace(/^\./, "") || "the file";
-  if (valueAt(value, path) === undefined) return `${place} is missing.`;
-  if (issue.code === "invalid_type")
-    return `${place} should be ${TYPE_WORDS[issue.expected] ?? issue.expected}.`;
-  if (issue.code === "invalid_value") return `${place} should be one of ${issue.values.join(", ")}.`;
-  if (issue.code === "invalid_union" && "options" in issue && issue.options?.length)
-    return `${place} should be one of ${issue.options.join(", ")}.`;
-  if (issue.code === "invalid_format" && issue.format === "datetime")
-    return `${place} should be a time such as 2026-03-03T15:00:00Z.`;
-  if (issue.code === "too_small") return `${place} is empty or too small.`;
-  return `${place} has a value that cannot be used.`;
-}
-
-const TYPE_WORDS: Record<string, string> = {
-  string: "text",
-  number: "a number",
-  int: "a whole number",
-  boolean: "true or false",
-  array: "a list",
-  object: "an object",
-  record: "an object",
-};
 
 function countSteps(stored: JsonObject): number {
   const flows: unknown[] = Array.isArray(stored.flows) ? stored.flows : [];

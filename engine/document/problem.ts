@@ -6,7 +6,7 @@ export interface Fix {
   apply(project: Project): Project;
 }
 
-/** Something wrong, before it is tied to a step. The message is a sentence that says what to do. */
+/** A problem that is not yet tied to a step. The message is a sentence that says what to do. */
 export interface Finding {
   severity: "error" | "warning";
   code: string;

@@ -16,7 +16,7 @@ const id = z
 const text = z.string().default("");
 const value = z.union([z.string(), z.number(), z.boolean(), z.null()]);
 const jsonObject = z.record(z.string(), z.unknown()) as unknown as z.ZodType<JsonObject>;
-/** What an importer kept for the way back, under the vendor's name. Only `formats/` reads it. */
+/** Source data that an importer stores for the round trip, keyed by vendor. Only `formats/` reads it. */
 const origin = jsonObject.optional();
 
 const test = {
@@ -100,7 +100,7 @@ const variableSchema = z.looseObject({
   initial: value.optional(),
   /** Whoever starts the call may supply it. */
   input: z.boolean().optional(),
-  /** Reads this fact about the call whenever it has no value of its own. */
+  /** Binds it to a call fact, which it reads whenever it has no value of its own. */
   fact: z.enum(CALL_FACTS).optional(),
   /** The zone of a time fact, if not the agent's. */
   timezone: z.string().optional(),
@@ -147,7 +147,7 @@ const settingsSchema = z.looseObject({
   allowedNumbers: z.array(z.string()).default([]),
   /** Where a chat may continue by phone. Empty means the project's own country. */
   allowedCountries: z.array(z.string()).default([]),
-  /** The runtime whose limits show while drawing. */
+  /** The export target whose limits the editor shows. */
   target: z.string().optional(),
 });
 
@@ -186,7 +186,10 @@ export const projectSchema = z.looseObject({
   origin,
 });
 
-/** Unknown fields survive at run time, but code may only name known ones. */
+/**
+ * Strips the index signatures of loose objects: unknown fields survive at run time, but code can name only known
+ * ones.
+ */
 type Known<T> = T extends readonly (infer Item)[]
   ? Known<Item>[]
   : T extends object

@@ -1,7 +1,7 @@
 import { printParseErrorCode, visit } from "jsonc-parser";
+import { fail, succeed, type Result } from "../../utils/result.ts";
 import { cutText } from "../../utils/text.ts";
 import { FILE_LIMITS } from "./limits.ts";
-import { fail, succeed, type Result } from "../../utils/result.ts";
 
 const CAUSES: Record<string, string> = {
   CommaExpected: "a comma is missing",
@@ -17,7 +17,7 @@ const CAUSES: Record<string, string> = {
   InvalidEscapeCharacter: "a backslash is not followed by a known letter",
 };
 
-/** Parses JSON. A failure names the cause and the place. */
+/** Parses JSON within `FILE_LIMITS`. A failure names the cause, line and column. */
 export function readJson(source: string): Result<unknown> {
   if (source.length > FILE_LIMITS.characters) {
     return fail(`The file is larger than the limit of ${FILE_LIMITS.characters / 1e6} MB.`);
@@ -84,7 +84,7 @@ function describeFault(text: string): string {
         onObjectEnd: leave,
         onArrayEnd: leave,
         onError(code, offset, length, line, column) {
-          const place = `line ${line + 1}, column ${column + 1}`;
+          const location = `line ${line + 1}, column ${column + 1}`;
           const name = printParseErrorCode(code);
           if (
             name !== "EndOfFileExpected" &&
@@ -92,12 +92,12 @@ function describeFault(text: string): string {
             !/[}\]]\s*$/.test(text.slice(offset))
           ) {
             throw new Error(
-              `The file is cut short: its JSON stops at ${place} before it is complete. Save or download it again.`,
+              `The file is cut short: its JSON stops at ${location} before it is complete. Save or download it again.`,
             );
           }
           const found = JSON.stringify(text.slice(offset, offset + Math.min(length, 20)));
           throw new Error(
-            `The file is not valid JSON at ${place}: ${CAUSES[name] ?? `${found} cannot stand here`}.`,
+            `The file is not valid JSON at ${location}: ${CAUSES[name] ?? `${found} cannot stand here`}.`,
           );
         },
       },

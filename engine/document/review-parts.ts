@@ -2,7 +2,7 @@ import * as z from "zod";
 
 // What reviewers add to a project: test calls and comments.
 
-// These are built before the rest of the format, so they too must be told not to generate code.
+// This module is evaluated before project.ts, so it too must turn off zod's code generation.
 z.config({ jitless: true });
 
 const value = z.union([z.string(), z.number(), z.boolean(), z.null()]);
@@ -24,10 +24,10 @@ const testSetupSchema = z.looseObject({
   facts: z.record(z.string(), z.unknown()).optional(),
 });
 
-/** What happens when a step asks for something. With nothing but its place, it is an empty answer. */
+/** A scripted answer to one request. With only the fields that identify the request, it is an empty answer. */
 const testAnswerSchema = z.looseObject({
   step: z.string(),
-  /** Which time the call is at that step, if not the first. */
+  /** Which visit to the step it is for. Defaults to 1. */
   visit: z.number().optional(),
   asks: z.enum(["speech", "listen", "choice", "extract", "write", "outside"]),
   /** The outside service, or the question of an `llm:`. */
@@ -43,7 +43,7 @@ const testAnswerSchema = z.looseObject({
   choice: optionalText,
   tool: optionalText,
   arguments: z.unknown().optional(),
-  /** The variables that the arguments name, which follow a rename. */
+  /** The variables that the arguments name, so that renaming one updates the arguments. */
   sets: z.array(z.string()).optional(),
   values: namedValues.optional(),
   outcome: optionalText,
@@ -54,7 +54,7 @@ const testAnswerSchema = z.looseObject({
 });
 
 const expectationsSchema = z.looseObject({
-  /** Visited in this order; others may come between. One that only `passes` the call on may be deleted. */
+  /** Visited in this order; others may come between. Deleting a step marked `passes` does not fail the test. */
   steps: z
     .array(z.looseObject({ step: z.string(), name: optionalText, passes: z.boolean().optional() }))
     .default([]),
@@ -63,7 +63,7 @@ const expectationsSchema = z.looseObject({
   /** An end reason, or `open` for a call that is still going. */
   ending: optionalText,
   variables: namedValues.default([]),
-  /** Words that some line of the agent's must hold. */
+  /** Phrases that must each occur in one of the agent's lines. */
   spoken: z.array(z.string()).default([]),
   tools: z.array(z.string()).default([]),
 });

@@ -1,10 +1,10 @@
 import { isJsonObject } from "../../utils/json.ts";
 import { projectSchema, type Project } from "./project.ts";
 
-/** Records whose order follows the order of edits, and means nothing. */
+/** Records whose key order reflects only the edit history, and so is sorted on save. */
 const UNORDERED = new Set(["config", "links", "positions"]);
 
-/** The project as its file. Equal projects give equal bytes, so files diff well. */
+/** Serializes a project canonically: equal projects give equal bytes, so files diff well. */
 export function saveProject(project: Project): string {
   // Parsing puts known fields in their declared order. A draft that fails it is still saved.
   const ordered = projectSchema.safeParse(project).data ?? project;

@@ -37,7 +37,7 @@ export function freeExit(ctx: ProjectContext, step: Step): Exit | undefined {
       canLeaveBy(exit) &&
       !exit.never &&
       !exit.leadsTo &&
-      !exit.folded &&
+      !exit.collapsible &&
       exit.type !== "briefing" &&
       !Object.hasOwn(step.links, exit.id),
   );

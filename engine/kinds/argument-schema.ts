@@ -14,8 +14,9 @@ const TYPE_WORDS: Record<string, string> = {
 };
 
 /**
- * Drops the keywords that are not checked. `format` and `pattern` are left to the service, since no sample could be
- * made to fit them. The rest are slips in hand-written schemas, which would refuse every value.
+ * A JSON replacer that drops the keywords we do not validate. `format` and `pattern` are left to the service, since
+ * sample arguments cannot be generated to match them. The rest are common mistakes in hand-written schemas, which
+ * would reject every value.
  */
 function checkedKeywords(key: string, value: unknown): unknown {
   const dropped =
@@ -35,19 +36,19 @@ const segmentsOf = (pointer: string): string[] =>
     .map((part) => part.replaceAll("~1", "/").replaceAll("~0", "~"));
 
 function describeFault(errors: readonly OutputUnit[], name: string, schema: Schema): string {
-  // Errors run from the outermost inwards. Past a choice of schemas they speak of one alternative only.
+  // Errors are ordered outermost first. Those below an `anyOf` or `oneOf` describe one alternative only.
   const fault = errors.find(({ keyword }) => !["properties", "items", "$ref", "allOf"].includes(keyword));
   if (!fault) return `${name} does not fit its schema.`;
   const path = segmentsOf(fault.instanceLocation).map((part) =>
     /^\d+$/.test(part) ? `[${part}]` : `.${part}`,
   );
-  const place = name + path.join("");
-  const wanted = [valueAt(schema, segmentsOf(fault.keywordLocation)) ?? []].flat();
-  if (fault.keyword === "type" && wanted.length > 0)
-    return `${place} must be ${wanted.map((type) => TYPE_WORDS[type as string]).join(" or ")}.`;
-  if (fault.keyword === "enum" && wanted.length > 0)
-    return `${place} must be one of ${wanted.map((choice) => JSON.stringify(choice)).join(", ")}.`;
-  return `${place} does not fit. ${fault.error.replace(/^Instance/, "It")}`;
+  const location = name + path.join("");
+  const expected = [valueAt(schema, segmentsOf(fault.keywordLocation)) ?? []].flat();
+  if (fault.keyword === "type" && expected.length > 0)
+    return `${location} must be ${expected.map((type) => TYPE_WORDS[type as string]).join(" or ")}.`;
+  if (fault.keyword === "enum" && expected.length > 0)
+    return `${location} must be one of ${expected.map((choice) => JSON.stringify(choice)).join(", ")}.`;
+  return `${location} does not fit. ${fault.error.replace(/^Instance/, "It")}`;
 }
 
 function faultIn(parameters: JsonObject, name: string, value: Json): string | undefined {
@@ -61,12 +62,12 @@ function faultIn(parameters: JsonObject, name: string, value: Json): string | un
     const { valid, errors } = validate(value, schema, "2020-12", lookup);
     return valid ? undefined : describeFault(errors, name, schema);
   } catch {
-    // A schema that cannot be used, such as one with a dangling $ref, is no fault of the arguments.
+    // A broken schema, such as one with a dangling $ref, must not reject the arguments.
     return undefined;
   }
 }
 
-/** One argument if it fits the tool's JSON Schema at every depth, or else a sentence for the model. */
+/** Validates one argument against the tool's JSON Schema. A failure's message is written for the model. */
 export function checkArgument(parameters: JsonObject, name: string, value: Json): Result<Json> {
   const fault = faultIn(parameters, name, value);
   if (fault === undefined) return succeed(value);

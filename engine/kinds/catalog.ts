@@ -3,15 +3,15 @@ import { readConfig } from "./config.ts";
 import type { Form } from "./field.ts";
 import type { Kind, LibraryKind } from "./kind.ts";
 
-/** A kind whose config type has been forgotten. `configOf` gives the config that its methods take. */
+/** A kind with its config type erased. `configOf` gives the config that its methods take. */
 export type AnyKind = Kind<Form, object>;
 export type AnyLibraryKind = LibraryKind<Form, object>;
 
-/** Every kind that this build knows. The engine is handed one, and names no kind itself. */
+/** The registry of kinds. It is injected into the engine, which never names a kind itself. */
 export interface Catalog {
   kinds: ReadonlyMap<string, AnyKind>;
   libraryKinds: ReadonlyMap<string, AnyLibraryKind>;
-  /** Stands in for a step of a kind that this build does not know. */
+  /** The fallback for a step whose kind is not registered. */
   unknown: AnyKind;
 }
 

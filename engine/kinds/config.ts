@@ -21,7 +21,7 @@ function withDefaults(form: Form, stored: object): object {
   return config;
 }
 
-/** Stored values with the form's initial ones wherever they are missing or misshapen. */
+/** The stored config, with the form's initial value for each field that is missing or has the wrong shape. */
 export function readConfig<F extends Form>(form: F, stored: object): ConfigOf<F> {
   const byStored = configs.get(form, () => new WeakCache());
   return byStored.get(stored, () => withDefaults(form, stored)) as ConfigOf<F>;
@@ -29,7 +29,7 @@ export function readConfig<F extends Form>(form: F, stored: object): ConfigOf<F>
 
 export type Mount = "step" | "tool" | "library";
 
-/** Whether a field has any effect, given the values beside it. */
+/** Whether a field is in effect, given its siblings' values and how the kind is mounted. */
 export function fieldApplies(field: Field, siblings: object, mount: Mount): boolean {
   if (field.only && field.only !== mount) return false;
   return !field.showIf || field.showIf.is.includes((siblings as JsonObject)[field.showIf.key] ?? null);
@@ -41,7 +41,7 @@ export interface FieldValue {
   value: Json;
   path: Path;
   siblings: JsonObject;
-  /** False while the field, or one around it, is switched off by `showIf` or `only`. */
+  /** False while the field or an ancestor is disabled by `showIf` or `only`. */
   applies: boolean;
   /** A value was stored, but it has the wrong shape. */
   misshapen: boolean;

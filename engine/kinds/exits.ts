@@ -7,7 +7,7 @@ import type { Exit, ProjectContext } from "./kind.ts";
 import { attachedTools, conversationOf, hasConditions } from "./traits.ts";
 
 export const NEXT: Exit = { id: "next", label: "Next", type: "outcome" };
-/** Part of an exit that is reached by `failWith`. */
+/** Spread into an exit that `failWith` leads to. */
 export const RETURNS_TO_AGENT = { unlinked: "Returns to the agent", isFailure: true } as const;
 
 const ruleLabels = new WeakCache<object, string>();
@@ -61,7 +61,7 @@ export function exitsOf(ctx: ProjectContext, step: Step): Exit[] {
     label: "Silence",
     type: "silence",
     unlinked: "Ends the call",
-    folded: true,
+    collapsible: true,
   };
   if (conversation.leaves === "conditions")
     return [...conditions, ...back, ...tools, otherwise, silence, ...own];
@@ -75,7 +75,7 @@ export function exitsOf(ctx: ProjectContext, step: Step): Exit[] {
     next,
     ...[...conditions, ...back].map(bypass),
     ...tools,
-    bypass({ ...otherwise, folded: true }),
+    bypass({ ...otherwise, collapsible: true }),
     immediately ? bypass(silence) : silence,
     ...own,
   ];
@@ -91,7 +91,7 @@ export function exitTarget(
   if (exit.type === "back") return undefined;
   const pointed = (targets === "test" && exit.testLeadsTo) || exit.leadsTo;
   const linked = linkedStep(ctx.project, step, exit.id);
-  // A link to the live agent only draws what the setting says, so the test agent still takes its place.
+  // A link to the live agent only mirrors the destination's setting, so the test agent still overrides it.
   if (linked && linked.id !== exit.leadsTo) return linked;
   return pointed ? findStep(ctx.project, pointed) : undefined;
 }

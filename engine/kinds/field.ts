@@ -1,10 +1,10 @@
 import * as z from "zod";
-import type { ValueType } from "../../expression-lang/index.ts";
 import type { Json, JsonObject } from "../../utils/json.ts";
 import { WeakCache } from "../../utils/weak-cache.ts";
+import type { ValueType } from "../../expression-lang/index.ts";
 import type { ProjectContext } from "./kind.ts";
 
-/** Something that an agent says: these very words, or words that the model writes from an instruction. */
+/** Something that an agent says: fixed text, or a prompt from which the model writes it. */
 export type Line = z.output<typeof VALUES.line>;
 
 export interface Option<T extends string = string> {
@@ -20,13 +20,13 @@ interface Common {
   label: string;
   help?: string;
   placeholder?: string;
-  /** Folded away until asked for. */
+  /** Collapsed by default. */
   advanced?: boolean;
   /** Stored and checked, but never shown in a form. */
   hidden?: boolean;
   /** Leaving it empty is an error. */
   required?: boolean;
-  /** The field applies only while a field beside it has one of these values. */
+  /** The field applies only while the sibling field `key` has one of these values. */
   showIf?: { key: string; is: readonly Json[] };
   /** The field applies to one way of mounting the kind. */
   only?: "step" | "tool";
@@ -35,7 +35,7 @@ interface Common {
 const text = z.string();
 const texts = z.array(text);
 
-/** The value that each type of field stores. Its TypeScript type, its reading and its JSON Schema all derive from this. */
+/** The schema of each field type's value. Its TypeScript type, validation and JSON Schema derive from this. */
 const VALUES = {
   text,
   template: text,
@@ -57,7 +57,7 @@ const VALUES = {
 
 /** The settings of each type of field. */
 interface Options {
-  /** `choices` offers values that depend on the project and on the fields beside it. */
+  /** `choices` suggests values, given the sibling fields and the project. */
   text: {
     maxLength?: number;
     multiline?: boolean;
@@ -72,10 +72,12 @@ interface Options {
     credential?: boolean;
   };
   line: object;
-  /** `assignsTo` is the key of the variable field beside it, whose type the value must have. */
+  /** `assignsTo` is the key of a sibling variable field, whose type the value must have. */
   expression: { expects?: ValueType; assignsTo?: string };
-  /** The name of a variable that is set. Its type is `holds`, or the value of the field `typeKey` beside it.
-   * Text is held to the list in the field `choicesKey`, unless that is empty. */
+  /**
+   * The name of a variable that is assigned. Its type is `holds`, or the value of the sibling field `typeKey`. Text
+   * is restricted to the list in the sibling field `choicesKey`, unless that is empty.
+   */
   variable: { holds?: ValueType; typeKey?: string; choicesKey?: string };
   number: { min?: number; max?: number; unit?: string; integer?: boolean };
   toggle: object;
@@ -136,7 +138,7 @@ export const field = {
   toggle: plain("toggle", false),
   texts: plain("texts", []),
   json: plain("json", null),
-  /** Starts as its first option unless told otherwise. */
+  /** The initial value defaults to the first option. */
   select<const V extends string>(
     label: string,
     options: readonly [Option<V>, ...Option<V>[]],

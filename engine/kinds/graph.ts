@@ -29,7 +29,7 @@ export interface Briefing {
   anywhere: Step[];
 }
 
-/** How a project's steps hang together. */
+/** A project's control-flow graph. */
 export interface Graph {
   start: Step | undefined;
   vertices: Map<string, Vertex>;
@@ -59,7 +59,7 @@ export function vertexOf(ctx: ProjectContext, step: Step): Vertex {
   return vertex;
 }
 
-/** The ids of all steps that follow from `roots` on one leg, through subflows, going no further than any `stop`. */
+/** The ids of the steps reachable from `roots` on one leg, subflows included. A `stop` step is not expanded. */
 export function stepsFrom(
   vertices: Graph["vertices"],
   roots: readonly Step[],
@@ -128,7 +128,7 @@ function buildGraph(ctx: ProjectContext): Graph {
   return { start, vertices, callerSteps, anywhere, briefings };
 }
 
-/** How many steps the briefings hold, each counted for every transfer that uses it. It stops counting past `most`. */
+/** The total size of all briefings, counted once per transfer. Returns early once it exceeds `most`. */
 export function briefedSteps(ctx: ProjectContext, most: number): number {
   const steps = allSteps(ctx.project);
   const firsts = steps
@@ -172,7 +172,7 @@ export interface Approach {
   subflows: string[];
 }
 
-/** How things stand when a call reaches a step by its shortest way. */
+/** The agent and subflow stack with which a call reaches a step by its shortest path. */
 export function approachTo(ctx: ProjectContext, stepId: string): Approach {
   const { start, vertices, anywhere } = graphOf(ctx);
   const approaches = new Map<string, Approach>();

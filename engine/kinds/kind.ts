@@ -1,12 +1,12 @@
+import type { Json, JsonObject } from "../../utils/json.ts";
 import type { Value, ValueType } from "../../expression-lang/index.ts";
 import type { Finding } from "../document/problem.ts";
-import type { Json, JsonObject } from "../../utils/json.ts";
 import type { Attachment, Channel, Direction, LibraryItem, Project, Step } from "../document/project.ts";
 import type { Move } from "../call/move.ts";
-import type { Call } from "./behaviour/call.ts";
-import type { Behaviour, Here } from "./behaviour/phase.ts";
 import type { ExtractionField } from "../call/request.ts";
 import type { CallSetup } from "../call/state.ts";
+import type { Call } from "./behaviour/call.ts";
+import type { Behaviour, Here } from "./behaviour/phase.ts";
 import type { Catalog } from "./catalog.ts";
 import type { ConfigOf, Form } from "./field.ts";
 import type { Operation } from "./operation.ts";
@@ -38,15 +38,15 @@ export interface Exit {
   unlinked?: string;
   /** While it is unlinked, it returns the call to the agent. */
   isFailure?: boolean;
-  /** Shown on the card only when linked or asked for. */
-  folded?: boolean;
+  /** Hidden on a collapsed card, unless it is linked. */
+  collapsible?: boolean;
   /** The exit that takes this outcome while this one is unlinked. */
   fallback?: string;
-  /** It is no outcome itself, and is taken only as the `fallback` of others. */
+  /** It is not an outcome itself, and is taken only as the `fallback` of other exits. */
   onlyAsFallback?: boolean;
   /** A step that it leads to without a link, as a destination that is an agent does. */
   leadsTo?: string;
-  /** Where it leads instead, except on a live call. */
+  /** Overrides `leadsTo` on calls that are not live. */
   testLeadsTo?: string;
   /** Why the step's settings mean that it is never taken. */
   never?: string;
@@ -84,7 +84,7 @@ export interface StepContext extends ProjectContext {
   step: Step;
 }
 
-/** Steps that come with another, already linked. Their ids are local; `links` leave the step that brings them. */
+/** Steps that are created along with another. Their ids are local; `links` are added to that other step. */
 export interface Companions {
   steps: Step[];
   links: Record<string, string>;
@@ -100,7 +100,8 @@ export interface Conversing {
   collects?: readonly ExtractionField[];
 }
 
-export interface KeptDigits {
+/** A keypad entry of `shortest` to `longest` digits, stored in `variable` when the step leaves by `exit`. */
+export interface StoredDigits {
   variable: string;
   exit: string;
   shortest: number;
@@ -109,36 +110,36 @@ export interface KeptDigits {
   sample: string;
 }
 
-/** How things may stand on the caller's own leg, with the agent still on it. */
+/** What the proof knows about a call on the caller's own leg, before the agent has left. */
 export interface Situation {
   channel: Channel;
   mayBeAtHandOffLimit: boolean;
 }
 
-/** How a kind stands on the canvas. Anything that the engine needs to know about a step is a trait here. */
+/** A kind mounted as a step. Everything that the engine needs to know about a step is a trait here. */
 export interface StepMount<C> {
   /** What the caller will experience, for the card. A few short lines. */
   summary(config: C, ctx: StepContext): string[];
   /** Its own exits. Those of conditions, tools, silence and going back are added for it. */
   exits?(config: C, ctx: StepContext): Exit[];
-  /** It has conditions and *otherwise*, looked at when it finishes with an outcome that has no link. */
+  /** It has conditions and *otherwise*, which are evaluated when it finishes with an unlinked outcome. */
   routes?(config: C): boolean;
   /** The agent talks here: the step has conditions, *otherwise*, silence and tools. */
   converses?(config: C): Conversing;
   /** It waits for a person or the outside world, so a loop through it is not endless. */
   waits?(config: C, ctx: StepContext): boolean;
   speaks?(config: C): boolean;
-  /** All that it does is work these out in order. It leaves by its first exit with all set, or else with none. */
+  /** Its only effect is these assignments, in order and atomically. It leaves by its first exit if they all succeed. */
   assigns?(config: C): readonly { variable: string; value: string }[];
-  /** It sets a variable to nothing but digits, and does so just when it leaves by that exit. */
-  keepsDigits?(config: C): KeptDigits | undefined;
-  /** By exit: why its outcome cannot come about in this situation. The explorer takes this as proof. */
+  /** It assigns only digits to a variable, and does so exactly when it leaves by that exit. */
+  storesDigits?(config: C): StoredDigits | undefined;
+  /** By exit id: why that outcome is impossible in this situation. Must be sound: the explorer takes it as proof. */
   ruledOut?(config: C, ctx: StepContext, situation: Situation): Readonly<Record<string, string>>;
   /** It can fail and return the call to the agent although it has no exit for that. */
   failsWithoutExit?: boolean;
   /** It sends the caller elsewhere, which a transfer agent may not do. */
   transfers?: boolean;
-  /** It needs a model, so it cannot come before the first agent. Prompted lines and worded conditions imply it. */
+  /** It needs a model, so it cannot precede the first agent. Prompted lines and conditions in words imply this. */
   needsAgent?(config: C): boolean;
   /** It begins its flow; or it ends the call, a briefing, or the subflow that it is in. */
   boundary?(config: C): "start" | "hang-up" | "briefing-end" | "return" | undefined;
@@ -149,7 +150,7 @@ export interface StepMount<C> {
   companions?(config: C): Companions | undefined;
   /** Further entries in the list of steps, each a ready-made setting of this kind. */
   presets?: readonly { label: string; description: string; config: JsonObject }[];
-  /** Only an import makes it, so the list of steps leaves it out. */
+  /** Only importers create it, so it is hidden from the list of steps. */
   unlisted?: boolean;
 }
 
@@ -158,9 +159,9 @@ export interface ToolContext extends ProjectContext {
   agent: AgentProfile;
   channel: Channel;
   direction: Direction;
-  /** False on a call that was pointed straight at the agent. */
+  /** False if the call was pointed directly at the agent (`CallSetup.pointedAt`). */
   throughFlow: boolean;
-  /** The step that holds the attachment; the agent's own for a tool that comes by itself. */
+  /** The step that holds the attachment; the Agent step for an `automatic` tool. */
   step: Step;
   /** Every tool that is switched on here, for tools that depend on one another. */
   attachments: readonly Attachment[];
@@ -173,17 +174,17 @@ export interface ToolSpec {
   description: string;
   /** JSON Schema of an object. Arguments are checked against it before the behaviour runs. */
   parameters: JsonObject;
-  /** Arguments that the behaviour judges itself. */
+  /** Arguments that skip schema validation, because the behaviour validates them. */
   lenient?: readonly string[];
   /** Arguments worth trying. The first prefills the simulator; the explorer tries all. */
   examples?: readonly JsonObject[];
 }
 
-/** How a kind is offered to a model. */
+/** A kind mounted as a tool that the model can call. */
 export interface ToolMount<C> {
   /** Built-in names, which no custom tool may take. */
   reserves: readonly string[];
-  /** The order of the list: the designer's own tools, the time, then (by default) other built-ins. */
+  /** Its position among the offered tools: the designer's own, the time, then (by default) other built-ins. */
   rank?: "own" | "time";
   /** The name in the list of tools, where it differs from the kind's. */
   label?: string;
@@ -197,7 +198,7 @@ export interface ToolMount<C> {
   notReady?(config: C, ctx: ProjectContext): string | undefined;
   /** It is offered without being switched on. */
   automatic?(ctx: ToolContext): boolean;
-  /** Why it cannot work on this call, in a few words. The channel is checked for it. */
+  /** Why it cannot work on this call, in a few words. `Kind.channel` is checked separately. */
   unavailable?(config: C, ctx: ToolContext): string | undefined;
   offer(config: C, ctx: ToolContext): ToolSpec[];
   /** Text added to the agent's prompt while it is offered. */
@@ -208,7 +209,7 @@ export interface ToolMount<C> {
   endsCall?: boolean;
   /** It ends a briefing, and is all that a transfer agent with no steps is offered. */
   endsBriefing?: boolean;
-  /** Keypresses cut the agent's speech short while it is switched on. */
+  /** Keypad keys interrupt the agent's speech while it is switched on. */
   keysInterrupt?(config: C): boolean;
 }
 
@@ -245,11 +246,11 @@ export interface Kind<F extends Form = Form, C = ConfigOf<F>> extends Described<
     config: C,
     ctx: ProjectContext,
   ): readonly { name: string; type: ValueType | "any"; values?: readonly Value[] }[];
-  /** Rules that its form cannot state. A path is relative to the config. */
+  /** Validation beyond what its form declares. Paths are relative to the config. */
   check?(config: C, ctx: CheckContext): Finding[];
-  /** Start times, callers or directions, other than `usual`'s, with which it may go another way. The explorer tries each. */
+  /** Variations of `usual` (start time, caller, direction) that may change its outcome. The explorer tries each. */
   trySetups?(config: C, ctx: ProjectContext, usual: CallSetup): Partial<CallSetup>[];
-  /** Something fixed when a call starts, such as the caller's contact. `CallSetup.facts` overrides it. */
+  /** Computes a fact once, as the call starts, such as the caller's contact. `CallSetup.facts` overrides it. */
   atCallStart?(project: Project, setup: CallSetup): Json | undefined;
 }
 

@@ -1,13 +1,13 @@
-import { freeName } from "../../utils/unique-names.ts";
 import type { JsonObject } from "../../utils/json.ts";
+import { freeName } from "../../utils/unique-names.ts";
 import { WeakCache } from "../../utils/weak-cache.ts";
 import { findStep } from "../document/lookup.ts";
 import type { Attachment, Channel, Direction, Step } from "../document/project.ts";
+import type { Call } from "./behaviour/call.ts";
+import type { CallPlan } from "./behaviour/plan.ts";
 import { configOf, reservedToolNames } from "./catalog.ts";
 import type { AgentProfile, ProjectContext, ToolContext, ToolSpec } from "./kind.ts";
 import { attachedTools, type AttachedTool } from "./traits.ts";
-import type { Call } from "./behaviour/call.ts";
-import type { CallPlan } from "./behaviour/plan.ts";
 
 export interface ToolSetting {
   agent: AgentProfile;
@@ -20,7 +20,7 @@ export interface ToolSetting {
 }
 
 export interface OfferedTool extends ToolSpec {
-  /** The name that the kind gave it. `name` differs when two tools would otherwise share one. */
+  /** The name that the kind gave it. `name` differs when it was renamed to avoid a collision. */
   ownName: string;
   kind: string;
   /** The id of the step that holds the attachment. */
@@ -77,7 +77,7 @@ export function offeredTools(ctx: ProjectContext, setting: ToolSetting): ToolOff
   };
   const briefingOnly = agent.isTransferAgent && !hasOwnSteps(agentStep);
 
-  const candidates = [...attached, ...comingByThemselves(base, attached)];
+  const candidates = [...attached, ...automaticTools(base, attached)];
   candidates.sort((a, b) => RANKS[a.tool.rank ?? "built-in"] - RANKS[b.tool.rank ?? "built-in"]);
   for (const { attachment, kind, tool, config, holder } of candidates) {
     const toolCtx = { ...base, step: holder };
@@ -103,8 +103,11 @@ export function offeredTools(ctx: ProjectContext, setting: ToolSetting): ToolOff
       const description = [attachment.description?.trim() || spec.description, attachment.whenToUse?.trim()]
         .filter(Boolean)
         .join("\n\n");
-      const twin = offer.offered.find((other) => other.ownName === spec.name && other.kind === kind.kind);
-      if (twin && JSON.stringify(twin.attachment.config) === JSON.stringify(attachment.config)) continue;
+      const duplicate = offer.offered.find(
+        (other) => other.ownName === spec.name && other.kind === kind.kind,
+      );
+      if (duplicate && JSON.stringify(duplicate.attachment.config) === JSON.stringify(attachment.config))
+        continue;
       const name = freeName(spec.name, (each) => offer.offered.some((other) => other.name === each), "_");
       offer.offered.push({
         ...spec,
@@ -133,7 +136,7 @@ function switchedOn(ctx: ProjectContext, agentStep: Step, step: Step | undefined
   return [...inherited, ...own];
 }
 
-function comingByThemselves(ctx: ToolContext, attached: readonly Candidate[]): Candidate[] {
+function automaticTools(ctx: ToolContext, attached: readonly Candidate[]): Candidate[] {
   const found: Candidate[] = [];
   for (const kind of ctx.catalog.kinds.values()) {
     const { tool } = kind;
@@ -144,27 +147,27 @@ function comingByThemselves(ctx: ToolContext, attached: readonly Candidate[]): C
   return found;
 }
 
-/** By the call's facts, then by all else that an offer depends on. */
+/** Keyed by plan, then by the call's facts, then by the rest of the `ToolSetting`. */
 const offers = new WeakCache<CallPlan, WeakCache<JsonObject, Map<string, ToolOffer>>>();
-/** Most calls have no facts, and so can share their offers. */
+/** Most calls have no facts. One shared object lets them share cache entries. */
 const NO_FACTS: JsonObject = {};
 
-/** The offer at this point of a call. A turn asks for it several times. */
+/** The tools offered at this point of a call. Cached, because a turn asks several times. */
 export function toolsInCall({ agent, leg, setup, context, plan }: Call): ToolOffer {
   if (!agent) return { offered: [], withheld: [], prompts: [] };
   const { channel, direction } = setup;
   const throughFlow = setup.pointedAt === undefined;
   const facts = Object.keys(context.facts).length > 0 ? context.facts : NO_FACTS;
-  const made = offers.get(plan, () => new WeakCache()).get(facts, () => new Map());
+  const cached = offers.get(plan, () => new WeakCache()).get(facts, () => new Map());
   const key = JSON.stringify([agent.id, leg.step, channel, direction, throughFlow]);
   const step = leg.step === null ? undefined : plan.step(leg.step);
   const offer =
-    made.get(key) ?? offeredTools(plan.ctx, { agent, step, channel, direction, throughFlow, facts });
-  made.set(key, offer);
+    cached.get(key) ?? offeredTools(plan.ctx, { agent, step, channel, direction, throughFlow, facts });
+  cached.set(key, offer);
   return offer;
 }
 
-/** Whether a tool that is switched on here lets keypresses cut the agent short. */
+/** Whether an enabled tool lets keypad keys interrupt the agent. */
 export function keysInterruptAgent(call: Call): boolean {
   const { agent, step } = call.leg;
   if (agent === null || step === null) return false;

@@ -1,8 +1,8 @@
-import type { ValueType } from "../../expression-lang/index.ts";
 import type { Json, JsonObject } from "../../utils/json.ts";
+import type { ValueType } from "../../expression-lang/index.ts";
 import type { LibraryItem } from "../document/project.ts";
-import type { Call } from "./behaviour/call.ts";
 import type { OutsideOutcome } from "../call/request.ts";
+import type { Call } from "./behaviour/call.ts";
 import { configOf } from "./catalog.ts";
 import type { ProjectContext, ToolSpec } from "./kind.ts";
 import type { Service } from "./service.ts";
@@ -15,15 +15,15 @@ export interface ResponseField {
 }
 
 export interface LibraryTool extends ToolSpec {
-  /** Its name in the item, where that is not one that a model can call. */
+  /** Its original name, where that is not a valid tool name for a model. */
   listedAs?: string;
-  /** The response that a call with no connector gets. */
+  /** The response used when there is no connector. */
   sample: Json;
   /** Arguments that come from templates, and that the model never sees. */
   fixed?: readonly { name: string; value: string; schema: JsonObject }[];
 }
 
-/** What the editor can do with an item beside filling in its form. */
+/** The editor's extra actions for an item, besides its form. */
 export type Workbench = "curl" | "test" | "run" | "discover" | "documents" | "conversation";
 
 /** How a library item is used in a call: as a tool of an agent, or by a step. */
@@ -39,11 +39,11 @@ export interface Operation<C> {
   unavailable?(config: C): string | undefined;
   /** It runs once the call is over, for the agents that hold it. */
   runsAfterCall?(config: C): boolean;
-  /** Stands for the request. The item counts as tested while its `tested` setting equals this. */
+  /** A hash of the request. The item counts as tested while its `tested` setting equals this. */
   fingerprint?(config: C): string;
-  /** It books, sends or alters something real, so only a production call may run it. */
+  /** It has real side effects, such as booking or sending, so only a production call may run it. */
   changesSomething?(config: C, tool: string): boolean;
-  /** Where its secrets go. Each needs the approval of the secret's owner. */
+  /** The hosts that its secrets are sent to. The secret's owner must approve each. */
   hosts?(config: C): string[];
   /** Variables that it reads other than through its templates. */
   reads?(config: C): string[];
@@ -66,7 +66,7 @@ export function usable(
   return item && kind?.operation && { item, config: configOf(kind, item), operation: kind.operation };
 }
 
-/** It must pass Test before it can be ticked on or used in a live call, and has not. */
+/** Whether it has yet to pass Test, which is required to switch it on or to use it in a live call. */
 export function isUntested({ item, config, operation }: Usable): boolean {
   return operation.fingerprint !== undefined && operation.fingerprint(config) !== item.config.tested;
 }

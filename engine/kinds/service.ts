@@ -3,9 +3,9 @@ import type { Catalog } from "./catalog.ts";
 /** Something outside the call that a kind sends requests to. On a live call, the connector of that id answers. */
 export interface Service {
   id: string;
-  /** Sending a request twice does no more than sending it once, so a resumed call may send it again. */
+  /** Its requests are idempotent, so a resumed call may send one again. */
   repeatable?: boolean;
-  /** Present if Callboard has the connector, and a designer can switch it on: what it is, and what it then sends. */
+  /** Present if Callboard ships the connector: its label in the editor, and what enabling it sends out. */
   builtIn?: { label: string; sends: string };
 }
 

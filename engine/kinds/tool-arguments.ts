@@ -15,7 +15,7 @@ export function parametersOf(
   }));
 }
 
-/** The arguments that the tool declares, or an ordinary sentence for the model about what is wrong. */
+/** Validates a model's arguments and drops undeclared ones. A failure's message is written for the model. */
 export function readArguments(spec: ToolSpec, given: Json): Result<JsonObject> {
   const values = given ?? {};
   if (!isJsonObject(values)) return fail(`${spec.name} was not run: its arguments must be an object.`);
@@ -52,7 +52,7 @@ function sampleObject(parameters: JsonObject): JsonObject {
   return Object.fromEntries(required.map(({ name, schema }) => [name, sampleValue(schema)]));
 }
 
-/** Arguments that pass `readArguments`, to start from. */
+/** Example arguments that pass `readArguments`. */
 export function sampleArguments(spec: ToolSpec): JsonObject {
   return spec.examples?.[0] ?? sampleObject(spec.parameters);
 }

@@ -3,7 +3,7 @@ import type { Attachment, Channel, Flow, Step } from "../document/project.ts";
 import { configOf, kindOf, type AnyKind } from "./catalog.ts";
 import type { AgentProfile, Conversing, ProjectContext, StepMount } from "./kind.ts";
 
-// What a step is like, asked of its kind.
+// Accessors for the traits that a step's kind declares.
 
 export function summaryOf(ctx: ProjectContext, step: Step): string[] {
   const kind = kindOf(ctx.catalog, step);
@@ -33,7 +33,7 @@ export function hasConditions(ctx: ProjectContext, step: Step): boolean {
   return kindOf(ctx.catalog, step).step?.converses !== undefined || routes(ctx, step);
 }
 
-/** Whether the step looks at its conditions as soon as it has finished. */
+/** Whether the step evaluates its conditions as soon as it finishes. */
 export function routes(ctx: ProjectContext, step: Step): boolean {
   const kind = kindOf(ctx.catalog, step);
   return kind.step?.routes?.(configOf(kind, step)) ?? false;

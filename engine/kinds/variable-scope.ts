@@ -1,5 +1,5 @@
-import { check, nameProblem, type Scope, type Value, type ValueType } from "../../expression-lang/index.ts";
 import { WeakCache } from "../../utils/weak-cache.ts";
+import { check, nameProblem, type Scope, type Value, type ValueType } from "../../expression-lang/index.ts";
 import { allSteps } from "../document/lookup.ts";
 import type { Project, Step, Variable } from "../document/project.ts";
 import { configOf, kindOf } from "./catalog.ts";
@@ -25,7 +25,7 @@ export interface Assignment {
   type: ValueType | "any";
   /** The expression that gives the value, where there is one. */
   source?: string;
-  /** All the values that it can give, where they are known. */
+  /** Every value that it can assign, if known. */
   values?: readonly Value[];
 }
 
@@ -48,7 +48,7 @@ export function assignmentsOf(ctx: ProjectContext, step: Step): Assignment[] {
 
 const cache = new WeakCache<Project, Map<string, KnownVariable>>();
 
-/** Every variable that is declared or set. One that is only set has the type that all its setters agree on. */
+/** Every declared or assigned variable. An undeclared one has its assignments' type if they agree, or else `any`. */
 export function projectVariables(ctx: ProjectContext): ReadonlyMap<string, KnownVariable> {
   return cache.get(ctx.project, () => collectVariables(ctx));
 }
@@ -77,7 +77,7 @@ function inferredType(source: string, scope: Scope): ValueType | "any" {
   return problems.length > 0 ? "any" : type;
 }
 
-/** Finding the name nearest to an unknown one reads every variable, so only the first are offered one. */
+/** A "did you mean" search scans every variable, so only this many unknown names get one. */
 export const MOST_NAME_SEARCHES = 500;
 
 export function scopeOf(ctx: ProjectContext): Scope {

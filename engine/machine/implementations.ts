@@ -5,7 +5,7 @@ import type { EndReason } from "../call/trace.ts";
 import { CALL_LIMITS } from "../document/limits.ts";
 import type { Channel } from "../document/project.ts";
 import { Call } from "../kinds/behaviour/call.ts";
-import { interrupterOf, isOpen, type Route } from "../kinds/behaviour/conditions.ts";
+import { interrupterOf, isOpen, type Route } from "../kinds/behaviour/routes.ts";
 import { closeSecondLeg } from "../kinds/behaviour/legs.ts";
 import type { CallPlan } from "../kinds/behaviour/plan.ts";
 import { beginCall } from "./begin.ts";

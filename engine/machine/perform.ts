@@ -74,7 +74,7 @@ function apply(call: Call, move: Move): Progress {
 }
 
 function finishStep(call: Call, { outcome, failure, message }: Finish): CallEvent {
-  if (outcomeExit(call, outcome)) call.show({ type: "outcome", exit: outcome });
+  if (outcomeExit(call, outcome)) call.notify({ type: "outcome", exit: outcome });
   return { type: "exit", exit: outcome, failure, message };
 }
 

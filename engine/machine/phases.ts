@@ -3,7 +3,7 @@ import { finish, type Move } from "../call/move.ts";
 import type { Frame, Leg } from "../call/state.ts";
 import type { Step } from "../document/project.ts";
 import type { Call } from "../kinds/behaviour/call.ts";
-import { conversation } from "../kinds/behaviour/converse.ts";
+import { conversation } from "../kinds/behaviour/conversation.ts";
 import { choosing, deciding } from "../kinds/behaviour/decide.ts";
 import type { Behaviour, Here, Phase, Reply } from "../kinds/behaviour/phase.ts";
 import type { CallPlan } from "../kinds/behaviour/plan.ts";

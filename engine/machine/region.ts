@@ -4,7 +4,7 @@ import type { CallContext, Leg } from "../call/state.ts";
 import { END_REASONS, type EndReason } from "../call/trace.ts";
 import { flowOfStep } from "../document/lookup.ts";
 import type { Step } from "../document/project.ts";
-import type { Route } from "../kinds/behaviour/conditions.ts";
+import type { Route } from "../kinds/behaviour/routes.ts";
 import type { Behaviour } from "../kinds/behaviour/phase.ts";
 import type { CallPlan } from "../kinds/behaviour/plan.ts";
 import { stepName } from "../kinds/catalog.ts";

@@ -3,8 +3,8 @@ import { excerpt } from "../../utils/text.ts";
 import type { Move } from "../call/move.ts";
 import { askModel, modelAnswer } from "../kinds/behaviour/ask-model.ts";
 import type { Call } from "../kinds/behaviour/call.ts";
-import { isOpen, openRoutes, type Route } from "../kinds/behaviour/conditions.ts";
-import { afterRules, ROUTING, type Turn } from "../kinds/behaviour/decide.ts";
+import { isOpen, openRoutes, type Route } from "../kinds/behaviour/routes.ts";
+import { afterRules, ROUTING, type TurnProgress } from "../kinds/behaviour/decide.ts";
 import { withoutCasts } from "../rules/rule-words.ts";
 import type { CallEvent, DecideEvent } from "./events.ts";
 
@@ -48,8 +48,8 @@ function explainRules(call: Call, event: DecideEvent, picked?: Route): [number, 
   return [rules.length];
 }
 
-function turnOf({ leg }: Call): Turn {
-  return (leg.frames[0]?.data ?? ROUTING) as Turn;
+function turnOf({ leg }: Call): TurnProgress {
+  return (leg.frames[0]?.data ?? ROUTING) as TurnProgress;
 }
 
 export function askForRule(call: Call, event: DecideEvent, rule: Route): Move {

@@ -1,7 +1,7 @@
 import type { EndReason } from "../call/trace.ts";
 import type { Step } from "../document/project.ts";
 import { asksModel } from "../kinds/behaviour/ask-model.ts";
-import { interrupterOf, type Route } from "../kinds/behaviour/conditions.ts";
+import { interrupterOf, type Route } from "../kinds/behaviour/routes.ts";
 import { exitTarget } from "../kinds/exits.ts";
 import type { Exit } from "../kinds/kind.ts";
 import type { Transition } from "./implementations.ts";

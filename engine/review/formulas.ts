@@ -1,3 +1,4 @@
+import { WeakCache } from "../../utils/weak-cache.ts";
 import {
   build,
   compile,
@@ -10,7 +11,7 @@ import {
 import { linkedStep } from "../document/lookup.ts";
 import type { Condition, Step } from "../document/project.ts";
 import { configOf, kindOf } from "../kinds/catalog.ts";
-import type { KeptDigits, ProjectContext } from "../kinds/kind.ts";
+import type { StoredDigits, ProjectContext } from "../kinds/kind.ts";
 import { hasConditions } from "../kinds/traits.ts";
 
 // Formulas as trees, for reasoning about them. Their values always come from the language's own evaluator.
@@ -94,7 +95,7 @@ const MOST_PARTS = 1000;
 export class Formulas {
   readonly #trees = new Map<string, Expression>();
   readonly #compiled = new Map<string, Evaluate>();
-  readonly #compiledTrees = new WeakMap<Expression, Evaluate>();
+  readonly #compiledTrees = new WeakCache<Expression, Evaluate>();
 
   /** One that cannot be read is `invalid`. One that is too large stands as a question that anything may answer. */
   tree(source: string): Expression {
@@ -109,13 +110,12 @@ export class Formulas {
   }
 
   evaluator(tree: Expression): Evaluate {
-    let evaluate = this.#compiledTrees.get(tree);
-    if (evaluate) return evaluate;
-    const source = tree.type === "invalid" ? "" : print(tree);
-    evaluate = this.#compiled.get(source) ?? compile(source);
-    this.#compiled.set(source, evaluate);
-    this.#compiledTrees.set(tree, evaluate);
-    return evaluate;
+    return this.#compiledTrees.get(tree, () => {
+      const source = tree.type === "invalid" ? "" : print(tree);
+      const evaluate = this.#compiled.get(source) ?? compile(source);
+      this.#compiled.set(source, evaluate);
+      return evaluate;
+    });
   }
 }
 
@@ -131,9 +131,9 @@ export function rulesOf(ctx: ProjectContext, step: Step): Condition[] {
   );
 }
 
-export function keptDigitsOf(ctx: ProjectContext, step: Step): KeptDigits | undefined {
+export function storedDigitsOf(ctx: ProjectContext, step: Step): StoredDigits | undefined {
   const kind = kindOf(ctx.catalog, step);
-  return kind.step?.keepsDigits?.(configOf(kind, step));
+  return kind.step?.storesDigits?.(configOf(kind, step));
 }
 
 export function assignsOf(

@@ -1,13 +1,14 @@
+import { groupBy } from "../../utils/group-by.ts";
 import type { JsonObject } from "../../utils/json.ts";
-import { usagesOf } from "../kinds/usages.ts";
-import { answering, automaticInput, timed } from "../run/offline.ts";
-import type { Program } from "../machine/program.ts";
+import type { TestAnswer } from "../document/project.ts";
 import type { CallAction, Input, Request } from "../call/request.ts";
 import type { CallState } from "../call/state.ts";
 import { logLength } from "../call/trace.ts";
+import { usagesOf } from "../kinds/usages.ts";
+import type { Program } from "../machine/program.ts";
+import { answering, automaticInput, timed } from "../run/offline.ts";
 import { advance, startCall } from "./remembered-calls.ts";
 import { aboutOf, callSetupOf, actionOf, Visits, type Script } from "./script.ts";
-import type { TestAnswer } from "../document/project.ts";
 import type { Run } from "./write-script.ts";
 
 export interface Played extends Run {
@@ -75,13 +76,8 @@ function plainAnswer(state: CallState, request: Request): CallAction {
 
 /** Runs a script on the engine as a test call, which touches nothing outside. */
 export function playScript(program: Program, script: Script): Played {
-  const queues = new Map<string, Queue>();
-  for (const answer of script.answers) {
-    const key = `${answer.visit ?? 1} ${answer.step}`;
-    const queue = queues.get(key) ?? { answers: [], lines: 0 };
-    queue.answers.push(answer);
-    queues.set(key, queue);
-  }
+  const byVisit = groupBy(script.answers, ({ visit = 1, step }) => `${visit} ${step}`);
+  const queues = new Map([...byVisit].map(([key, answers]): [string, Queue] => [key, { answers, lines: 0 }]));
 
   const setup = callSetupOf(script.setup);
   const visits = new Visits();

@@ -1,8 +1,9 @@
 import { canonicalJson } from "../../utils/json.ts";
-import type { Program } from "../machine/program.ts";
+import { WeakCache } from "../../utils/weak-cache.ts";
 import type { Input } from "../call/request.ts";
-import * as run from "../run/run.ts";
 import type { CallSetup, CallState } from "../call/state.ts";
+import type { Program } from "../machine/program.ts";
+import * as run from "../run/run.ts";
 
 // Test calls mostly begin alike, and the engine is pure, so what they share is run once.
 
@@ -15,7 +16,7 @@ interface Memory {
   size: number;
 }
 
-const memories = new WeakMap<Program, Memory>();
+const memories = new WeakCache<Program, Memory>();
 
 function remembered(
   program: Program,
@@ -23,13 +24,12 @@ function remembered(
   key: string,
   play: () => CallState,
 ): CallState {
-  const memory: Memory = memories.get(program) ?? { after: new Map(), size: 0 };
+  const memory = memories.get(program, () => ({ after: new Map(), size: 0 }));
   const known = memory.after.get(from)?.get(key);
   if (known) return known;
   const state = play();
   if (memory.size++ < MOST_STATES)
     memory.after.set(from, (memory.after.get(from) ?? new Map<string, CallState>()).set(key, state));
-  memories.set(program, memory);
   return state;
 }
 

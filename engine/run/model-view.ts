@@ -1,19 +1,19 @@
 import type { Json } from "../../utils/json.ts";
-import { conversationOf } from "../kinds/traits.ts";
+import { hideDigits } from "../call/private-digits.ts";
+import type { CallState } from "../call/state.ts";
+import { entriesOf, type Entry } from "../call/trace.ts";
 import { Call } from "../kinds/behaviour/call.ts";
 import { spokenDateTime, timeIn } from "../kinds/behaviour/facts.ts";
-import { hideDigits } from "../call/private-digits.ts";
-import type { Program } from "../machine/program.ts";
-import type { CallState } from "../call/state.ts";
 import { toolsInCall, type OfferedTool, type WithheldTool } from "../kinds/offered-tools.ts";
-import { entriesOf, type Entry } from "../call/trace.ts";
+import { conversationOf } from "../kinds/traits.ts";
+import type { Program } from "../machine/program.ts";
 
 export type ModelMessage =
   | { role: "user" | "assistant" | "note"; text: string }
   | { role: "tool-call"; name: string; arguments: Json }
   | { role: "tool-result"; name: string; text: string };
 
-/** Exactly what a model is given at one moment of a call. */
+/** Exactly what a model is sent at one point in a call. */
 export interface ModelView {
   system: string;
   /** The transcript, as far as carry-over lets this agent see it. */

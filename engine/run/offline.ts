@@ -1,9 +1,9 @@
-import type { Program } from "../machine/program.ts";
 import type { Answer, CallAction, Input, Source } from "../call/request.ts";
-import { advance, nextDeadline } from "./run.ts";
 import type { CallState } from "../call/state.ts";
+import type { Program } from "../machine/program.ts";
+import { advance, nextDeadline } from "./run.ts";
 
-// A call with no phone and no model: the virtual clock, and the answers that nobody need be asked for.
+// Running a call with no phone and no model: a virtual clock, and default answers.
 
 const MILLISECONDS_PER_WORD = 350;
 
@@ -19,11 +19,12 @@ function durationOf({ context: { request, setup } }: CallState, action: CallActi
   return request.prompt === undefined ? speakingTime(request.text) : 3000;
 }
 
-/** Stamps something with the time that it would take. A `time` input runs the clock to the next timer. */
+/** Timestamps an action by its estimated duration. A `time` action advances the clock to the next timer. */
 export function timed(program: Program, state: CallState, action: CallAction, by: Source): Input {
   const { now, request } = state.context;
   if (action.type === "time") return { ...action, at: nextDeadline(program, state) ?? now, by };
-  // Whoever answers is meant to be in time. Only the briefing's timer and the longest duration can overtake them.
+  // Clamped so that the request does not time out. The briefing's timer and the longest duration can still fire
+  // first.
   const at = Math.min(now + durationOf(state, action), (request?.deadline ?? Infinity) - 1);
   return { ...action, at: Math.max(now, at), by };
 }

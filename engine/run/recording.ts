@@ -1,13 +1,13 @@
 import * as z from "zod";
-import type { Variables } from "../../expression-lang/index.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../utils/json.ts";
-import { FILE_LIMITS } from "../document/limits.ts";
-import { readShape } from "../document/load.ts";
 import { fail, type Result } from "../../utils/result.ts";
-import type { Program } from "../machine/program.ts";
+import type { Variables } from "../../expression-lang/index.ts";
+import { FILE_LIMITS } from "../document/limits.ts";
+import { readShape } from "../document/read-shape.ts";
 import type { Input } from "../call/request.ts";
-import { advance, startCall } from "./run.ts";
 import type { CallSetup, CallState } from "../call/state.ts";
+import type { Program } from "../machine/program.ts";
+import { advance, startCall } from "./run.ts";
 
 // Zod's own records drop a `__proto__` key, which is an ordinary variable name here.
 export const variablesSchema = z.custom<Variables>(

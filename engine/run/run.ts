@@ -12,7 +12,7 @@ function send(machine: CallMachine, from: SnapshotFrom<CallMachine>, event: Call
   return { value, context };
 }
 
-/** A call at its first wait. */
+/** Starts a call and runs it to its first request. */
 export function startCall({ machine }: Program, setup: CallSetup): CallState {
   return send(machine, initialTransition(machine)[0], { type: "begin", setup });
 }

@@ -3,7 +3,7 @@ import { projectVariables } from "../../engine/kinds/variable-scope.ts";
 import { type JsonObject, recordOf } from "../../utils/json.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
 import { counted } from "../../utils/text.ts";
-import { silenceRule } from "../../engine/kinds/behaviour/converse.ts";
+import { silenceRule } from "../../engine/document/silence-rule.ts";
 import { agentForm } from "../../nodes/agent/form.ts";
 import { start } from "../../nodes/start/kind.ts";
 import { sourceInfo, settingsAsImported } from "../toolkit/source-info.ts";

@@ -4,7 +4,7 @@ import type { JsonObject } from "../../utils/json.ts";
 import { allSteps, linkedStep } from "../../engine/document/lookup.ts";
 import type { Project, Step } from "../../engine/document/project.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
-import { silenceRule } from "../../engine/kinds/behaviour/converse.ts";
+import { silenceRule } from "../../engine/document/silence-rule.ts";
 import { cutText } from "../../utils/text.ts";
 import { agentForm } from "../../nodes/agent/form.ts";
 import { sourceInfo, settingsAsImported } from "../toolkit/source-info.ts";

@@ -10,7 +10,7 @@ import { allSteps } from "../../engine/document/lookup.ts";
 import { MIGRATIONS } from "../../engine/document/migrations.ts";
 import { FORMAT_VERSION } from "../../engine/document/project.ts";
 import { saveProject } from "../../engine/document/save.ts";
-import { silenceRule } from "../../engine/kinds/behaviour/converse.ts";
+import { silenceRule } from "../../engine/document/silence-rule.ts";
 import { fieldValues, readConfig } from "../../engine/kinds/config.ts";
 import { compile } from "../../engine/machine/program.ts";
 import { runTests } from "../../engine/review/run-test.ts";

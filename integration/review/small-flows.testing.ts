@@ -9,7 +9,7 @@ import { advance, startCall, traceOf } from "../../engine/run/run.ts";
 import type { CallState } from "../../engine/call/state.ts";
 import { logLength } from "../../engine/call/trace.ts";
 
-// Small flows that are rich in rules, and a plain search of all their calls to hold the explorer to.
+// Small, rule-heavy flows, and a brute-force search of their calls to check the explorer against.
 
 const TESTS = [
   ["n >= 2", "n = 1", "n < 1", "n > x", "x > 1", "x <= 2", "x = null", "x > 1 and x < 2", "x * 2 = n"],

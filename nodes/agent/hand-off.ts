@@ -1,14 +1,16 @@
 import { CALL_LIMITS } from "../../engine/document/limits.ts";
 import type { Destination } from "../../engine/document/project.ts";
-import type { Exit } from "../../engine/kinds/kind.ts";
 import type { Call } from "../../engine/kinds/behaviour/call.ts";
+import type { Exit } from "../../engine/kinds/kind.ts";
 
 /** Where the exit for a destination leads without a link. */
 export function agentTargets({ type, live, test }: Destination): Pick<Exit, "leadsTo" | "testLeadsTo"> {
   return type === "agent" ? { leadsTo: live, testLeadsTo: test.trim() || undefined } : {};
 }
 
-/** Why the call cannot go to this agent, as a sentence for the agent who has it. `name` is what it was asked for by. */
+/**
+ * Why a hand-off to this agent would fail, as a sentence for the current agent. `name` is the name that it asked for.
+ */
 export function handOffProblem(call: Call, agentId: string, name?: string): string | undefined {
   const receiver = call.plan.agent(agentId);
   const failed = `The hand-off to ${name ?? receiver?.name} failed:`;
@@ -20,7 +22,7 @@ export function handOffProblem(call: Call, agentId: string, name?: string): stri
   if (!receiver.channels.includes(call.setup.channel))
     return `${failed} that agent has ${call.setup.channel} switched off.`;
   if (call.context.handOffs >= CALL_LIMITS.handOffs) {
-    call.show({ type: "hand-off-limit" });
+    call.notify({ type: "hand-off-limit" });
     return `${failed} this conversation has already been handed off ${CALL_LIMITS.handOffs} times.`;
   }
   return undefined;

@@ -1,12 +1,12 @@
 import { Bot } from "lucide";
-import { afterOpening } from "../../engine/kinds/behaviour/converse.ts";
-import type { CarryOver, Step } from "../../engine/document/project.ts";
-import { defineKind, type AgentProfile, type StepContext } from "../../engine/kinds/kind.ts";
-import type { Call } from "../../engine/kinds/behaviour/call.ts";
 import { excerpt } from "../../utils/text.ts";
-import { giveCallTo } from "../../engine/kinds/behaviour/legs.ts";
+import type { CarryOver, Step } from "../../engine/document/project.ts";
 import { endLeg, failWith, goTo, wait, type Move } from "../../engine/call/move.ts";
+import type { Call } from "../../engine/kinds/behaviour/call.ts";
+import { afterOpening } from "../../engine/kinds/behaviour/conversation.ts";
+import { giveCallTo } from "../../engine/kinds/behaviour/legs.ts";
 import type { Here } from "../../engine/kinds/behaviour/phase.ts";
+import { defineKind, type AgentProfile, type StepContext } from "../../engine/kinds/kind.ts";
 import { hasOwnSteps } from "../../engine/kinds/offered-tools.ts";
 import { hasWords, lineSummary } from "../say/line.ts";
 import { agentForm, type AgentConfig } from "./form.ts";
@@ -94,7 +94,7 @@ export const agent = defineKind({
             ? takeCall(call, here)
             : endLeg("step_failed", "Only a transfer agent can brief a destination.");
         }
-        // A transfer agent can be tried on its own, with the caller standing in for the destination.
+        // A transfer agent can be tried on its own, with the caller playing the destination.
         if (!first) return takeCall(call, here);
 
         const asked = arrival as { name?: string; carryOver?: CarryOver };

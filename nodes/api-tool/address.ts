@@ -19,7 +19,10 @@ export function originOf(template: string): string | undefined {
   return new URL(written).origin;
 }
 
-/** How an approval names an origin. Plain http is spelt out, so approving a host never allows it by accident. */
+/**
+ * The origin as a secret's approval names it. `http://` stays, so approving a host never allows plain HTTP by
+ * accident.
+ */
 export function hostOf(template: string): string[] {
   const origin = originOf(template);
   return origin ? [origin.replace(/^https:\/\//, "")] : [];

@@ -8,7 +8,7 @@ import { checkAddress, checkHeaders, hostOf } from "./address.ts";
 import { changesSomething, form, type ApiToolConfig } from "./form.ts";
 import { fillJson } from "./json-body.ts";
 
-/** Changes with anything that alters what is sent, and with nothing else. It notices edits; it is no signature. */
+/** An FNV-1a hash of the settings that affect what is sent. It detects edits, and is not cryptographic. */
 function fingerprint(config: ApiToolConfig): string {
   const {
     description: _d,

@@ -1,11 +1,12 @@
 import { DateTime, IANAZone } from "luxon";
+import { groupBy } from "../../utils/group-by.ts";
 import { valueAt, type JsonObject } from "../../utils/json.ts";
+import { finish, goTo, wait, type Move } from "../../engine/call/move.ts";
 import type { Call } from "../../engine/kinds/behaviour/call.ts";
 import { spokenDateTime, timeIn } from "../../engine/kinds/behaviour/facts.ts";
-import { finish, goTo, wait, type Move } from "../../engine/call/move.ts";
 import type { Behaviour, Phase } from "../../engine/kinds/behaviour/phase.ts";
 import { storeRequest, type StoreAnswer } from "../../engine/kinds/behaviour/sample-answer.ts";
-import { readBooking, textOf } from "./booking-arguments.ts";
+import { readBooking, trimmedText } from "./booking-arguments.ts";
 import { calendarIn, type ProjectCalendar } from "./calendar.ts";
 import type { Booked, Booking } from "./rules.ts";
 import { fixedStarts, sampleBooked, sampleBooking, sampleTimes } from "./sample.ts";
@@ -30,12 +31,15 @@ const PAUSED = "No callbacks are being taken at the moment. Tell them so.";
 
 type Asked = { booking: Booking; zone: string };
 
-/** A time as the agent is given it, and gives it back. The offset tells apart the two 1:30s of a clock change. */
+/**
+ * A time in the form that the agent receives and sends back. The offset disambiguates the repeated hour when daylight
+ * saving ends.
+ */
 export function listedTime(start: number, zone: string): string {
   return timeIn(start, zone).toFormat("yyyy-LL-dd'T'HH:mmZZ");
 }
 
-/** Counts one more use: per agent on a call, and per message in a chat. */
+/** Counts a use and checks the limit, which is per agent on the phone and per message in a chat. */
 function withinLimit(call: Call, tool: string, limit: number): boolean {
   const lifetime = call.setup.channel === "chat" ? "turn" : "agent";
   const used = ((call.recall(lifetime, `callbacks.${tool}`) ?? 0) as number) + 1;
@@ -50,8 +54,10 @@ function check(call: Call, calendarId: string, found: ProjectCalendar, given: Js
       "refused",
       `You have used all ${MOST_CHECKS} checks. Offer a time that was already listed.`,
     );
-  const zone = IANAZone.isValidZone(textOf(given.timezone)) ? textOf(given.timezone) : calendar.timezone;
-  const from = textOf(given.start_date) || undefined;
+  const zone = IANAZone.isValidZone(trimmedText(given.timezone))
+    ? trimmedText(given.timezone)
+    : calendar.timezone;
+  const from = trimmedText(given.start_date) || undefined;
   if (from && !(/^\d{4}-\d\d-\d\d$/.test(from) && DateTime.fromISO(from, { zone }).isValid))
     return finish("refused", "Nothing was checked: start_date must be a date such as 2026-12-25.");
   const query = { now: call.instant, zone, from };
@@ -67,12 +73,10 @@ function check(call: Call, calendarId: string, found: ProjectCalendar, given: Js
 }
 
 function describeTimes(starts: readonly number[], zone: string): string {
-  const days = new Map<string, string[]>();
-  for (const start of starts) {
-    const day = timeIn(start, zone).toFormat("cccc, LLLL d");
-    days.set(day, [...(days.get(day) ?? []), listedTime(start, zone)]);
-  }
-  const lines = [...days].map(([day, times]) => `${day}: ${times.join(", ")}`);
+  const days = groupBy(starts, (start) => timeIn(start, zone).toFormat("cccc, LLLL d"));
+  const lines = [...days].map(
+    ([day, times]) => `${day}: ${times.map((start) => listedTime(start, zone)).join(", ")}`,
+  );
   return [`Open times in ${zone}. For later days, give a start_date.`, ...lines].join("\n");
 }
 
@@ -118,7 +122,7 @@ function book(call: Call, calendarId: string, found: ProjectCalendar, given: Jso
   return wait(storeRequest(call, request, fromSample), { data: asked });
 }
 
-/** A reviewer can edit an answer's data, so it is not taken on trust. */
+/** A reviewer can edit an answer's data, so its shape is checked. */
 function isBooked(data: unknown): data is Booked {
   return (
     typeof valueAt(data, ["booking", "start"]) === "number" && Array.isArray(valueAt(data, ["confirmations"]))

@@ -1,17 +1,18 @@
 import { DateTime } from "luxon";
+import type { Json, JsonObject } from "../../utils/json.ts";
+import { textOf } from "../../utils/loose-json.ts";
+import { fail, succeed, type Result } from "../../utils/result.ts";
+import type { Call } from "../../engine/kinds/behaviour/call.ts";
 import { isE164 } from "../../engine/checks/address.ts";
 import { checkFormat } from "../../engine/checks/check-fields.ts";
 import { tidyPhoneNumber } from "../../engine/checks/phone.ts";
-import type { Json, JsonObject } from "../../utils/json.ts";
-import { fail, succeed, type Result } from "../../utils/result.ts";
-import type { Call } from "../../engine/kinds/behaviour/call.ts";
 import type { ProjectCalendar } from "./calendar.ts";
 import type { Booking } from "./rules.ts";
 
 export const NOTES_LIMIT = 500;
 
-export function textOf(value: Json | undefined): string {
-  return typeof value === "string" || typeof value === "number" ? String(value).trim() : "";
+export function trimmedText(value: Json | undefined): string {
+  return textOf(value).trim();
 }
 
 function phoneFor(call: Call, given: string): Result<string> {
@@ -32,25 +33,25 @@ export function readBooking(
   given: JsonObject,
   zone: string,
 ): Result<Booking> {
-  const time = textOf(given.time);
+  const time = trimmedText(given.time);
   const start = DateTime.fromISO(time, { zone });
   if (!/^\d{4}-\d\d-\d\dT/.test(time) || !start.isValid)
     return fail("time must be one of the times that check_callback_availability listed.");
-  const name = textOf(given.name);
+  const name = trimmedText(given.name);
   if (name === "") return fail("it needs their name.");
-  const phone = phoneFor(call, textOf(given.phone_number));
+  const phone = phoneFor(call, trimmedText(given.phone_number));
   if (!phone.ok) return phone;
-  const email = textOf(given.email);
+  const email = trimmedText(given.email);
   if (emailRequired && email === "") return fail("this calendar needs an email address. Ask for one.");
   if (checkFormat("email", "email", email, []).length > 0)
     return fail("email is not an email address. Ask for it again.");
-  const asked = textOf(given.reason);
+  const asked = trimmedText(given.reason);
   const reason =
     asked && reasons.length > 0
       ? reasons.find((listed) => listed.toLowerCase() === asked.toLowerCase())
       : asked;
   if (reason === undefined) return fail(`reason must be one of: ${reasons.join(", ")}.`);
-  const notes = textOf(given.notes);
+  const notes = trimmedText(given.notes);
   if (Array.from(notes).length > NOTES_LIMIT)
     return fail(`notes can hold ${NOTES_LIMIT} characters. Shorten them.`);
   return succeed({

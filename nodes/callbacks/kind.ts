@@ -21,7 +21,7 @@ export { calendar } from "./calendar.ts";
 
 const KIND = "callbacks";
 
-// Both tools judge every argument themselves, because a wrong one counts against their limits too.
+// Both tools validate their own arguments, because an invalid call counts against their limits too.
 
 const CHECK: ToolSpec = {
   name: CHECK_TOOL,
@@ -93,7 +93,7 @@ export const callbacks = defineKind({
       help: `An agent gets ${MOST_CHECKS} checks and ${MOST_ATTEMPTS} booking attempts on a call, or for each message of a chat.`,
     }),
   },
-  /** An open time on each calendar, so that the example of a booking is one that works. */
+  /** Finds an open time on each calendar, so that the example arguments make a valid booking. */
   atCallStart(project, setup) {
     if (setup.mode === "live") return undefined;
     const times = project.library.flatMap(({ id }) => {

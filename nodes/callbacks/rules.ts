@@ -73,17 +73,17 @@ export function* openStarts(
     day = day.plus({ days: 1 }).startOf("day")
   ) {
     if (holidayOn(calendar, day)) continue;
-    const [dawn, dusk] = [Math.max(earliest, day.toMillis()), day.endOf("day").toMillis()];
+    const [dayStart, dayEnd] = [Math.max(earliest, day.toMillis()), day.endOf("day").toMillis()];
     const starts = new Set<number>();
     for (const period of [...periodsOn(calendar, day.minus({ days: 1 })), ...periodsOn(calendar, day)]) {
       for (let start = period.from.toMillis(); start + slot <= period.to.toMillis(); start += slot)
-        if (start >= dawn && start <= dusk) starts.add(start);
+        if (start >= dayStart && start <= dayEnd) starts.add(start);
     }
     yield* [...starts].sort((a, b) => a - b).filter(hasRoom);
   }
 }
 
-/** Those of `starts` that fall on the first three days that have any. */
+/** The `starts` that fall on the first `DAYS_PER_CHECK` days that have any. */
 export function firstDays(starts: Iterable<number>, zone: string): TimesAnswer {
   const listed: number[] = [];
   let days = 0;

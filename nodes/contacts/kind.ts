@@ -1,7 +1,7 @@
 import { UserCheck } from "lucide";
+import { finish } from "../../engine/call/move.ts";
 import type { AnyKind } from "../../engine/kinds/catalog.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { finish } from "../../engine/call/move.ts";
 import { callerKeys, contactListOf, readContact, sampleContacts } from "./list.ts";
 import { lookupContactTool } from "./lookup.ts";
 import { describeContact, findContact } from "./rules.ts";
@@ -10,7 +10,7 @@ import { updateContactTool } from "./update.ts";
 
 export { contactList } from "./list.ts";
 
-/** It gives the agent nothing to call: it finds the caller's contact, and adds that to the prompt. */
+/** Offers no callable tool: it finds the caller's contact and adds that to the prompt. */
 const recognizeCallers = defineKind({
   kind: CALLER_CONTACT,
   label: "Recognize callers",

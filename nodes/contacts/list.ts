@@ -1,14 +1,14 @@
 import { BookUser } from "lucide";
+import { isJsonObject, type Json } from "../../utils/json.ts";
 import { counted } from "../../utils/text.ts";
 import { renderTemplate } from "../../expression-lang/index.ts";
-import { tidyPhoneNumber } from "../../engine/checks/phone.ts";
 import { error, warning, type Finding } from "../../engine/document/problem.ts";
-import { isJsonObject, type Json } from "../../utils/json.ts";
 import type { Project } from "../../engine/document/project.ts";
+import type { CallSetup } from "../../engine/call/state.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
 import { field, type ConfigOf } from "../../engine/kinds/field.ts";
 import { defineLibraryKind } from "../../engine/kinds/kind.ts";
-import type { CallSetup } from "../../engine/call/state.ts";
+import { tidyPhoneNumber } from "../../engine/checks/phone.ts";
 import { NOTES_LIMIT, notesLength, type Contact, type ContactKey } from "./rules.ts";
 
 const contactForm = {
@@ -78,7 +78,7 @@ export function sampleContacts({ contacts }: ContactList): Contact[] {
   return contacts.map((contact, index) => ({ ...contact, id: `sample-${index + 1}` }));
 }
 
-/** A contact that came from outside, with whatever it lacks left empty. */
+/** Reads a contact from untrusted data. Missing fields are empty. */
 export function readContact(data: Json | undefined): Contact | undefined {
   if (!isJsonObject(data)) return undefined;
   return { ...readConfig(contactForm, data), id: typeof data.id === "string" ? data.id : "" };
@@ -90,7 +90,7 @@ export function contactKey(text: string, country: string): ContactKey | undefine
   return phone === undefined ? undefined : { phone };
 }
 
-/** What a caller may be recognized by, in order. A preview's caller is nobody. */
+/** The lookup keys by which to recognize the caller, in order. Quick preview has none. */
 export function callerKeys(project: Project, setup: CallSetup): ContactKey[] {
   const list = contactListOf(project);
   if (!list?.recognize || setup.mode === "preview") return [];
@@ -99,7 +99,7 @@ export function callerKeys(project: Project, setup: CallSetup): ContactKey[] {
   );
 }
 
-/** What stops the contact tools from ever being offered. */
+/** Reports settings that keep the contact tools from ever being offered. */
 export function checkRecognition(project: Project): Finding[] {
   const list = contactListOf(project);
   if (!list) return [error("no-contacts", "The project has no contacts. Add Contacts in the library.")];

@@ -1,9 +1,9 @@
 import { UserSearch } from "lucide";
 import { warning } from "../../engine/document/problem.ts";
-import { field } from "../../engine/kinds/field.ts";
-import { defineKind } from "../../engine/kinds/kind.ts";
 import { finish, wait } from "../../engine/call/move.ts";
 import { storeRequest, type StoreAnswer } from "../../engine/kinds/behaviour/sample-answer.ts";
+import { field } from "../../engine/kinds/field.ts";
+import { defineKind } from "../../engine/kinds/kind.ts";
 import { checkRecognition, contactKey, contactListOf, readContact, sampleContacts } from "./list.ts";
 import { describeContact, findContact } from "./rules.ts";
 import {
@@ -15,7 +15,7 @@ import {
 import { callerContact } from "./update.ts";
 
 const MOST_LOOKUPS = 3;
-/** With no check of the designer's, the agent must still not read a contact out to a stranger. */
+/** The default identity check, so that the agent never reads a contact out to a stranger. */
 const USUAL_CHECK =
   "Share nothing from a contact until the caller has given you a further detail that matches it.";
 const LOOKUPS = "contacts.lookups";

@@ -41,7 +41,10 @@ export function findContact(contacts: readonly Contact[], key: ContactKey): Cont
   );
 }
 
-/** Drops the agent's oldest lines to make room. A person's are never dropped, so there may be none. */
+/**
+ * Appends a note, dropping the agent's oldest lines to fit. A person's are never dropped; undefined if it still does
+ * not fit.
+ */
 function withAgentLine(notes: readonly NoteLine[], text: string): readonly NoteLine[] | undefined {
   const line: NoteLine = { by: "agent", text };
   let kept = notes;
@@ -53,7 +56,7 @@ function withAgentLine(notes: readonly NoteLine[], text: string): readonly NoteL
   return [...kept, line];
 }
 
-/** Names and attributes replace; notes and tags add. A note with no room does not hold back the rest. */
+/** Names and attributes replace; notes and tags append. If the note does not fit, the other changes still apply. */
 export function updateContact(contact: Contact, changes: ContactChanges): UpdateAnswer {
   const notes = changes.note === "" ? contact.notes : withAgentLine(contact.notes, changes.note);
   const tags = [...contact.tags, ...changes.tags];
@@ -71,7 +74,7 @@ export function updateContact(contact: Contact, changes: ContactChanges): Update
   };
 }
 
-/** A contact as an agent is told of it, whether it is the caller's or was looked up. */
+/** A contact as text for the model. */
 export function describeContact(contact: Contact): string {
   const rows = [
     ["Name", `${contact.firstName} ${contact.lastName}`.trim()],

@@ -1,11 +1,11 @@
 import { UserPen } from "lucide";
-import { toText } from "../../expression-lang/index.ts";
 import { isJsonObject, type JsonObject } from "../../utils/json.ts";
+import { toText } from "../../expression-lang/index.ts";
 import type { Project } from "../../engine/document/project.ts";
-import { defineKind } from "../../engine/kinds/kind.ts";
-import type { Call } from "../../engine/kinds/behaviour/call.ts";
 import { finish, wait } from "../../engine/call/move.ts";
+import type { Call } from "../../engine/kinds/behaviour/call.ts";
 import { storeRequest } from "../../engine/kinds/behaviour/sample-answer.ts";
+import { defineKind } from "../../engine/kinds/kind.ts";
 import { checkRecognition, contactListOf, readContact } from "./list.ts";
 import { NOTES_LIMIT, updateContact, type Contact, type ContactChanges } from "./rules.ts";
 import {
@@ -123,11 +123,11 @@ export const updateContactTool = defineKind({
         if (outcome !== "saved" && outcome !== "notes_full")
           return finish("failed", "The contact could not be saved.");
         if (isJsonObject(data)) call.remember("call", CALLER_CONTACT, data);
-        const told =
+        const message =
           outcome === "saved"
             ? "The contact was updated."
             : `The note was not saved, because the notes hold ${NOTES_LIMIT} characters and have no room for it. Any other changes were saved.`;
-        return finish(outcome, told + (leftOut as string));
+        return finish(outcome, message + (leftOut as string));
       },
     },
   },

@@ -1,8 +1,8 @@
-import { tidyPhoneNumber } from "../../engine/checks/phone.ts";
 import { own } from "../../utils/json.ts";
-import type { Settings } from "../../engine/document/project.ts";
 import { fail, succeed, type Result } from "../../utils/result.ts";
 import { excerpt } from "../../utils/text.ts";
+import type { Settings } from "../../engine/document/project.ts";
+import { tidyPhoneNumber } from "../../engine/checks/phone.ts";
 
 /**
  * A number that came out of the conversation, in E.164, if it is in one of the project's allowed countries.
@@ -30,7 +30,7 @@ const FICTIONAL: Readonly<Record<string, string>> = {
   AU: "+61255500132",
 };
 
-/** A number to try a tool with, in an allowed country if one of them has numbers for fiction. */
+/** A fictional number for example arguments, in an allowed country where possible. */
 export function sampleNumber({ country, allowedCountries }: Settings): string {
   const [first = country] = allowedCountries.filter((code) => Object.hasOwn(FICTIONAL, code));
   return own(FICTIONAL, first) ?? "+14155550132";

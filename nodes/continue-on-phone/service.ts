@@ -4,7 +4,7 @@ export const CONTINUE_ON_PHONE = "continue_on_phone";
 
 /** Start an outbound call that carries on a chat. Answer as soon as it is being placed. */
 export type ContinueOnPhonePayload = {
-  /** E.164, already held to the project's allowed countries. */
+  /** E.164, already checked against the project's allowed countries. */
   to: string;
   /** E.164. With null, the number assigned to the agent. */
   from: string | null;

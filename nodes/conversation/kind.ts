@@ -1,10 +1,10 @@
 import { MessagesSquare } from "lucide";
+import { excerpt } from "../../utils/text.ts";
 import { warning } from "../../engine/document/problem.ts";
 import { goTo } from "../../engine/call/move.ts";
-import { afterOpening } from "../../engine/kinds/behaviour/converse.ts";
+import { afterOpening } from "../../engine/kinds/behaviour/conversation.ts";
 import { field } from "../../engine/kinds/field.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { excerpt } from "../../utils/text.ts";
 import { extractionFieldForm, extractionFieldsFrom, extractionFieldNames } from "../extract/fields.ts";
 import { lineSummary } from "../say/line.ts";
 

@@ -1,7 +1,7 @@
-import { field, type ConfigOf } from "../../engine/kinds/field.ts";
 import type { ExtractionField } from "../../engine/call/request.ts";
+import { field, type ConfigOf } from "../../engine/kinds/field.ts";
 
-/** One variable that someone outside fills in. */
+/** The form of one extraction field. */
 export const extractionFieldForm = {
   variable: field.variable("Variable", { required: true, typeKey: "type", choicesKey: "choices" }),
   type: field.select("Type", [

@@ -1,8 +1,8 @@
 import { ScanText } from "lucide";
+import { finish } from "../../engine/call/move.ts";
+import { askToFill } from "../../engine/kinds/behaviour/ask-model.ts";
 import { field } from "../../engine/kinds/field.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { askToFill } from "../../engine/kinds/behaviour/ask-model.ts";
-import { finish } from "../../engine/call/move.ts";
 import { extractionFieldForm, extractionFieldsFrom, extractionFieldNames } from "./fields.ts";
 
 export const extract = defineKind({
@@ -54,11 +54,11 @@ export const extract = defineKind({
   behaviour: {
     extracting: {
       enter(call, { config, tool }) {
-        const wanted = extractionFieldsFrom(config.variables);
-        if (tool) call.fill(wanted, { values: tool.arguments as Record<string, never> });
+        const fields = extractionFieldsFrom(config.variables);
+        if (tool) call.fill(fields, { values: tool.arguments as Record<string, never> });
         else if (!call.agent)
           call.note("no-agent", "Nothing was filled in, because no agent has the call yet.");
-        else if (wanted.length > 0) return askToFill(call, wanted);
+        else if (fields.length > 0) return askToFill(call, fields);
         return finish("done", "Recorded.");
       },
       answered(call, { config, answer }) {

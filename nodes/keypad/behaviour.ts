@@ -1,7 +1,7 @@
-import { linkedStep } from "../../engine/document/lookup.ts";
 import { counted } from "../../utils/text.ts";
-import type { Call } from "../../engine/kinds/behaviour/call.ts";
+import { linkedStep } from "../../engine/document/lookup.ts";
 import { afterSpeaking, endLeg, finish, goTo, wait, type Move } from "../../engine/call/move.ts";
+import type { Call } from "../../engine/kinds/behaviour/call.ts";
 import type { Behaviour, Here } from "../../engine/kinds/behaviour/phase.ts";
 import {
   finishKeyOf,
@@ -19,7 +19,7 @@ type Outcome = "complete" | "incomplete" | "no_input";
 type Collection = { attempt: number; entered: string; until: number };
 
 export const PREVIEW_DIGITS = "1234";
-/** When an entry ends on its last digit, its finish key may be on the way for this long. */
+/** After an entry completes on its last digit, a trailing finish key is ignored for this long. */
 const FINISH_KEY_MILLISECONDS = 5000;
 
 function lengthOf({ config, tool }: At): Length {
@@ -30,7 +30,10 @@ function lengthOf({ config, tool }: At): Length {
     : { shortest: 1, longest: Math.min(config.maxDigits, MOST_DIGITS) };
 }
 
-/** The preview's entry, a valid one and a short one; once keys are in, what completes or cuts off the entry. */
+/**
+ * Example input: Quick preview's entry, a valid one and a short one. After some digits, the keypad keys that complete
+ * the entry or cut it short.
+ */
 function entriesToTry({ shortest, longest }: Length, finishKey: string, entered: string): string[] {
   const sample = (from: number, to: number): string => "1234567890".repeat(4).slice(from, to);
   const valid = sample(entered.length, shortest) + (shortest < longest ? finishKey : "");
@@ -67,16 +70,16 @@ function conclude(call: Call, here: At, outcome: Outcome, { attempt, entered }: 
   const hidden = !call.context.recording;
   if (hidden) call.keepPrivate(entered);
   if (tool) {
-    const kept = outcome === "complete" && config.keepIn !== "";
-    if (kept) call.setVariable(config.keepIn, entered);
+    const stored = outcome === "complete" && config.keepIn !== "";
+    if (stored) call.setVariable(config.keepIn, entered);
     const count = counted(entered.length, "digit");
     const entry = hidden ? `${count}, hidden from you while recording is paused` : entered;
-    const told = {
-      complete: `The caller entered ${entry}.${kept ? ` The entry is kept in ${config.keepIn}.` : ""}`,
+    const messages = {
+      complete: `The caller entered ${entry}.${stored ? ` The entry is kept in ${config.keepIn}.` : ""}`,
       incomplete: `The entry is incomplete: the caller entered ${entered ? `only ${entry}` : "no digits"}.`,
       no_input: "The caller pressed no keys.",
     };
-    return finish(outcome, told[outcome]);
+    return finish(outcome, messages[outcome]);
   }
   if (outcome === "complete") {
     if (config.variable) call.setVariable(config.variable, entered);
@@ -86,7 +89,7 @@ function conclude(call: Call, here: At, outcome: Outcome, { attempt, entered }: 
   const last = attempt >= config.tries;
   call.note("keypad", `Keypad, try ${attempt} of ${config.tries}: ${fault}.`, { forModel: last });
   if (!last) return goTo("prompting", attempt + 1);
-  call.show({ type: "outcome", exit: outcome });
+  call.notify({ type: "outcome", exit: outcome });
   return outcome === "no_input" && !linkedStep(call.project, step, outcome)
     ? endLeg("inactivity")
     : finish(outcome);
@@ -110,7 +113,7 @@ export const keypadBehaviour: Behaviour<KeypadConfig> = {
       const request = (tool.arguments.prompt as string).trim();
       if (request === "")
         return finish("refused", "Nothing was asked: prompt must say what the caller should type.");
-      // Not `say`: the model's words are no template, and must not read variables.
+      // Bypasses `say`: the model's text must not be rendered as a template, which could read variables.
       call.leg.speech = [
         ...call.leg.speech,
         { type: "speech", text: request, voiceInterrupts: false, keysInterrupt: false },

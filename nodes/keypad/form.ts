@@ -1,5 +1,5 @@
-import type { Settings } from "../../engine/document/project.ts";
 import { counted } from "../../utils/text.ts";
+import type { Settings } from "../../engine/document/project.ts";
 import { field, type ConfigOf } from "../../engine/kinds/field.ts";
 
 export const MOST_DIGITS = 32;
@@ -106,7 +106,7 @@ export function finishKeyOf({ finishKey }: KeypadConfig): string {
   return finishKey === "none" ? "" : finishKey;
 }
 
-/** Past this the tool timeout would cut the collection short, and the digits would be lost. */
+/** The longest overall timeout. Past it the tool timeout would fire first, and the digits would be lost. */
 export function timeoutCeiling({ toolTimeoutSeconds }: Settings): number {
   return Math.max(1, toolTimeoutSeconds - 1);
 }

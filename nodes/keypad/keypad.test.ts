@@ -46,7 +46,7 @@ describe("as a step", () => {
   });
   test("a menu can take * as its key", () =>
     expect(play({ digits: 1, symbols: true }).press("*").variables.account).toBe("*"));
-  test("a finish key pressed after a full entry does not spoil the next one", () => {
+  test("a finish key pressed after a full entry does not corrupt the next one", () => {
     const ctx = contextOf([
       step("a", "keypad", SIX, { complete: "b" }),
       step("b", "keypad", { ...SIX, tries: 1, variable: "pin" }),

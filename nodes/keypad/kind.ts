@@ -1,6 +1,6 @@
 import { Grid3x3 } from "lucide";
-import { error, warning, type Finding } from "../../engine/document/problem.ts";
 import { counted } from "../../utils/text.ts";
+import { error, warning, type Finding } from "../../engine/document/problem.ts";
 import { finish } from "../../engine/call/move.ts";
 import { defineKind, type CheckContext } from "../../engine/kinds/kind.ts";
 import { lineSummary } from "../say/line.ts";
@@ -16,7 +16,8 @@ function check(config: KeypadConfig, { project, attachment }: CheckContext): Fin
   const { timeoutSeconds, gapSeconds } = config;
   const { shortest, longest } = attachment ? { shortest: 1, longest: config.maxDigits } : stepLength(config);
   const ceiling = timeoutCeiling(project.settings);
-  // Two seconds to find the keypad, then a steady pace. A tool's maximum is seldom reached, so it is judged at a brisk one.
+  // Two seconds to find the keypad, plus time per digit. A tool's maximum is seldom reached, so it gets less per
+  // digit.
   const needed = Math.ceil(2 + longest * (attachment ? 0.5 : 0.75));
   const findings: Finding[] = [];
   if (shortest > longest) {
@@ -63,7 +64,7 @@ export const keypad = defineKind({
     ],
     waits: () => true,
     speaks: () => true,
-    keepsDigits(config) {
+    storesDigits(config) {
       const { shortest, longest } = stepLength(config);
       const sample = PREVIEW_DIGITS.slice(0, longest);
       return config.symbols || shortest < 1 || shortest > longest

@@ -1,13 +1,13 @@
 import { BookOpen } from "lucide";
-import { error, warning } from "../../engine/document/problem.ts";
 import { counted, excerpt } from "../../utils/text.ts";
+import { error, warning } from "../../engine/document/problem.ts";
 import { field, type ConfigOf } from "../../engine/kinds/field.ts";
 import { defineLibraryKind } from "../../engine/kinds/kind.ts";
 import { descriptionField } from "../use-tool/arguments.ts";
 import { LOCAL_FAILURES } from "../use-tool/response.ts";
 import { toolName } from "../use-tool/tool-name.ts";
 
-/** The text of the documents is kept in the project, so a base has to stay small enough to save at every edit. */
+/** Documents are stored in the project, which is saved at every edit, so they must stay small. */
 export const KNOWLEDGE_LIMITS = { fileBytes: 20_000_000, characters: 2_000_000, documents: 200 } as const;
 
 const form = {

@@ -27,7 +27,7 @@ const form = {
   url: { ...urlField, placeholder: "https://mcp.example.com/mcp" },
   query: queryField,
   headers: { ...headersField, help: "For a key, add Authorization with Bearer {{vars.name}}." },
-  /** What the server listed when it was last asked, so that calls simulate without it. */
+  /** The tools from the last discovery, so that calls can be simulated without the server. */
   tools: field.list("Tools", "tool", toolForm, { hidden: true }),
 };
 

@@ -1,14 +1,14 @@
 import { CalendarClock } from "lucide";
 import { counted } from "../../utils/text.ts";
-import { defineKind } from "../../engine/kinds/kind.ts";
-import { spokenDateTime, timeIn } from "../../engine/kinds/behaviour/facts.ts";
 import { finish } from "../../engine/call/move.ts";
+import { spokenDateTime, timeIn } from "../../engine/kinds/behaviour/facts.ts";
+import { defineKind } from "../../engine/kinds/kind.ts";
 import {
   checkSchedule,
   describeHours,
   holidayOn,
   scheduleForm,
-  standingAt,
+  statusAt,
   timesToTry,
   zoneOf,
 } from "./schedule.ts";
@@ -38,7 +38,7 @@ export const openingHours = defineKind({
         id: "holiday",
         label: "Holiday",
         type: "outcome",
-        folded: true,
+        collapsible: true,
         fallback: "closed",
         unlinked: "Counts as closed",
         never: holidays.length === 0 ? "It has no holidays" : undefined,
@@ -54,13 +54,13 @@ export const openingHours = defineKind({
     checking: {
       enter(call, { config }) {
         const time = timeIn(call.instant, zoneOf(config, call.project));
-        const standing = standingAt(config, time);
+        const status = statusAt(config, time);
         const words =
-          standing === "holiday" ? `closed for ${holidayOn(config, time)?.name || "a holiday"}` : standing;
+          status === "holiday" ? `closed for ${holidayOn(config, time)?.name || "a holiday"}` : status;
         call.note("opening-hours", `It is ${spokenDateTime(time)}, so the business is ${words}.`, {
           forModel: true,
         });
-        return finish(standing);
+        return finish(status);
       },
     },
   },

@@ -15,7 +15,7 @@ const DAYS = [
 
 const WEEKDAYS = ["mon", "tue", "wed", "thu", "fri"] as const;
 
-/** When something is open. Opening hours and callback calendars both begin with it. */
+/** The schedule fields that opening hours and callback calendars share. */
 export const scheduleForm = {
   hours: field.list(
     "Weekly hours",
@@ -45,7 +45,7 @@ export const scheduleForm = {
 };
 
 export type Schedule = ConfigOf<typeof scheduleForm>;
-export type Standing = "open" | "closed" | "holiday";
+export type OpeningStatus = "open" | "closed" | "holiday";
 
 /** Includes `from` and leaves out `to`. */
 export interface Period {
@@ -62,7 +62,7 @@ function minutesOf(time: string): number {
   return Number(hour) * 60 + Number(minute);
 }
 
-/** A range in minutes from the midnight before it opens. */
+/** A range in minutes from the midnight before it opens. An overnight range ends past 1440. */
 function spanOf({ opens, closes }: Schedule["hours"][number]): [from: number, to: number] {
   const [from, to] = [minutesOf(opens), minutesOf(closes)];
   return [from, to < from ? to + 1440 : to];
@@ -73,8 +73,10 @@ export function longestRange({ hours }: Schedule): number {
   return Math.max(0, ...hours.map(spanOf).map(([from, to]) => to - from));
 }
 
-/** Set on the wall clock, never added up from midnight: a day on which the clocks change is not 24 hours long. */
-function onTheClock(day: DateTime, minutes: number): DateTime {
+/**
+ * Sets the wall-clock time instead of adding minutes to midnight, because a daylight-saving day is not 24 hours long.
+ */
+function wallClockTime(day: DateTime, minutes: number): DateTime {
   return day
     .startOf("day")
     .plus({ days: Math.floor(minutes / 1440) })
@@ -87,7 +89,7 @@ export function periodsOn({ hours }: Schedule, day: DateTime): Period[] {
   return hours.flatMap((range) => {
     const [from, to] = spanOf(range);
     if (!range.days.some((name) => name === weekday) || Number.isNaN(from + to)) return [];
-    return [{ from: onTheClock(day, from), to: onTheClock(day, to) }];
+    return [{ from: wallClockTime(day, from), to: wallClockTime(day, to) }];
   });
 }
 
@@ -99,7 +101,7 @@ export function holidayOn({ holidays }: Schedule, time: DateTime): Schedule["hol
 }
 
 /** `time` must be in the schedule's zone. */
-export function standingAt(schedule: Schedule, time: DateTime): Standing {
+export function statusAt(schedule: Schedule, time: DateTime): OpeningStatus {
   if (holidayOn(schedule, time)) return "holiday";
   const periods = [...periodsOn(schedule, time.minus({ days: 1 })), ...periodsOn(schedule, time)];
   return periods.some(({ from, to }) => from <= time && time < to) ? "open" : "closed";

@@ -1,9 +1,9 @@
 import { CircleDot, CirclePause } from "lucide";
+import { failWith, finish, wait } from "../../engine/call/move.ts";
+import type { Behaviour, Here } from "../../engine/kinds/behaviour/phase.ts";
 import type { AnyKind } from "../../engine/kinds/catalog.ts";
 import { RETURNS_TO_AGENT } from "../../engine/kinds/exits.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { failWith, finish, wait } from "../../engine/call/move.ts";
-import type { Behaviour, Here } from "../../engine/kinds/behaviour/phase.ts";
 import { SET_RECORDING, SET_RECORDING_OUTCOMES, type SetRecordingPayload } from "./service.ts";
 
 function switching(wantsRecording: (here: Here<object>) => boolean): Behaviour<object> {
@@ -46,7 +46,7 @@ const onThePhone = {
   services: [{ id: SET_RECORDING, repeatable: true }],
 } as const;
 const DONE = { id: "done", label: "Done", type: "outcome" } as const;
-const FAILED = { id: "failed", label: "Failed", type: "outcome", folded: true } as const;
+const FAILED = { id: "failed", label: "Failed", type: "outcome", collapsible: true } as const;
 
 const stopRecording = defineKind({
   ...onThePhone,
@@ -77,7 +77,7 @@ const resumeRecording = defineKind({
 
 const NO_ARGUMENTS = { type: "object", properties: {} };
 
-/** One switch for both, so that whoever can pause the recording can also resume it. */
+/** One kind offers both tools, so that an agent that can pause the recording can also resume it. */
 const recordingTools = defineKind({
   ...onThePhone,
   kind: "recording",

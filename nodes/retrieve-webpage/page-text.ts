@@ -4,7 +4,7 @@ import { cutText } from "../../utils/text.ts";
 /** What a tool brings back stays in the model's context for the rest of the call. */
 const MOST_CHARACTERS = 20_000;
 
-/** Something from the web as the agent reads it. */
+/** Web content as text for the model, truncated to the limit. */
 export function pageText(data: Json): string {
   const text = typeof data === "string" ? data : JSON.stringify(data);
   if (text.length <= MOST_CHARACTERS) return text;

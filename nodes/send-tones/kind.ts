@@ -2,11 +2,11 @@ import { AudioLines } from "lucide";
 import { excerpt } from "../../utils/text.ts";
 import { parseTemplate, toText } from "../../expression-lang/index.ts";
 import { error } from "../../engine/document/problem.ts";
-import { field } from "../../engine/kinds/field.ts";
-import { RETURNS_TO_AGENT } from "../../engine/kinds/exits.ts";
-import { defineKind } from "../../engine/kinds/kind.ts";
 import { failWith, finish, goTo, wait } from "../../engine/call/move.ts";
 import { extractedValue } from "../../engine/call/request.ts";
+import { RETURNS_TO_AGENT } from "../../engine/kinds/exits.ts";
+import { field } from "../../engine/kinds/field.ts";
+import { defineKind } from "../../engine/kinds/kind.ts";
 import { SEND_TONES, SEND_TONES_OUTCOMES, type SendTonesPayload } from "./service.ts";
 
 const MOST_TONES = 32;
@@ -52,7 +52,7 @@ const form = {
   }),
 };
 
-/** The keys alone, without the spacing that numbers are written with. */
+/** Strips the spaces, brackets and dashes that numbers are written with. */
 function keysIn(text: string): string {
   return text.replace(/[\s()-]/g, "");
 }
@@ -76,7 +76,7 @@ export const sendTones = defineKind({
         Boolean,
       ),
     routes: () => true,
-    exits: () => [{ id: "failed", label: "Failed", type: "outcome", folded: true, ...RETURNS_TO_AGENT }],
+    exits: () => [{ id: "failed", label: "Failed", type: "outcome", collapsible: true, ...RETURNS_TO_AGENT }],
     waits: () => true,
     speaks: () => true,
     needsAgent: ({ source }) => source === "model",

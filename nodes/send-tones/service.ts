@@ -1,6 +1,6 @@
 export const SEND_TONES = "send_tones";
 
-/** Play these keys as touch tones, after the delay, on the leg that asks. */
+/** Play these keypad keys as DTMF tones, after the delay, on the leg that asks. */
 export type SendTonesPayload = {
   /** Only 0 to 9, `*` and `#`. */
   digits: string;

@@ -1,8 +1,8 @@
 import { PenLine } from "lucide";
 import { cast, showValue, toText, type Value } from "../../expression-lang/index.ts";
+import { finish } from "../../engine/call/move.ts";
 import { field } from "../../engine/kinds/field.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import { finish } from "../../engine/call/move.ts";
 import { extractionFieldForm, extractionFieldsFrom } from "../extract/fields.ts";
 
 const SAMPLES = { text: "example", number: "1", boolean: "true" };
@@ -27,8 +27,8 @@ export const setVariable = defineKind({
     unavailable: (_config, { throughFlow }) =>
       throughFlow ? undefined : "The call was pointed straight at this agent",
     offer({ variables }) {
-      const wanted = extractionFieldsFrom(variables);
-      const list = wanted.map(({ name, type, description, choices }) =>
+      const fields = extractionFieldsFrom(variables);
+      const list = fields.map(({ name, type, description, choices }) =>
         [`${name} (${choices?.join(", ") ?? type})`, description].filter(Boolean).join(": "),
       );
       return [
@@ -38,13 +38,13 @@ export const setVariable = defineKind({
           parameters: {
             type: "object",
             properties: {
-              name: { type: "string", enum: wanted.map(({ name }) => name) },
+              name: { type: "string", enum: fields.map(({ name }) => name) },
               value: { type: "string" },
             },
             required: ["name", "value"],
           },
           lenient: ["value"],
-          examples: wanted.flatMap(({ name, type, choices }) =>
+          examples: fields.flatMap(({ name, type, choices }) =>
             (choices ?? (type === "boolean" ? ["true", "false"] : [SAMPLES[type]])).map((value) => ({
               name,
               value,
@@ -58,21 +58,22 @@ export const setVariable = defineKind({
     setting: {
       enter(call, { config, tool }) {
         const given = tool?.arguments.value;
-        const wanted = extractionFieldsFrom(config.variables).find(
+        const variable = extractionFieldsFrom(config.variables).find(
           ({ name }) => name === tool?.arguments.name,
         );
-        if (!wanted) return finish("refused", "Nothing was set: that variable is not one that you may set.");
+        if (!variable)
+          return finish("refused", "Nothing was set: that variable is not one that you may set.");
         if (given === undefined || typeof given === "object")
           return finish("refused", "Nothing was set: value must be text, a number, or true or false.");
-        const typed = cast(given as Value, wanted.type);
+        const typed = cast(given as Value, variable.type);
         if (!typed.ok) return finish("refused", `Nothing was set: ${typed.message}`);
-        if (wanted.choices && !wanted.choices.includes(toText(typed.value)))
+        if (variable.choices && !variable.choices.includes(toText(typed.value)))
           return finish(
             "refused",
-            `Nothing was set: ${wanted.name} must be one of ${wanted.choices.join(", ")}.`,
+            `Nothing was set: ${variable.name} must be one of ${variable.choices.join(", ")}.`,
           );
-        call.setOnLeaving(wanted.name, typed.value);
-        return finish("done", `${wanted.name} will be ${showValue(typed.value)} in the steps that follow.`);
+        call.setOnLeaving(variable.name, typed.value);
+        return finish("done", `${variable.name} will be ${showValue(typed.value)} in the steps that follow.`);
       },
     },
   },

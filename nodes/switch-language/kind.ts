@@ -1,9 +1,9 @@
 import { Languages } from "lucide";
-import { defineKind, type AgentProfile } from "../../engine/kinds/kind.ts";
 import { finish } from "../../engine/call/move.ts";
+import { defineKind, type AgentProfile } from "../../engine/kinds/kind.ts";
 import { listedLanguage } from "./names.ts";
 
-/** The name goes into the agent's prompt, so it may be a name and nothing more. */
+/** The name goes into the agent's prompt, so it is restricted to prevent prompt injection. */
 const LANGUAGE_NAME = /^\p{L}[\p{L}\p{M}\d ()-]{1,39}$/u;
 
 function canSwitch({ languages, anyLanguage }: AgentProfile): boolean {

@@ -1,8 +1,8 @@
 import type { Json } from "../../utils/json.ts";
-import type { Channel } from "../../engine/document/project.ts";
-import type { ToolSpec } from "../../engine/kinds/kind.ts";
-import type { Call } from "../../engine/kinds/behaviour/call.ts";
 import { excerpt } from "../../utils/text.ts";
+import type { Channel } from "../../engine/document/project.ts";
+import type { Call } from "../../engine/kinds/behaviour/call.ts";
+import type { ToolSpec } from "../../engine/kinds/kind.ts";
 
 export const HINT_PARAMETER = {
   type: "string",
@@ -12,14 +12,14 @@ export const HINT_PARAMETER = {
 /** A chat shows the text of this note beside its typing dots. */
 const HINT_NOTE = "thinking-hint";
 
-/** Gives whether there was anything to show. */
+/** Returns whether there was a hint to show. */
 export function showHint(call: Call, hint: Json | undefined): boolean {
   const text = typeof hint === "string" ? excerpt(hint) : "";
   if (text !== "") call.note(HINT_NOTE, text);
   return text !== "";
 }
 
-/** In a chat, a slow tool must also say what the visitor sees meanwhile. */
+/** In a chat, adds a required `thinking_hint` argument to a slow tool. */
 export function withHint(channel: Channel, example: string, spec: ToolSpec): ToolSpec {
   if (channel !== "chat") return spec;
   const { properties, required } = spec.parameters as { properties: object; required: string[] };

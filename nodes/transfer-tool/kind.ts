@@ -1,14 +1,14 @@
 import { PhoneForwarded } from "lucide";
-import { error } from "../../engine/document/problem.ts";
 import { DESTINATION_LIMITS } from "../../engine/document/limits.ts";
 import { findDestination, linkedStep } from "../../engine/document/lookup.ts";
+import { error } from "../../engine/document/problem.ts";
 import type { Destination, Project } from "../../engine/document/project.ts";
+import { finish } from "../../engine/call/move.ts";
+import { targetsIn } from "../../engine/call/state.ts";
 import { exitTarget } from "../../engine/kinds/exits.ts";
 import { field, type ConfigOf } from "../../engine/kinds/field.ts";
 import { defineKind, type Exit, type ToolContext } from "../../engine/kinds/kind.ts";
 import { agentOf, channelOf, transfers } from "../../engine/kinds/traits.ts";
-import { finish } from "../../engine/call/move.ts";
-import { targetsIn } from "../../engine/call/state.ts";
 import { agentTargets, handOffProblem } from "../agent/hand-off.ts";
 
 const form = {
@@ -42,7 +42,7 @@ function destinationExit(destination: Destination): Exit {
   };
 }
 
-/** Those that lead somewhere, by a step that works on this channel. */
+/** The destinations whose exit leads to a step that works on this channel. */
 function usable(config: Config, ctx: ToolContext): Destination[] {
   return destinationsOf(config, ctx.project).filter((destination) => {
     const target = exitTarget(ctx, ctx.step, destinationExit(destination));

@@ -1,15 +1,15 @@
 import { toText } from "../../expression-lang/index.ts";
-import { isE164, isSipAddress } from "../../engine/checks/address.ts";
 import { destinationTarget, findDestination, linkedStep } from "../../engine/document/lookup.ts";
 import type { Destination } from "../../engine/document/project.ts";
+import { afterSpeaking, failWith, finish, goTo, wait, type Move } from "../../engine/call/move.ts";
+import { extractedValue } from "../../engine/call/request.ts";
+import { targetsIn } from "../../engine/call/state.ts";
 import type { Call } from "../../engine/kinds/behaviour/call.ts";
 import { callId } from "../../engine/kinds/behaviour/facts.ts";
 import { endCallerLeg, spokenTranscript } from "../../engine/kinds/behaviour/legs.ts";
-import { afterSpeaking, failWith, finish, goTo, wait, type Move } from "../../engine/call/move.ts";
 import type { Behaviour, Here } from "../../engine/kinds/behaviour/phase.ts";
-import { extractedValue } from "../../engine/call/request.ts";
-import { targetsIn } from "../../engine/call/state.ts";
 import type { StepContext } from "../../engine/kinds/kind.ts";
+import { isE164, isSipAddress } from "../../engine/checks/address.ts";
 import { handOffProblem } from "../agent/hand-off.ts";
 import type { TransferConfig } from "./form.ts";
 import { FAILURE_IDS, FAILURES, type Failure } from "./outcomes.ts";
@@ -41,8 +41,12 @@ function cancel(outcome: Failure, cause?: string): Move {
 
 export function transferFailed(call: Call, here: At, { outcome, cause }: Cancelling): Move {
   record(call, here, outcome);
-  const { told, reason } = FAILURES[outcome];
-  return failWith(outcome, `The transfer failed: ${cause ?? `${nameOf(call, here)} ${told}.`}`, reason);
+  const { description, reason } = FAILURES[outcome];
+  return failWith(
+    outcome,
+    `The transfer failed: ${cause ?? `${nameOf(call, here)} ${description}.`}`,
+    reason,
+  );
 }
 
 function handOff(call: Call, here: At, destination: Destination): Move {

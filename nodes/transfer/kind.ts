@@ -1,11 +1,11 @@
 import { PhoneForwarded } from "lucide";
-import { stepFixer } from "../../engine/checks/check-fields.ts";
-import { error, warning, type Finding } from "../../engine/document/problem.ts";
+import { excerpt } from "../../utils/text.ts";
 import { findDestination, findStep, linkedStep } from "../../engine/document/lookup.ts";
+import { error, warning, type Finding } from "../../engine/document/problem.ts";
 import type { Destination, Project } from "../../engine/document/project.ts";
 import { RETURNS_TO_AGENT } from "../../engine/kinds/exits.ts";
 import { defineKind, type Companions, type Exit } from "../../engine/kinds/kind.ts";
-import { excerpt } from "../../utils/text.ts";
+import { stepFixer } from "../../engine/checks/check-fields.ts";
 import { agentTargets } from "../agent/hand-off.ts";
 import { lineSummary } from "../say/line.ts";
 import { transferBehaviour, transferFailed } from "./behaviour.ts";
@@ -68,7 +68,7 @@ function exits(config: TransferConfig, project: Project): Exit[] {
     id,
     label: FAILURES[id].label,
     type: "outcome",
-    folded: true,
+    collapsible: true,
     fallback: "failed",
     unlinked: "Counts as any failure",
   }));

@@ -7,7 +7,7 @@ export type DialPayload = {
   name: string;
   /** E.164, or a SIP address. */
   address: string;
-  /** Keys to press once it answers. May be empty. */
+  /** Keypad keys to press once it answers. May be empty. */
   extension: string;
   mode: "cold" | "warm" | "agentic";
   ringSeconds: number;

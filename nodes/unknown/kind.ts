@@ -1,9 +1,9 @@
 import { CircleHelp } from "lucide";
 import { error } from "../../engine/document/problem.ts";
-import { defineKind } from "../../engine/kinds/kind.ts";
 import { finish, wait } from "../../engine/call/move.ts";
+import { defineKind } from "../../engine/kinds/kind.ts";
 
-/** Keeps a step from a newer release on the canvas with its links, so that saving loses nothing. */
+/** The fallback for a step from a newer release. It keeps the step's links, so that saving loses nothing. */
 export const unknown = defineKind({
   kind: "unknown",
   label: "Unknown step",

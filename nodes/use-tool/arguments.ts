@@ -1,9 +1,9 @@
-import { cast, type Value } from "../../expression-lang/index.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../utils/json.ts";
+import { jsonOrText } from "../../utils/json-text.ts";
+import { cast, type Value } from "../../expression-lang/index.ts";
 import { field, type ConfigOf } from "../../engine/kinds/field.ts";
 import type { LibraryTool } from "../../engine/kinds/operation.ts";
 import { parametersOf } from "../../engine/kinds/tool-arguments.ts";
-import { jsonOrText } from "../../utils/json-text.ts";
 
 const argumentForm = {
   name: field.text("Name", { required: true, placeholder: "order_id" }),
@@ -71,7 +71,7 @@ export function parametersFrom(rows: readonly ArgumentRow[]): Pick<LibraryTool, 
   };
 }
 
-/** The rows that stand for a JSON Schema of an object. A `const` becomes a fixed value. */
+/** Converts an object's JSON Schema to form rows. A `const` becomes a fixed value. */
 export function argumentRows(parameters: JsonObject): ArgumentRow[] {
   return parametersOf({ parameters }).map(({ name, required, schema }) => {
     const { type: given, description, enum: allowed, const: constant, ...rest } = schema;
@@ -97,7 +97,7 @@ export function argumentRows(parameters: JsonObject): ArgumentRow[] {
   });
 }
 
-/** A typed or extracted value as the type that an argument has. One that does not fit is kept, to be refused by name. */
+/** Casts a value to an argument's type. If the cast fails the value is unchanged, so that validation reports it. */
 export function asArgument(value: Value, { type }: JsonObject): Json {
   if (type === "array" || type === "object") return typeof value === "string" ? jsonOrText(value) : value;
   const to = type === "number" || type === "integer" ? "number" : type === "boolean" ? "boolean" : "text";

@@ -1,16 +1,16 @@
 import { own, type Json, type JsonObject } from "../../utils/json.ts";
+import { asText, fieldAt } from "../../utils/json-text.ts";
+import { cutText } from "../../utils/text.ts";
+import { finish, goTo, wait, type Move } from "../../engine/call/move.ts";
+import type { ExtractionField } from "../../engine/call/request.ts";
+import type { Call } from "../../engine/kinds/behaviour/call.ts";
+import type { Behaviour, Here, Phase } from "../../engine/kinds/behaviour/phase.ts";
 import type { LibraryTool, ResponseField, Usable } from "../../engine/kinds/operation.ts";
 import type { parametersOf } from "../../engine/kinds/tool-arguments.ts";
-import type { Call } from "../../engine/kinds/behaviour/call.ts";
-import { finish, goTo, wait, type Move } from "../../engine/call/move.ts";
-import type { Behaviour, Here, Phase } from "../../engine/kinds/behaviour/phase.ts";
-import type { ExtractionField } from "../../engine/call/request.ts";
-import { cutText } from "../../utils/text.ts";
 import { asArgument } from "./arguments.ts";
 import { itemOf, leftToModel, responseFieldsOf, toolsOf, type Config } from "./form.ts";
 import { requestFor } from "./invocation.ts";
 import { LONGEST_RESULT } from "./response.ts";
-import { asText, fieldAt } from "../../utils/json-text.ts";
 
 function argumentAsField({ name, schema }: ReturnType<typeof parametersOf>[number]): ExtractionField {
   const { type, description, enum: allowed } = schema;
@@ -74,10 +74,12 @@ export const behaviour: Behaviour<Config> = {
     enter: withTool((call, here, _used, tool) => {
       if (here.tool) return goTo("running", here.tool.arguments);
       call.say(here.config.line);
-      const wanted = leftToModel(here.config, tool).map(argumentAsField);
-      return wanted.length > 0 && call.agent ? wait({ type: "extract", wanted }) : goTo("running", {});
+      const fields = leftToModel(here.config, tool).map(argumentAsField);
+      return fields.length > 0 && call.agent
+        ? wait({ type: "extract", wanted: fields })
+        : goTo("running", {});
     }),
-    // A missing argument is the connector's to refuse: with a sample for an answer, it changes nothing.
+    // Missing arguments are left for the connector to refuse, because they do not affect a sample response.
     answered: withTool((call, here, _used, tool) => {
       const { values = {}, error } = here.answer;
       if (error !== undefined)
@@ -98,7 +100,7 @@ export const behaviour: Behaviour<Config> = {
         const fault = timedOut ? "timeout" : outcome;
         const cause =
           error ?? `${operation.failures.find(({ id }) => id === fault)?.label ?? "It gave no answer"}.`;
-        // Otherwise the model would make the blind retry that the connector does not.
+        // The connector never retries a side effect, so the model is warned not to either.
         const unsure =
           (fault === "timeout" || fault === "unreadable") &&
           operation.changesSomething?.(config, tool.listedAs ?? tool.name);

@@ -1,11 +1,11 @@
 import type { JsonObject } from "../../utils/json.ts";
+import { asText } from "../../utils/json-text.ts";
 import { findLibraryItem } from "../../engine/document/lookup.ts";
 import { field, type ConfigOf } from "../../engine/kinds/field.ts";
 import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { usable, type LibraryTool, type ResponseField, type Usable } from "../../engine/kinds/operation.ts";
 import { parametersOf } from "../../engine/kinds/tool-arguments.ts";
 import { responseFieldsField } from "./response.ts";
-import { asText } from "../../utils/json-text.ts";
 
 /** The names to pick from, for an item that lists tools of its own. */
 function listedTools(config: JsonObject, ctx: ProjectContext): string[] {
@@ -61,7 +61,7 @@ export function leftToModel(config: Config, tool: LibraryTool): ReturnType<typeo
   return parametersOf(tool).filter(({ name }) => !config.arguments.some((given) => given.name === name));
 }
 
-/** The item's own, then those set here, which win where both fill one variable. */
+/** The item's response fields plus this config's, which win where both fill one variable. */
 export function responseFieldsOf(config: Config, used: Usable): ResponseField[] {
   const all = [...(used.operation.responseFields?.(used.config) ?? []), ...config.responseFields];
   return [...new Map(all.map((row) => [row.variable, row])).values()].filter(

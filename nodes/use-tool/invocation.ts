@@ -1,16 +1,16 @@
-import { secretsIn, templateVariables, type Variables } from "../../expression-lang/index.ts";
 import type { Json, JsonObject } from "../../utils/json.ts";
+import { secretsIn, templateVariables, type Variables } from "../../expression-lang/index.ts";
+import type { OutsideRequest } from "../../engine/call/request.ts";
+import type { Call } from "../../engine/kinds/behaviour/call.ts";
 import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import type { LibraryTool, Usable } from "../../engine/kinds/operation.ts";
-import { libraryUsages, variablesReadBy } from "../../engine/kinds/usages.ts";
 import { parametersOf } from "../../engine/kinds/tool-arguments.ts";
-import type { Call } from "../../engine/kinds/behaviour/call.ts";
-import type { OutsideRequest } from "../../engine/call/request.ts";
+import { libraryUsages, variablesReadBy } from "../../engine/kinds/usages.ts";
 import { asArgument } from "./arguments.ts";
 
 /**
- * The payload of a request to use a library item. Templates stay in the item and values stay here, so the
- * connector fills both values and secrets in one pass and never reads a value as a template.
+ * The payload of a request to use a library item. It carries values but no templates, so the connector renders
+ * variables and secrets in one pass and never interprets a value as a template.
  */
 export type Invocation = JsonObject & {
   item: string;
@@ -19,7 +19,7 @@ export type Invocation = JsonObject & {
   variables: Variables;
 };
 
-/** The project's variables that an item's templates read. An argument hides a variable of the same name. */
+/** The project's variables that an item's templates read. An argument shadows a variable of the same name. */
 export function variablesNeeded({ catalog }: ProjectContext, { item, config, operation }: Usable): string[] {
   const locals = catalog.libraryKinds.get(item.kind)?.locals?.(config) ?? [];
   const read = libraryUsages(catalog, item).flatMap((usage) => (usage.applies ? variablesReadBy(usage) : []));
@@ -35,7 +35,7 @@ export function variablesNeeded({ catalog }: ProjectContext, { item, config, ope
   ];
 }
 
-/** Such a fixed argument is left to the connector, so that the call's state never holds its value. */
+/** A fixed argument with a secret is rendered by the connector, so that the call's state never holds the secret. */
 export function holdsSecret(template: string): boolean {
   return secretsIn(template).length > 0;
 }

@@ -83,7 +83,7 @@ export const useTool = defineKind({
         type: "outcome",
         unlinked: "Goes by the conditions above",
         routed: true,
-        folded: true,
+        collapsible: true,
       },
     ],
     routes: () => true,

@@ -1,10 +1,10 @@
 import { Voicemail } from "lucide";
 import { linkedStep } from "../../engine/document/lookup.ts";
+import { endLeg, finish, wait, type Move } from "../../engine/call/move.ts";
+import type { Call } from "../../engine/kinds/behaviour/call.ts";
+import type { Here } from "../../engine/kinds/behaviour/phase.ts";
 import { field, type ConfigOf } from "../../engine/kinds/field.ts";
 import { defineKind } from "../../engine/kinds/kind.ts";
-import type { Call } from "../../engine/kinds/behaviour/call.ts";
-import { endLeg, finish, wait, type Move } from "../../engine/call/move.ts";
-import type { Here } from "../../engine/kinds/behaviour/phase.ts";
 import { lineSummary } from "../say/line.ts";
 import { DETECT_VOICEMAIL, DETECT_VOICEMAIL_OUTCOMES, type DetectVoicemailPayload } from "./service.ts";
 
@@ -33,7 +33,7 @@ const form = {
 function reached(call: Call, { config, step, tool }: Here<ConfigOf<typeof form>>): Move {
   // A recorded greeting must not cut the message short.
   if (config.action === "message") call.say(config.message, { voiceInterrupts: false, keysInterrupt: false });
-  if (!tool) call.show({ type: "outcome", exit: "voicemail" });
+  if (!tool) call.notify({ type: "outcome", exit: "voicemail" });
   return !tool && linkedStep(call.project, step, "voicemail")
     ? finish("voicemail")
     : endLeg("voicemail_reached");

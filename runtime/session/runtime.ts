@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import type { Variables } from "../../expression-lang/index.ts";
 import { tidyPhoneNumber } from "../../engine/checks/phone.ts";
 import { allSteps } from "../../engine/document/lookup.ts";
-import { describeShapeFault } from "../../engine/document/load.ts";
+import { describeShapeFault } from "../../engine/document/read-shape.ts";
 import type { Channel, Direction, Project } from "../../engine/document/project.ts";
 import { fail, succeed, type Result } from "../../utils/result.ts";
 import { compile } from "../../engine/machine/program.ts";

@@ -1,8 +1,8 @@
 import { afterSpeaking, goTo, type Move } from "../../engine/call/move.ts";
 import type { CallContext, CallState, Frame, Leg } from "../../engine/call/state.ts";
 import { Call } from "../../engine/kinds/behaviour/call.ts";
-import { afterOpening } from "../../engine/kinds/behaviour/converse.ts";
-import type { Turn } from "../../engine/kinds/behaviour/decide.ts";
+import { afterOpening } from "../../engine/kinds/behaviour/conversation.ts";
+import type { TurnProgress } from "../../engine/kinds/behaviour/decide.ts";
 import { firstPhase } from "../../engine/kinds/behaviour/phase.ts";
 import { kindOf } from "../../engine/kinds/catalog.ts";
 import type { Program } from "../../engine/machine/program.ts";
@@ -61,7 +61,7 @@ function migrateLeg({ ctx, plan }: Program, context: CallContext, old: OldLeg): 
   const frames = old.frames.map((frame): Frame => {
     const { tool, keep } = frame;
     const phase = phaseOf(frame, frame.phase);
-    const use = { turn: keep as Turn, opening: frame.phase === "openingToolDone" };
+    const use = { turn: keep as TurnProgress, opening: frame.phase === "openingToolDone" };
     return { tool, phase, data: phase === "usingTool" ? use : keep };
   });
   const top = old.frames.at(-1);

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import * as z from "zod";
 import { isJsonObject } from "../../utils/json.ts";
-import { describeShapeFault } from "../../engine/document/load.ts";
+import { describeShapeFault } from "../../engine/document/read-shape.ts";
 import type { Project } from "../../engine/document/project.ts";
 import { readJson } from "../../engine/document/read-json.ts";
 import { fail, succeed, type Result } from "../../utils/result.ts";

@@ -1,8 +1,8 @@
-import { tokenize, type Value, type ValueType } from "../../../expression-lang/index.ts";
 import type { Json } from "../../../utils/json.ts";
-import type { Call } from "./call.ts";
+import { tokenize, type Value, type ValueType } from "../../../expression-lang/index.ts";
 import { wait, type Move } from "../../call/move.ts";
 import { extractedValue, type Answer, type ExtractionField } from "../../call/request.ts";
+import type { Call } from "./call.ts";
 
 export function asksModel(expression: string): boolean {
   return tokenize(expression).some(({ type, value }) => type === "keyword" && value === "llm");
@@ -14,8 +14,8 @@ export function askModel(
   { question, type }: { question: string; type: ValueType },
   data: Json,
 ): Move {
-  const wanted = [{ name: "answer", type, description: question }];
-  return wait({ type: "extract", wanted, expression }, { data });
+  const fields = [{ name: "answer", type, description: question }];
+  return wait({ type: "extract", wanted: fields, expression }, { data });
 }
 
 /** The model's answer to `askModel`, or undefined if it gave none. */
@@ -23,11 +23,8 @@ export function modelAnswer(answer: Answer): Value | undefined {
   return extractedValue(answer, "answer") ?? undefined;
 }
 
-/** Asks the model to find these variables in the conversation. Hand its answer to `call.fill`. */
-export function askToFill(call: Call, wanted: readonly ExtractionField[]): Move {
-  const described = wanted.map((variable) => ({
-    ...variable,
-    description: call.render(variable.description),
-  }));
+/** Asks the model to extract these fields from the conversation. Pass its answer to `call.fill`. */
+export function askToFill(call: Call, fields: readonly ExtractionField[]): Move {
+  const described = fields.map((field) => ({ ...field, description: call.render(field.description) }));
   return wait({ type: "extract", wanted: described });
 }

@@ -1,3 +1,4 @@
+import { own, type Json } from "../../../utils/json.ts";
 import {
   cast,
   type Evaluation,
@@ -9,10 +10,7 @@ import {
   type ValueType,
   type Variables,
 } from "../../../expression-lang/index.ts";
-import { own, type Json } from "../../../utils/json.ts";
 import type { Project } from "../../document/project.ts";
-import type { Line } from "../field.ts";
-import type { AgentProfile, ProjectContext } from "../kind.ts";
 import {
   placeholderFor,
   extractedValue,
@@ -21,16 +19,18 @@ import {
   type SpeechRequest,
   type ExtractionField,
 } from "../../call/request.ts";
-import { readFact } from "./facts.ts";
-import type { CallPlan } from "./plan.ts";
 import type { CallContext, CallSetup, Leg } from "../../call/state.ts";
 import { appendEntry, type Event } from "../../call/trace.ts";
+import type { Line } from "../field.ts";
+import type { AgentProfile, ProjectContext } from "../kind.ts";
+import { readFact } from "./facts.ts";
+import type { CallPlan } from "./plan.ts";
 import type { WatchEvent } from "./watch.ts";
 
-/** How long something is remembered: for the call, until the next hand-off, or until the person next speaks. */
+/** The scope of `Call.remember`: the whole call, until the next hand-off, or until the person next speaks. */
 export type Lifetime = "call" | "agent" | "turn";
 
-/** What a behaviour can see and do. It edits its own copy of the context, so earlier states never change. */
+/** The API that phases use. It mutates a shallow copy of the context, so earlier states never change. */
 export class Call {
   readonly plan: CallPlan;
   readonly context: CallContext;
@@ -85,17 +85,17 @@ export class Call {
     context.log = appendEntry(context.log, context.recording ? entry : { ...entry, unrecorded: true });
   }
 
-  /** Tells the plan's watcher, if it has one. */
-  show(event: WatchEvent): void {
+  /** Sends an event to the plan's watcher, if there is one. */
+  notify(event: WatchEvent): void {
     this.plan.watcher?.(event, this);
   }
 
-  /** Explains something in the trace. The agent is told too if `forModel` is set. */
+  /** Adds a note to the trace. With `forModel`, the model sees it too. */
   note(code: string, text: string, more: { variable?: string; forModel?: boolean } = {}): void {
     this.log({ type: "note", code, text, ...more });
   }
 
-  /** The leg's variables, with the call's facts filled in for those of `names` that stand for one. */
+  /** The leg's variables, with each unset one of `names` that is bound to a call fact resolved. */
   #readable(names: readonly string[]): Variables {
     let { variables } = this.leg;
     for (const name of names) {
@@ -111,14 +111,14 @@ export class Call {
     return own(this.#readable([name]), name) ?? null;
   }
 
-  /** The type that a variable is known to have, if just one. */
+  /** A variable's static type, or undefined if it is `any`. */
   typeOf(name: string): ValueType | undefined {
     const type = this.plan.variables.get(name)?.type;
     return type === "any" ? undefined : type;
   }
 
   setVariable(name: string, value: Value, by?: Source): void {
-    this.show({ type: "set", name, value });
+    this.notify({ type: "set", name, value });
     this.log({ type: "variable", name, value, previous: own(this.leg.variables, name) ?? null, by });
     this.leg.variables = { ...this.leg.variables, [name]: value };
   }
@@ -128,10 +128,10 @@ export class Call {
     this.leg.deferred = { ...this.leg.deferred, [name]: value };
   }
 
-  /** Stores what an answer gives for each wanted variable. One that is missing or unusable stays as it was. */
-  fill(wanted: readonly ExtractionField[], answer: Answer): void {
+  /** Stores the answer's value for each field. A missing or invalid value leaves its variable unchanged. */
+  fill(fields: readonly ExtractionField[], answer: Answer): void {
     if (answer.error !== undefined) this.note("model-failed", `Nothing was filled in: ${answer.error}`);
-    for (const { name, type, choices } of wanted) {
+    for (const { name, type, choices } of fields) {
       const given = extractedValue(answer, name) ?? null;
       if (given === null) continue;
       const typed = cast(given, type);
@@ -145,7 +145,7 @@ export class Call {
     }
   }
 
-  /** Fills in `{{names}}`, from `locals` first. Each unset one gives empty text and a note. */
+  /** Renders a template; `locals` shadow variables. An unset variable renders as empty text and logs a note. */
   render(template: string, locals?: Variables): string {
     if (!hasPlaceholder(template)) return template;
     const variables = this.#readable(this.plan.factNames.filter((name) => template.includes(name)));
@@ -156,7 +156,7 @@ export class Call {
     return text;
   }
 
-  /** If it comes back as `ask`, put `askModel` to the model and call again with the answer. */
+  /** Evaluates a formula. On the status `ask`, wait for `askModel` and evaluate again with its `answer`. */
   evaluate(
     source: string,
     options: { expected?: ValueType; answer?: Value; locals?: Variables; unwatched?: boolean } = {},
@@ -168,7 +168,7 @@ export class Call {
       ? { ...Object.fromEntries(reads.map((name) => [name, own(variables, name) ?? null])), ...locals }
       : variables;
     const result = evaluate(given, options.answer);
-    if (!options.unwatched) this.show({ type: "formula", source, result, answer: options.answer });
+    if (!options.unwatched) this.notify({ type: "formula", source, result, answer: options.answer });
     return result;
   }
 
@@ -194,7 +194,7 @@ export class Call {
     return { type: "speech", prompt: text, text: placeholderFor(text) };
   }
 
-  /** Says a line. The move that the phase returns waits until it has been said. */
+  /** Queues a line of speech. The move that the phase returns runs once the queue is empty. */
   say(line: Line | string, options: Pick<SpeechRequest, "keysInterrupt" | "voiceInterrupts"> = {}): void {
     const speech = this.speech(line);
     if (speech) this.leg.speech = [...this.leg.speech, { ...speech, ...options }];
@@ -217,15 +217,15 @@ export class Call {
 
   setRecording(on: boolean): void {
     if (on === this.context.recording) return;
-    // The note itself is recorded either way, so that the gap has both its edges.
+    // The note is always marked as recorded, so that the trace shows both ends of the pause.
     this.context.recording = true;
     this.note("recording", on ? "Recording resumed." : "Recording paused.");
     this.context.recording = on;
-    // Keys from one side of the change must not count as an entry on the other.
+    // Keypad keys buffered before the change must not become part of an entry after it.
     this.leg.earlyKeys = "";
   }
 
-  /** Keeps an entry from every model for the rest of the call. */
+  /** Redacts a keypad entry from everything that a model is sent for the rest of the call. */
   keepPrivate(digits: string): void {
     this.context.privateDigits = [...new Set([...this.context.privateDigits, digits])];
   }

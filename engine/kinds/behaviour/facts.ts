@@ -1,11 +1,11 @@
 import { DateTime } from "luxon";
 import type { Value } from "../../../expression-lang/index.ts";
 import type { CallFact } from "../../document/project.ts";
+import type { CallContext } from "../../call/state.ts";
 import { stepName } from "../catalog.ts";
 import type { CallPlan } from "./plan.ts";
-import type { CallContext } from "../../call/state.ts";
 
-/** A moment in a zone, or in UTC if the zone is not a real one. */
+/** An instant in a time zone. Falls back to UTC if the zone is invalid. */
 export function timeIn(instant: number, zone: string): DateTime {
   const time = DateTime.fromMillis(instant, { zone, locale: "en-US" });
   return time.isValid ? time : DateTime.fromMillis(instant, { zone: "UTC", locale: "en-US" });

@@ -1,10 +1,10 @@
 import type { Variables } from "../../../expression-lang/index.ts";
 import type { CarryOver } from "../../document/project.ts";
-import type { AgentProfile } from "../kind.ts";
-import type { Call } from "./call.ts";
 import type { Party } from "../../call/request.ts";
 import type { Leg } from "../../call/state.ts";
 import { entriesOf, logLength, type EndReason, type Log } from "../../call/trace.ts";
+import type { AgentProfile } from "../kind.ts";
+import type { Call } from "./call.ts";
 
 export function createLeg(id: number, party: Party, partyName: string, variables: Variables, log: Log): Leg {
   return {
@@ -68,7 +68,7 @@ export function endCallerLeg(call: Call, reason: EndReason, detail?: string): vo
   call.log({ type: "ended", reason, detail }, context.held ?? context.leg);
 }
 
-/** Every wait takes some time, so that a run of timers always moves the clock. */
+/** At least 100 ms, so that a loop of timers always advances the clock. */
 export function millisecondsOf(seconds: number): number {
   return Math.max(100, Math.round(seconds * 1000));
 }
@@ -94,7 +94,10 @@ export function giveCallTo(
   call.log({ type: "agent", agent: agent.id, name: agent.name, handOff: handOff !== undefined, ...handOff });
 }
 
-/** A phone agent starts afresh. A chat agent answers the visitor's last message, so it always sees that. */
+/**
+ * The log position from which the receiving agent sees the conversation. On the phone that is the end; in a chat it
+ * includes the visitor's last message, which the agent must answer.
+ */
 function carriedFrom({ context, leg }: Call): number {
   const end = logLength(context.log);
   if (context.setup.channel === "phone") return end;
@@ -104,7 +107,7 @@ function carriedFrom({ context, leg }: Call): number {
   return index < 0 ? end : leg.sees.from + index;
 }
 
-/** What has been said on the running leg, from this position in the log on, a line for each turn. */
+/** The running leg's transcript from log position `from`, one line per utterance. */
 export function spokenTranscript({ context, leg }: Call, from = 0): string {
   return entriesOf(context.log, from)
     .flatMap((entry) =>

@@ -1,8 +1,8 @@
 import type { Json, JsonObject } from "../../../utils/json.ts";
+import type { Step } from "../../document/project.ts";
 import type { Move } from "../../call/move.ts";
 import type { Answer } from "../../call/request.ts";
 import type { EndReason } from "../../call/trace.ts";
-import type { Step } from "../../document/project.ts";
 import type { StepContext } from "../kind.ts";
 import type { Call } from "./call.ts";
 
@@ -14,7 +14,7 @@ export interface Reply extends Answer {
   quiet?: boolean;
 }
 
-/** Where a phase is running, and what it has been handed. */
+/** The arguments of a phase's `enter` and `answered`. */
 export interface Here<C> {
   config: C;
   /** The step, or the step that holds the attachment. */
@@ -25,7 +25,7 @@ export interface Here<C> {
   answer: Reply;
   /** The `data` of the move that led here. */
   data: Json | undefined;
-  /** In a step's first phase: what the step before handed over. */
+  /** In a step's first phase only: the `arrival` of the move that left the previous step. */
   arrival?: JsonObject;
 }
 
@@ -36,9 +36,9 @@ export interface Phase<C> {
   answered?(call: Call, here: Here<C>): Move;
   /** The phases that it can move to. Each is a transition, and a move to any other is an error. */
   next?: readonly string[];
-  /** The ways in which it ends its leg. */
+  /** The reasons with which it may end its leg. */
   ends?: readonly EndReason[];
-  /** Leaves it out of the statechart of a step whose settings never lead to it. */
+  /** If false, the phase is omitted from the step's statechart, because its settings make it unreachable. */
   when?(config: C, ctx: StepContext): boolean;
   /** It listens to the caller, so a later failure can return to its step. */
   listens?: boolean;

@@ -1,11 +1,11 @@
-import { compile, variablesIn, type ValueType } from "../../../expression-lang/index.ts";
 import { WeakCache } from "../../../utils/weak-cache.ts";
-import { projectVariables, type KnownVariable } from "../variable-scope.ts";
+import { compile, variablesIn, type ValueType } from "../../../expression-lang/index.ts";
 import type { Step } from "../../document/project.ts";
 import { graphOf, type Graph, type Vertex } from "../graph.ts";
 import type { AgentProfile, ProjectContext } from "../kind.ts";
 import { agentOf } from "../traits.ts";
-import { anywhereRoutes, ownRoutes, type Route } from "./conditions.ts";
+import { projectVariables, type KnownVariable } from "../variable-scope.ts";
+import { anywhereRoutes, ownRoutes, type Route } from "./routes.ts";
 import type { Watcher } from "./watch.ts";
 
 export interface Formula {
@@ -13,12 +13,12 @@ export interface Formula {
   reads: readonly string[];
 }
 
-/** What every call of one project shares, worked out once. */
+/** Data derived from a project and cached, shared by all its calls. */
 export class CallPlan {
   readonly ctx: ProjectContext;
   readonly graph: Graph;
   readonly variables: ReadonlyMap<string, KnownVariable>;
-  /** The variables that stand for a fact about the call. */
+  /** The variables that are bound to a call fact. */
   readonly factNames: readonly string[];
   readonly watcher: Watcher | undefined;
   readonly #formulas = new Map<string, Formula>();

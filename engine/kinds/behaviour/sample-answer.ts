@@ -1,11 +1,11 @@
 import type { Json } from "../../../utils/json.ts";
-import type { Call } from "./call.ts";
 import type { OutsideRequest } from "../../call/request.ts";
+import type { Call } from "./call.ts";
 
 /** What a store answers: one of the request's outcomes, and the data that goes with it. */
 export type StoreAnswer = { outcome: string; data?: Json };
 
-/** A request to a store. Except on a live call, `fromSample` works out its answer, so that nobody need be asked. */
+/** Builds a request to a store. Offline it is `automatic`, with the outcome that `fromSample` computes listed first. */
 export function storeRequest(
   call: Call,
   request: Omit<OutsideRequest, "type" | "automatic">,
@@ -14,7 +14,7 @@ export function storeRequest(
   if (call.setup.mode === "live") return { type: "outside", ...request };
   const { outcome, data } = fromSample();
   const outcomes = [
-    ...request.outcomes.filter(({ id }) => id === outcome).map((worked) => ({ ...worked, data })),
+    ...request.outcomes.filter(({ id }) => id === outcome).map((sampled) => ({ ...sampled, data })),
     ...request.outcomes.filter(({ id }) => id !== outcome),
   ];
   return { type: "outside", ...request, outcomes, automatic: true };

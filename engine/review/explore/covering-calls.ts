@@ -1,7 +1,7 @@
+import { groupBy } from "../../../utils/group-by.ts";
 import type { Vertex } from "../../kinds/graph.ts";
 import type { Exit } from "../../kinds/kind.ts";
 import { agentOf, attachedTools, boundaryOf } from "../../kinds/traits.ts";
-import { groupBy } from "../groups.ts";
 import { remember } from "../remembered-calls.ts";
 import { exitKey, pathTo, questionAt, type Moment } from "./call-tree.ts";
 import type { Explorer } from "./explorer.ts";
@@ -106,11 +106,7 @@ export function coveringCalls(explorer: Explorer, most = Infinity): CoveringCall
       return purpose ? [[key, { key, purpose, first }] as const] : [];
     }),
   );
-  const askedAt = new Map(
-    groupBy([...left.values()], ({ first: { parent } }) => (parent ? questionAt(parent) : "")).map(
-      ({ title, items }) => [title, items],
-    ),
-  );
+  const askedAt = groupBy(left.values(), ({ first: { parent } }) => (parent ? questionAt(parent) : ""));
   const takesOne = ({ exits }: Moment): boolean => exits.some((key) => left.has(key));
   const take = (moment: Moment): Set<string> => {
     const exits = exitsOnTheWay(moment);

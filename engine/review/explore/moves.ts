@@ -1,11 +1,11 @@
-import type { Value, ValueType } from "../../../expression-lang/index.ts";
 import { isJsonObject, type JsonObject } from "../../../utils/json.ts";
-import { parametersOf, sampleArguments } from "../../kinds/tool-arguments.ts";
-import { Call } from "../../kinds/behaviour/call.ts";
-import { ANYWHERE } from "../../kinds/behaviour/conditions.ts";
-import type { Program } from "../../machine/program.ts";
+import type { Value, ValueType } from "../../../expression-lang/index.ts";
 import type { Answer, CallAction, Request, ExtractionField } from "../../call/request.ts";
+import { Call } from "../../kinds/behaviour/call.ts";
+import { ANYWHERE } from "../../kinds/behaviour/routes.ts";
 import { toolsInCall, type OfferedTool } from "../../kinds/offered-tools.ts";
+import { parametersOf, sampleArguments } from "../../kinds/tool-arguments.ts";
+import type { Program } from "../../machine/program.ts";
 import type { Moment } from "./call-tree.ts";
 
 /** Something that could happen next. */

@@ -1,10 +1,10 @@
-import { assignmentsOf } from "../../kinds/variable-scope.ts";
 import { CALL_LIMITS } from "../../document/limits.ts";
 import { allSteps } from "../../document/lookup.ts";
 import type { Channel, Step } from "../../document/project.ts";
 import type { ProjectContext, Situation } from "../../kinds/kind.ts";
 import { agentOf } from "../../kinds/traits.ts";
-import { keptDigitsOf, type Truth } from "../formulas.ts";
+import { assignmentsOf } from "../../kinds/variable-scope.ts";
+import { storedDigitsOf, type Truth } from "../formulas.ts";
 import type { VariableUses } from "../variable-uses.ts";
 import type { Mask } from "./domain.ts";
 import { EarlierRules } from "./earlier-rules.ts";
@@ -92,10 +92,12 @@ export class CallSets {
 
   /** The box in which a step that keeps digits leaves by an exit. Undefined for any other step. */
   withDigits(step: Step, exit: string, box: Box): Box | undefined {
-    const kept = keptDigitsOf(this.#ctx, step);
-    const slot = kept && this.#sets.slotOf(kept.variable);
-    if (!kept || slot === undefined) return undefined;
-    return exit === kept.exit ? this.changed(box, slot, this.#sets.domains[slot]?.digits(kept) ?? 0n) : box;
+    const stored = storedDigitsOf(this.#ctx, step);
+    const slot = stored && this.#sets.slotOf(stored.variable);
+    if (!stored || slot === undefined) return undefined;
+    return exit === stored.exit
+      ? this.changed(box, slot, this.#sets.domains[slot]?.digits(stored) ?? 0n)
+      : box;
   }
 
   /** Starts to count changes from here. */

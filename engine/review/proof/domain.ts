@@ -7,7 +7,7 @@ import {
   type ValueType,
   type Variables,
 } from "../../../expression-lang/index.ts";
-import type { KeptDigits } from "../../kinds/kind.ts";
+import type { StoredDigits } from "../../kinds/kind.ts";
 import { constantOf, constantsIn, namesIn, partsOf } from "../formulas.ts";
 import { isSmallStep } from "./modest.ts";
 
@@ -150,7 +150,7 @@ export class Domain {
   }
 
   /** All that a keypad can enter. */
-  digits({ shortest, longest, sample }: KeptDigits): Mask {
+  digits({ shortest, longest, sample }: StoredDigits): Mask {
     if (longest === 1) return "0123456789".split("").reduce((mask, digit) => mask | this.only(digit), 0n);
     const highest = 10 ** longest - 1;
     const canBe = ({ value, standsIn }: Member): boolean => {

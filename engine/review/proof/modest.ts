@@ -1,8 +1,8 @@
 import { cast, type Expression, type Value } from "../../../expression-lang/index.ts";
-import { assignmentsOf } from "../../kinds/variable-scope.ts";
 import { allSteps } from "../../document/lookup.ts";
 import type { ProjectContext } from "../../kinds/kind.ts";
-import { constantOf, keptDigitsOf, partsOf } from "../formulas.ts";
+import { assignmentsOf } from "../../kinds/variable-scope.ts";
+import { constantOf, storedDigitsOf, partsOf } from "../formulas.ts";
 import type { VariableUses } from "../variable-uses.ts";
 
 // Adding 1 fails for a number that is too large to keep exactly. A number from outside may be one; a counter cannot.
@@ -30,7 +30,7 @@ export function modestVariables(ctx: ProjectContext, uses: VariableUses): Set<st
     }),
   );
   for (const step of allSteps(ctx.project)) {
-    const digits = keptDigitsOf(ctx, step);
+    const digits = storedDigitsOf(ctx, step);
     for (const { name, type, source } of assignmentsOf(ctx, step)) {
       const isByFormula = source !== undefined && type === "any";
       if (!isByFormula && !(digits?.variable === name && digits.longest <= MOST_DIGITS)) modest.delete(name);

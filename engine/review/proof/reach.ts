@@ -1,11 +1,11 @@
 import { CALL_LIMITS } from "../../document/limits.ts";
 import { flowOfStep, linkedStep, mainFlow } from "../../document/lookup.ts";
 import type { Step } from "../../document/project.ts";
+import { silenceRule } from "../../document/silence-rule.ts";
 import { configOf, kindOf } from "../../kinds/catalog.ts";
 import { graphOf, type Graph, type Vertex } from "../../kinds/graph.ts";
 import type { Exit, ProjectContext } from "../../kinds/kind.ts";
 import { boundaryOf, channelOf, conversationOf, routes, subflowOf, waits } from "../../kinds/traits.ts";
-import { silenceRule } from "../../kinds/behaviour/converse.ts";
 import { assignsOf, rulesOf } from "../formulas.ts";
 import type { VariableUses } from "../variable-uses.ts";
 import { CallSets, type Since } from "./call-sets.ts";

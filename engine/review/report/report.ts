@@ -1,15 +1,16 @@
-import { checkProject } from "../../checks/check-project.ts";
-import type { Problem } from "../../document/problem.ts";
-import { flowToSvg } from "../../diagram/svg.ts";
+import { groupBy } from "../../../utils/group-by.ts";
 import { allSteps } from "../../document/lookup.ts";
+import type { Problem } from "../../document/problem.ts";
+import type { Entry } from "../../call/trace.ts";
 import type { ProjectContext } from "../../kinds/kind.ts";
+import { checkProject } from "../../checks/check-project.ts";
+import { flowToSvg } from "../../diagram/svg.ts";
 import { compile, type Program } from "../../machine/program.ts";
 import { traceOf } from "../../run/run.ts";
-import type { Entry } from "../../call/trace.ts";
 import { coveragePaint, ROUTING_ONLY } from "../coverage-paint.ts";
 import { explore, type ExitVerdict, type Exploration, type ExploreFinding } from "../explore.ts";
 import { endOf } from "../explore/call-tree.ts";
-import { groupBy, groupFindings, groupImpossible, MOST_UNFOLDED } from "../groups.ts";
+import { groupFindings, groupImpossible, MOST_EXPANDED } from "../groups.ts";
 import { markup, Markup } from "../markup.ts";
 import { nameOfStep, runTests, type TestResult } from "../run-test.ts";
 import { transcriptOf } from "../transcript.ts";
@@ -44,7 +45,7 @@ function section(id: string, title: string, items: readonly Markup[], none: stri
 const tag = (tone: string, text: string): Markup => markup`<span class="tag ${tone}">${text}</span>`;
 
 function group(title: Markup, items: readonly Markup[]): Markup {
-  return markup`<details${items.length <= MOST_UNFOLDED && new Markup(" open")}><summary>${title} <span class="soft">(${items.length})</span></summary><ul class="group">${items.map((item) => markup`<li>${item}</li>`)}</ul></details>`;
+  return markup`<details${items.length <= MOST_EXPANDED && new Markup(" open")}><summary>${title} <span class="soft">(${items.length})</span></summary><ul class="group">${items.map((item) => markup`<li>${item}</li>`)}</ul></details>`;
 }
 
 function diagrams(ctx: ProjectContext, exploration: Exploration): Markup {
@@ -92,7 +93,8 @@ function findings(program: Program, exploration: Exploration): Markup {
 }
 
 function problemList(problems: readonly Problem[]): Markup {
-  const items = groupBy(problems, ({ severity, code }) => `${severity} ${code}`).map(({ items: alike }) => {
+  const byCode = groupBy(problems, ({ severity, code }) => `${severity} ${code}`);
+  const items = [...byCode.values()].map((alike) => {
     const [first, ...others] = alike.map(
       ({ severity, message }) => markup`${tag(severity, severity)}${message}`,
     );

@@ -3,7 +3,7 @@ import type { Step } from "../../../engine/document/project.ts";
 import { readConfig } from "../../../engine/kinds/config.ts";
 import { agentOf } from "../../../engine/kinds/traits.ts";
 import { usagesOf, variablesReadBy } from "../../../engine/kinds/usages.ts";
-import { silenceRule } from "../../../engine/kinds/behaviour/converse.ts";
+import { silenceRule } from "../../../engine/document/silence-rule.ts";
 import { agentForm, type AgentConfig } from "../../../nodes/agent/form.ts";
 import { start } from "../../../nodes/start/kind.ts";
 import { voicemail } from "../../../nodes/voicemail/kind.ts";

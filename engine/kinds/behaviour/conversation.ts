@@ -1,32 +1,24 @@
+import { linkedStep } from "../../document/lookup.ts";
+import type { Step } from "../../document/project.ts";
+import { silenceRule } from "../../document/silence-rule.ts";
 import { afterSpeaking, endLeg, goTo, wait, type Move } from "../../call/move.ts";
 import { placeholderFor, type ExtractionField } from "../../call/request.ts";
-import { linkedStep } from "../../document/lookup.ts";
-import type { Settings, Step } from "../../document/project.ts";
 import type { Leaving, ProjectContext } from "../kind.ts";
 import { conversationOf } from "../traits.ts";
 import { askToFill } from "./ask-model.ts";
 import type { Call } from "./call.ts";
-import { canUseTools, choosing, deciding, NEW_TURN, toolMove, type ToolUse, type Turn } from "./decide.ts";
+import {
+  canUseTools,
+  choosing,
+  deciding,
+  NEW_TURN,
+  toolMove,
+  type ToolUse,
+  type TurnProgress,
+} from "./decide.ts";
 import type { Behaviour } from "./phase.ts";
 
-export interface SilenceRule {
-  remindAfterSeconds: number;
-  reminders: number;
-  giveUpAfterSeconds: number;
-}
-
-export function silenceRule(settings: Settings, step?: Step): SilenceRule {
-  const setting = (key: keyof SilenceRule): number | undefined =>
-    step?.silence?.[key] ?? settings.silence[key];
-  const remindAfterSeconds = setting("remindAfterSeconds") ?? 10;
-  return {
-    remindAfterSeconds,
-    reminders: setting("reminders") ?? 1,
-    giveUpAfterSeconds: setting("giveUpAfterSeconds") ?? remindAfterSeconds,
-  };
-}
-
-/** An agent that a tool asked to be `quiet` gives no reminders. */
+/** `reminded` counts the reminders given. `quiet`, set by a tool's result, suppresses further ones. */
 type Listening = { reminded: number; quiet?: boolean };
 
 function listen(call: Call, step: Step, { reminded, quiet }: Listening): Move {
@@ -43,10 +35,10 @@ function silence(call: Call, step: Step, reminded: number): Move {
     call.note("silence", `${call.leg.partyName} stayed silent.`, { forModel: true });
     return goTo("speaking", reminded + 1);
   }
-  call.show({ type: "outcome", exit: "silence" });
+  call.notify({ type: "outcome", exit: "silence" });
   if (call.plan.vertex(step.id).links.some(({ exit }) => exit.type === "silence"))
     return { do: "take", exit: "silence", why: "nobody spoke" };
-  // A briefing has its own timer, whose setting decides what silence means.
+  // In a briefing with a deadline, its timeout setting decides what happens instead.
   if (call.leg.deadline !== undefined) return wait({ type: "listen" }, { data: reminded });
   return endLeg("inactivity");
 }
@@ -74,13 +66,13 @@ export function afterOpening(call: Call, step: Step): Move {
   return leavesBy(call, step) === "immediately" ? { do: "take", exit: "next" } : afterSpeaking("listening");
 }
 
-/** The agent's part in a step. A kind that `converses` has these phases, as does any step at a dead end. */
+/** The phases of a conversation. A kind that `converses` has them, as does any step at a dead end. */
 export const conversation: Behaviour<object> = {
   opening: {
     next: ["usingTool", "listening"],
     enter(call, { step, data = NEW_TURN }) {
       if (call.agentHasLeft) return AGENT_LEFT;
-      const turn = data as Turn;
+      const turn = data as TurnProgress;
       const instruction = call.render(conversationOf(call.projectContext, step)?.instruction ?? "").trim();
       const prompt =
         turn.toolCalls > 0 ? "Carry on from the tool's result" : instruction || "Open the conversation";
@@ -90,7 +82,7 @@ export const conversation: Behaviour<object> = {
     answered: (call, here) => toolMove(call, here, true) ?? afterOpening(call, here.step),
     when: (_config, ctx) => conversationOf(ctx, ctx.step) !== undefined,
   },
-  /** A reply, or with a count for its data, a reminder. */
+  /** Speaks a reply or, when `data` is a reminder count, a reminder. */
   speaking: {
     next: ["listening"],
     enter(call, { data: reminded = 0 }) {

@@ -6,7 +6,7 @@ import type { ProjectContext } from "../kind.ts";
 import { hasConditions, subflowOf } from "../traits.ts";
 import type { Call } from "./call.ts";
 
-/** Before a step's id, it makes the id of that step's from-anywhere condition. */
+/** The id of a from-anywhere route is this prefix plus the id of its step. */
 export const ANYWHERE = "anywhere:";
 
 /** A condition with where it leads: along its link, back to an interrupted step, or to a from-anywhere step. */
@@ -22,7 +22,7 @@ function routeOf(condition: Condition, leads: Route["leads"]): Route {
   return { id, type, text, label: conditionLabel(condition), leads };
 }
 
-/** A step's linked conditions, then its ways back. */
+/** A step's linked conditions, then its go-back conditions. */
 export function ownRoutes(ctx: ProjectContext, step: Step): Route[] {
   const conditions = hasConditions(ctx, step) ? (step.conditions ?? []) : [];
   return [
@@ -45,7 +45,7 @@ export function interrupterOf({ id }: Pick<Route, "id">): string {
   return id.slice(ANYWHERE.length);
 }
 
-/** Whether the call may take it now. A step that is `routing` decides at once, so nothing interrupts it. */
+/** Whether the route is enabled now. From-anywhere routes are disabled while `routing` (see `TurnProgress`). */
 export function isOpen(call: Call, route: Route, routing: boolean): boolean {
   const { leg, project, plan } = call;
   if (route.leads === "exit") return true;
@@ -60,7 +60,7 @@ export function isOpen(call: Call, route: Route, routing: boolean): boolean {
   );
 }
 
-/** The routes of one type that the call may take now, in the order that they are tried. */
+/** The enabled routes of one type, in priority order. */
 export function openRoutes(call: Call, type: Route["type"], routing: boolean): Route[] {
   const { plan, leg, context } = call;
   const anywhere = routing ? [] : plan.anywhereRoutes(context.held?.step ?? null);
