@@ -11,7 +11,7 @@ export interface Checked {
   problems: ExpressionProblem[];
 }
 
-/** "open" is the type of the model's answer until something around it says what it must be. */
+/** "open" is the type of the model's answer until its context fixes one. */
 type Inferred = ValueType | "null" | "any" | "open";
 
 function isDefinite(type: Inferred): type is ValueType {
@@ -145,13 +145,13 @@ export function check(source: string, scope: Scope, expected?: ValueType): Check
   const { tree, problems } = parse(source);
   const checker = new Checker(source, scope);
   const inferred = checker.result(tree, expected);
-  // Types in a half-read formula are guesses, but its names are still names.
+  // Types in a formula with syntax errors are guesses, so only its unknown names are reported.
   const found = checker.problems.filter(({ code }) => problems.length === 0 || code !== "type");
   const type = inferred === "open" ? "text" : inferred === "null" ? "any" : inferred;
   return { type, problems: [...problems, ...found] };
 }
 
-/** The type that the surroundings of `llm:` call for, if they call for one. */
+/** The type of answer that the context of `llm:` requires, if it requires one. */
 export function answerTypeIn(
   source: string,
   tree: Expression,

@@ -1,5 +1,5 @@
-// Arithmetic as on paper. A number stands for the shortest decimal that names it, so 0.1 is one tenth.
-// A result that cannot be held is not finite, and the caller reports it.
+// Decimal arithmetic on doubles. A number stands for the shortest decimal that rounds to it, so 0.1 is one tenth.
+// A result that overflows is not finite, and the caller reports it.
 
 /** The number `digits` × 10^`exponent`. */
 interface Decimal {
@@ -7,7 +7,7 @@ interface Decimal {
   exponent: number;
 }
 
-/** Amounts with up to four decimals, the usual case, are worked as whole numbers of ten-thousandths. */
+/** Amounts with up to four decimals use fixed-point arithmetic, in integer ten-thousandths. */
 const SCALE = 1e4;
 /** Up to this many, no two such amounts share a floating-point number. */
 const MOST_UNITS = 1e15;
@@ -31,7 +31,7 @@ function fromDecimal({ digits, exponent }: Decimal): number {
   return readNumber(`${digits}e${exponent}`);
 }
 
-/** False for a number that was already cut short, such as a third. */
+/** False for a number that was already rounded, such as a third. */
 function isExact(value: number): boolean {
   return Number.isFinite(value) && (Number.isInteger(value) || Number(value.toPrecision(15)) === value);
 }
@@ -67,7 +67,6 @@ export function writeNumber(value: number): string {
 }
 
 export function add(a: number, b: number): number {
-  if ((a | 0) === a && (b | 0) === b) return a + b + 0;
   const units = toUnits(a) + toUnits(b);
   if (!Number.isNaN(units)) return units / SCALE;
   if (!isExact(a) || !isExact(b)) return settle(a + b, Math.max(Math.abs(a), Math.abs(b), Math.abs(a + b)));

@@ -49,15 +49,15 @@ export function toVariableName(text: string): string {
   return NAME.test(joined) ? joined : `_${joined}`;
 }
 
-/** Slips of the hand between two words: a letter added, dropped, changed, or swapped with the next. */
-function slipsBetween(a: string, b: string, most: number): number {
+/** The Damerau-Levenshtein distance between two words, or Infinity if it is over `most`. */
+function editDistance(a: string, b: string, most: number): number {
   if (Math.abs(a.length - b.length) > most) return Infinity;
   let start = 0;
   while (start < a.length && a[start] === b[start]) start++;
   if (start === a.length || start === b.length) return Math.abs(a.length - b.length);
   if (most === 0) return Infinity;
   const after = (skipA: number, skipB: number): number =>
-    slipsBetween(a.slice(start + skipA), b.slice(start + skipB), most - 1);
+    editDistance(a.slice(start + skipA), b.slice(start + skipB), most - 1);
   const swapped = a[start] === b[start + 1] && a[start + 1] === b[start];
   return 1 + Math.min(after(1, 1), after(1, 0), after(0, 1), swapped ? after(2, 2) : Infinity);
 }
@@ -72,19 +72,19 @@ export function nearestName(name: string, names: Iterable<string>): string | und
   for (const candidate of names) {
     if (candidate === name) continue;
     const simple = simplify(candidate);
-    // A misspelling seldom starts wrongly, so a name that starts alike is allowed one more slip.
+    // A misspelling seldom starts wrongly, so a name that starts alike is allowed one more edit.
     const startsAlike = typed.length > 3 && simple.startsWith(typed.slice(0, 2));
     const most = Math.min(best - 1, allowed + Number(startsAlike));
-    const slips = slipsBetween(typed, simple, most);
-    if (slips > most) continue;
+    const distance = editDistance(typed, simple, most);
+    if (distance > most) continue;
     nearest = candidate;
-    if (slips === 0) break;
-    best = slips;
+    if (distance === 0) break;
+    best = distance;
   }
   return nearest;
 }
 
-/** `written` is where the name itself stands, which is what a fix replaces. */
+/** `written` is the span of the name alone, which a fix replaces. */
 export function unknownVariable(
   name: string,
   span: Span,

@@ -1,12 +1,12 @@
-// Each operator is its own closure, with the usual case first and inline: that is where the speed comes from.
 import { add, divide, multiply, subtract } from "./decimals.ts";
 import { Failure, LIMITS, shorten } from "./problems.ts";
 import type { Expression, ExpressionOf, Span } from "./tree.ts";
 import { mismatch, wrongType } from "./type-advice.ts";
-import { cast, typeOfValue, type Value, type ValueType, type Variables } from "./values.ts";
+import { cast, typeOfValue, type Value, type ValueType } from "./values.ts";
 
-export type Run = (variables: Variables) => Value;
 type Binary = ExpressionOf<"binary">;
+
+const ARITHMETIC = { "+": add, "-": subtract, "*": multiply, "/": divide };
 
 export function failType(
   source: string,
@@ -50,90 +50,37 @@ function orderOfText(source: string, link: Binary, a: Value, b: Value): number {
   return a === b ? 0 : String(a) < String(b) ? -1 : 1;
 }
 
-export function compileBinary(source: string, link: Binary, left: Run, right: Run): Run {
-  const fail = (part: Expression, value: Value, wanted: ValueType): never =>
-    failType(source, part, value, wanted, `“${link.operator}”`);
-  const failNumbers = (a: Value, b: Value): never =>
-    typeof a === "number" ? fail(link.right, b, "number") : fail(link.left, a, "number");
+function compare(source: string, link: Binary, a: Value, b: Value): number {
+  return typeof a === "number" && typeof b === "number" ? a - b : orderOfText(source, link, a, b);
+}
 
-  switch (link.operator) {
-    case "and":
-      return (variables) => {
-        const a = left(variables);
-        if (a !== true) return a === false ? false : fail(link.left, a, "boolean");
-        const b = right(variables);
-        return typeof b === "boolean" ? b : fail(link.right, b, "boolean");
-      };
-    case "or":
-      return (variables) => {
-        const a = left(variables);
-        if (a !== false) return a === true ? true : fail(link.left, a, "boolean");
-        const b = right(variables);
-        return typeof b === "boolean" ? b : fail(link.right, b, "boolean");
-      };
-    case "=":
-    case "!=": {
-      const whenEqual = link.operator === "=";
-      return (variables) => {
-        const a = left(variables);
-        const b = right(variables);
-        if (typeof a === "string" && typeof b === "string") return (a === b) === whenEqual;
-        if (typeof a === "number" && typeof b === "number") return (a === b) === whenEqual;
-        if (a !== null && b !== null && typeof a !== typeof b) requireMatch(source, link, a, b);
-        return (a === b) === whenEqual;
-      };
-    }
-    case "<":
-    case ">=": {
-      const whenLess = link.operator === "<";
-      return (variables) => {
-        const a = left(variables);
-        const b = right(variables);
-        return (
-          (typeof a === "number" && typeof b === "number" ? a < b : orderOfText(source, link, a, b) < 0) ===
-          whenLess
-        );
-      };
-    }
-    case ">":
-    case "<=": {
-      const whenMore = link.operator === ">";
-      return (variables) => {
-        const a = left(variables);
-        const b = right(variables);
-        return (
-          (typeof a === "number" && typeof b === "number" ? a > b : orderOfText(source, link, a, b) > 0) ===
-          whenMore
-        );
-      };
-    }
-    case "+":
-      return (variables) => {
-        const a = left(variables);
-        const b = right(variables);
-        if (typeof a === "number" && typeof b === "number") return withinRange(add(a, b), link);
-        if (typeof a === "string" && typeof b === "string") return withinLength(a + b, link);
-        requireMatch(source, link, a, b);
-        return failNumbers(a, b);
-      };
-    case "-":
-    case "*": {
-      const subtracts = link.operator === "-";
-      return (variables) => {
-        const a = left(variables);
-        const b = right(variables);
-        if (typeof a !== "number" || typeof b !== "number") return failNumbers(a, b);
-        return withinRange(subtracts ? subtract(a, b) : multiply(a, b), link);
-      };
-    }
-    case "/":
-      return (variables) => {
-        const a = left(variables);
-        const b = right(variables);
-        if (typeof a !== "number" || typeof b !== "number") return failNumbers(a, b);
-        if (b === 0)
-          throw new Failure("Cannot divide by zero. Test the divisor with “!= 0” first.", link.right);
-        return withinRange(divide(a, b), link);
-      };
+/** Applies a binary operator to its left value. `right` is lazy, so that `and` and `or` short-circuit. */
+export function applyBinary(source: string, link: Binary, a: Value, right: () => Value): Value {
+  const { operator } = link;
+  const fail = (part: Expression, value: Value, wanted: ValueType): never =>
+    failType(source, part, value, wanted, `“${operator}”`);
+  if (operator === "and" || operator === "or") {
+    if (typeof a !== "boolean") return fail(link.left, a, "boolean");
+    const b = a === (operator === "or") ? a : right();
+    return typeof b === "boolean" ? b : fail(link.right, b, "boolean");
   }
+
+  const b = right();
+  if (operator === "=" || operator === "!=") {
+    if (a !== null && b !== null && typeof a !== typeof b) requireMatch(source, link, a, b);
+    return (a === b) === (operator === "=");
+  }
+  if (operator === "<") return compare(source, link, a, b) < 0;
+  if (operator === "<=") return compare(source, link, a, b) <= 0;
+  if (operator === ">") return compare(source, link, a, b) > 0;
+  if (operator === ">=") return compare(source, link, a, b) >= 0;
+
+  if (operator === "+" && typeof a === "string" && typeof b === "string") return withinLength(a + b, link);
+  if (typeof a !== "number" || typeof b !== "number") {
+    if (operator === "+") requireMatch(source, link, a, b);
+    return typeof a === "number" ? fail(link.right, b, "number") : fail(link.left, a, "number");
+  }
+  if (operator === "/" && b === 0)
+    throw new Failure("Cannot divide by zero. Test the divisor with “!= 0” first.", link.right);
+  return withinRange(ARITHMETIC[operator](a, b), link);
 }

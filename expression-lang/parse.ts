@@ -21,7 +21,7 @@ export interface Parsed {
   problems: ExpressionProblem[];
 }
 
-/** Later problems mostly follow from the first few. */
+/** Later problems mostly cascade from the first few. */
 const MOST_PROBLEMS = 10;
 
 class TooDeep extends Error {}
@@ -32,7 +32,7 @@ function binaryOperatorOf({ type, value }: Token): BinaryOperator | undefined {
   return type === "invalid" ? FOREIGN_OPERATORS[value] : undefined;
 }
 
-/** A Pratt parser. After a mistake it notes a problem and reads on as if the likely thing had been written. */
+/** A Pratt parser. It recovers from an error by recording a problem and assuming the likely intent. */
 class Parser {
   readonly problems: ExpressionProblem[] = [];
   private readonly source: string;
@@ -177,9 +177,7 @@ class Parser {
   private variable(): Expression {
     const token = this.take();
     const { value: name, from, to } = token;
-    // Only a cast's name can be illegal here, and those have four or six letters.
-    const isCast = (name.length === 4 || name.length === 6) && /^(?:bool|text|number)$/i.test(name);
-    if (!isCast) return { type: "variable", name, from, to };
+    if (!/^(?:bool|text|number)$/i.test(name)) return { type: "variable", name, from, to };
     return this.invalid(
       token,
       `${name} is a function, so it cannot name a variable. Write ${name.toLowerCase()}(value).`,

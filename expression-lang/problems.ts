@@ -54,7 +54,7 @@ export function shorten(text: string): string {
   return text.length > 80 ? `${cutText(text, 79)}…` : text;
 }
 
-/** Ends an evaluation. It never leaves this package: callers get it as a value. */
+/** Thrown to end an evaluation. `compile` catches it, so callers get the error as a value. */
 export class Failure extends Error {
   readonly span: Span;
 

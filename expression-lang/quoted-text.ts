@@ -6,7 +6,7 @@ const ESCAPED = new RegExp(`\\\\(u[0-9a-fA-F]{4}|[nrt\\\\${QUOTE_MARKS}])`, "g")
 const CONTROLS: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t" };
 const APOSTROPHE = /^\p{L}’\p{L}$/u;
 
-/** Any text as a literal that reads back the same. JSON's escapes are ours, but for `\b` and `\f`. */
+/** Any text as a string literal that parses back the same. The escapes are JSON's, except `\b` and `\f`. */
 export function quote(text: string): string {
   return JSON.stringify(text).replace(/\\./g, (escape) =>
     escape === "\\b" ? "\\u0008" : escape === "\\f" ? "\\u000c" : escape,
@@ -33,8 +33,8 @@ function findMark(source: string, start: number, marks: string): number {
 }
 
 /**
- * Where the text that opens at `start` closes, or -1. A mark of the same style closes it, so that the other
- * style can stand inside; failing that the other style does, since pasting often curls only one of a pair.
+ * Where the text that opens at `start` closes, or -1. A quote of the same style (straight or curly) closes it, so
+ * the other style can appear inside. Failing that the other style does, since pasting often curls only one of a pair.
  */
 export function findClosingQuote(source: string, start: number): number {
   const opening = source.charAt(start);

@@ -1,4 +1,4 @@
-// What to tell someone who wrote a formula the way another language, or plain speech, would have it.
+// Messages and fixes for formulas written in the syntax of another language, or in plain English.
 import { BUILT_IN_NAMED, type FunctionInfo } from "./functions.ts";
 import { nearestName } from "./names.ts";
 import { type ExpressionProblem, type Fix, replaceWith, shorten } from "./problems.ts";

@@ -1,6 +1,6 @@
 import type { Value } from "./values.ts";
 
-/** A stretch of source in UTF-16 offsets: `from` is inside it, `to` is just past it. */
+/** A range of source in UTF-16 offsets. `to` is exclusive. */
 export interface Span {
   from: number;
   to: number;

@@ -1,4 +1,4 @@
-// The checker and the evaluator find the same mistakes, one from types and one from values, and word them here.
+// Messages for type errors, shared by the static checker and the evaluator.
 import { type ExpressionProblem, replaceWith, shorten } from "./problems.ts";
 import type { Expression, ExpressionOf } from "./tree.ts";
 import { cast, CAST_NAMES, TYPE_WORDS, type ValueType } from "./values.ts";
