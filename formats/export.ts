@@ -60,11 +60,7 @@ export async function exportProject(
   target: TargetId,
   { numbers = "live", draft = false }: ExportOptions = {},
 ): Promise<Exported> {
-  const exporter = await EXPORTERS[target]?.();
-  if (!exporter) {
-    const blocked = [`This version of Callboard cannot export to ${target}.`];
-    return { files: [], report: [], blocked, obstacles: [], instructions: [], secrets: [] };
-  }
+  const exporter = await EXPORTERS[target]();
   const dialling = numbers === "test" ? withTestTargets(ctx) : ctx;
   const { files, instructions, report } = exporter.write(dialling, { numbers });
   const untested =

@@ -13,11 +13,11 @@ export interface Imported {
   notes: string[];
 }
 
-/** It is handed a file whose keys have already become `{{vars.name}}`, and need not list them. */
+/** It gets a file whose API keys have already become `{{vars.name}}`, and need not declare those secrets. */
 export interface Importer {
-  /** `name` is the file's name without its ending, for a flow that has none of its own. */
+  /** `name` is the file's name without its extension, for a flow that has none of its own. */
   read(file: Json, name: string): Result<Imported>;
-  /** Puts a file that the project only refers to in the place of its stand-ins. */
+  /** Replaces stand-ins with the contents of a file that the project only refers to. */
   add?(project: Project, file: Json, name: string): Result<Imported>;
 }
 
@@ -29,7 +29,7 @@ export type Missing = {
   name: string;
 };
 
-/** An importer marks a step that stands for something missing with `origin.missing`, and lists a step's absent tools and agents in `origin.missingTools` and `origin.missingAgents`. */
+/** Importers set `origin.missing` on a stand-in, and `missingTools` or `missingAgents` on a step that has them by id. */
 export function missingParts(project: Project): Missing[] {
   const found = new Map<string, Missing>();
   for (const { origin } of allSteps(project)) {
@@ -56,7 +56,7 @@ export interface ReportLine {
 }
 
 export interface ExportedFile {
-  /** Goes between the main file's name and its ending, as in "-transfer-agent". Empty for the main file. */
+  /** Goes between the main file's name and its extension, as in "-transfer-agent". Empty for the main file. */
   suffix: string;
   text: string;
 }

@@ -7,18 +7,18 @@ import { catalog } from "../nodes/index.ts";
 import type { Imported } from "./format.ts";
 import { UniqueNames } from "../utils/unique-names.ts";
 
-export function keysNote(names: readonly string[]): string[] {
+export function apiKeysNote(names: readonly string[]): string[] {
   return names.length === 0
     ? []
     : [`Keys are never stored in a project, so these became secrets to enter: ${names.join(", ")}.`];
 }
 
-/** A project from outside, which may have been written by hand: held to the limits, and with no key left in it. */
+/** Loads an untrusted project: checks the size limits, and turns any API key in it into a secret. */
 export function openProject(file: unknown): Result<Imported> {
-  return withinLimits(withoutKeys(file));
+  return withinLimits(withoutApiKeys(file));
 }
 
-export function withoutKeys(file: unknown): Result<Imported> {
+export function withoutApiKeys(file: unknown): Result<Imported> {
   const loaded = loadProject(file);
   if (!loaded.ok) return loaded;
   const free = new UniqueNames(
@@ -33,7 +33,7 @@ export function withoutKeys(file: unknown): Result<Imported> {
   });
   const found = [...names.values()];
   const project = { ...hidden, secrets: [...hidden.secrets, ...found.map((name) => ({ name }))] };
-  return succeed({ project, notes: keysNote(found) });
+  return succeed({ project, notes: apiKeysNote(found) });
 }
 
 export function withinLimits(read: Result<Imported>): Result<Imported> {

@@ -4,7 +4,7 @@ import type { Project } from "../engine/document/project.ts";
 import { fail, succeed, type Result } from "../utils/result.ts";
 import { cutText } from "../utils/text.ts";
 import { missingParts, type Imported, type Missing } from "./format.ts";
-import { keysNote, openProject, withinLimits, withoutKeys } from "./open-project.ts";
+import { apiKeysNote, openProject, withinLimits, withoutApiKeys } from "./open-project.ts";
 import { parseText } from "./parse-text.ts";
 
 export interface Opened extends Imported {
@@ -48,10 +48,10 @@ async function importFile(file: Json, fileName: string, into?: Project): Promise
   const { project, notes } = read.value;
   const listed = new Set(project.secrets.map((secret) => secret.name));
   const added = hidden.secrets.filter((secret) => !listed.has(secret.name));
-  // What could not be reopened after saving is refused now.
+  // Refuse now a project that could not be reopened after saving.
   const loaded = openProject({ ...project, secrets: [...project.secrets, ...added] });
   if (!loaded.ok) return loaded;
-  const keys = keysNote(added.map((secret) => secret.name));
+  const keys = apiKeysNote(added.map((secret) => secret.name));
   return opened(source.id, { ...loaded.value, notes: [...notes, ...keys, ...loaded.value.notes] });
 }
 
@@ -66,7 +66,7 @@ async function withFile(text: string, use: (file: Json) => Promise<Result<Opened
   }
 }
 
-/** Reads a project, or any format that is imported, by its content. It never throws, and waits for `pause` between stages. */
+/** Reads a project, or any format that is imported, by its content. It never throws. `pause` lets a page paint between stages. */
 export function openFile(
   text: string,
   fileName: string,
@@ -75,7 +75,7 @@ export function openFile(
   return withFile(text, async (file) => {
     await pause?.();
     if (!isProjectFile(file)) return importFile(file, fileName);
-    const read = withoutKeys(file);
+    const read = withoutApiKeys(file);
     await pause?.();
     const loaded = withinLimits(read);
     return loaded.ok ? opened("callboard", loaded.value) : loaded;

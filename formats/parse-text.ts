@@ -6,7 +6,7 @@ import { fail, succeed, type Result } from "../utils/result.ts";
 /** The YAML parser takes about a second for each megabyte. */
 const YAML_CHARACTERS = 5_000_000;
 
-/** JSON, or YAML if the text opens as a YAML flow does. A failure names the cause and the place. */
+/** JSON, or YAML if the text opens as a YAML flow does. A failure names the cause and the position. */
 export async function parseText(text: string): Promise<Result<Json>> {
   const isYaml = !/^\s*[[{]/.test(text) && /^\uFEFF?["']?nodes["']? *:/m.test(text);
   if (!isYaml) return readJson(text) as Result<Json>;
@@ -30,7 +30,7 @@ export async function parseText(text: string): Promise<Result<Json>> {
       );
     return succeed(JSON.parse(JSON.stringify(value)) as Json);
   } catch (error) {
-    // Later lines quote the file, which may hold a key.
+    // Later lines quote the file, which may hold an API key.
     const cause = (error as Error).message.split("\n")[0]?.replace(/:$/, "");
     return fail(`The file is not valid YAML: ${cause}.`);
   }

@@ -10,7 +10,7 @@ import { isJsonObject, type Json, type JsonObject, mapTexts } from "../utils/jso
 import { KNOWN_SHAPE } from "../engine/document/known-keys.ts";
 import { UniqueNames } from "../utils/unique-names.ts";
 
-// Finds keys in any vendor's file, by the name that they stand under and by their own shape.
+// Finds API keys in any vendor's file, by their field's name and by their own format.
 
 export interface FoundSecret {
   name: string;
@@ -22,16 +22,16 @@ const SECRET_NAME =
 /** These name a secret only in a request, or when the value looks like one. */
 const REQUEST_SECRET_NAME = /(?:^|_)(?:key|sig|signature|appid|hapikey|pass)$/;
 const REQUEST_PART = /(?:^|_)(?:headers?|query|query_params|query_parameters)(?:_schema)?$/;
-/** Headers that describe a request. Any other may be a key under a name of its owner's choosing. */
+/** Headers that describe a request. Any other may be an API key under a custom name. */
 const PLAIN_HEADER = /^(?:content|accept|cache|user_agent|origin|referer|host|prefer|user_to_user)|version/;
-/** Where a long random text is a key even under an innocent name. */
+/** Fields in which a long random string is an API key, whatever its own name. */
 const HOLDS_LITERALS = /(?:^|_)(?:code|const|default|variables|placeholders|variable_values)$/;
-/** Their values are paths into a response, under any name. */
+/** Fields whose values are response paths, even under a name such as `token`. */
 const HOLDS_PATHS = /^response_variables$/;
-/** Under these a parameter's schema, or a name-and-value row, holds its value. */
+/** The fields that hold the value of a parameter's schema or of a name-and-value row. */
 const VALUE_KEYS = new Set(["value", "const", "default", "constant_value", "enum", "examples"]);
 
-/** Services whose address is itself the key. */
+/** Services whose URL is itself the credential. */
 const SECRET_PATH =
   /(hooks\.slack\.com\/services\/|discord(?:app)?\.com\/api\/webhooks\/|hooks\.zapier\.com\/hooks\/catch\/|hook\.[a-z0-9]{1,9}\.make\.com\/|api\.telegram\.org\/bot(?=\d))([\w:-]+(?:\/(?!send|get)[\w-]+)*)/g;
 const URL_CREDENTIALS = /(:\/\/)([^\s/?#@"'`:]*:)?([^\s/?#"'`]+)(?=@[\w[{])/g;
@@ -58,13 +58,13 @@ function looksRandom(text: string): boolean {
   return text.split(/[-_./]/).some((run) => run.length >= 20 && run.split(/\d+/).length > 3);
 }
 
-/** Ids are random too, but they open nothing. */
+/** Ids are random too, but are not credentials. */
 function namesAnId(name: string): boolean {
   return /(?:^|_)(?:s?ids?|uuid|hash)$/.test(name);
 }
 
 interface FieldContext {
-  /** The name that the value stands under, in snake case. */
+  /** The name of the value's field, in snake case. */
   name: string;
   inRequest?: boolean;
   inHeaders?: boolean;
@@ -72,7 +72,7 @@ interface FieldContext {
   paths?: boolean;
 }
 
-class Finder {
+class ApiKeyFinder {
   readonly found = new Map<string, FoundSecret>();
   readonly #names: UniqueNames;
 
@@ -80,6 +80,7 @@ class Finder {
     this.#names = new UniqueNames(taken, "_");
   }
 
+  /** The placeholder for an API key. `under` is the name of the field that held it. */
   refer(key: string, under: string): string {
     const wanted = under.replace(/^x_/, "").replace(/^(?=\d|$)/, "key_") || "key";
     const secret = this.found.get(key) ?? {
@@ -90,7 +91,7 @@ class Finder {
     return secretPlaceholder(secret.name);
   }
 
-  /** The whole value is a key, but for its scheme and any placeholders. */
+  /** Hides a value that is an API key throughout, except for its scheme and any placeholders. */
   whole(text: string, name: string): string {
     const scheme = SCHEME.exec(text)?.[0] ?? "";
     const value = text.slice(scheme.length);
@@ -121,7 +122,7 @@ class Finder {
       .replace(ASSIGNED, (all, start: string, written: string, value: string) => {
         const name = snakeCase(written);
         const key = value.replace(SCHEME, "");
-        // After a comma stands a header's value in `set("x-api-key", "…")`, but as often just the next word of a list.
+        // A comma precedes a header's value in `set("x-api-key", "…")`, but as often just the next item of a list.
         const plausible = isCode && !start.includes(",") ? /^\S{6,}$/ : /^(?=.*\d)\S{8,}$/;
         const named = SECRET_NAME.test(name) || (isCode && REQUEST_SECRET_NAME.test(name) && /\d/.test(key));
         return named && plausible.test(key) ? start + this.whole(value, name) : all;
@@ -190,16 +191,16 @@ export function secretsNamedIn(text: string): string[] {
   return secretsIn(text).filter(isSecretName);
 }
 
-/** The file with each key turned into `{{vars.name}}`, and every secret that it then refers to. */
+/** The file with each API key turned into `{{vars.name}}`, and every secret that it then refers to. */
 export function hideSecrets(
   file: Json,
   taken: readonly string[] = [],
-): { file: Json; secrets: FoundSecret[]; byKey: ReadonlyMap<string, FoundSecret> } {
+): { file: Json; secrets: FoundSecret[]; byApiKey: ReadonlyMap<string, FoundSecret> } {
   const referred = secretsNamedIn(JSON.stringify(file));
-  const finder = new Finder([...taken, ...referred]);
+  const finder = new ApiKeyFinder([...taken, ...referred]);
   let hidden = finder.inValue(file, { name: "" });
 
-  // A key that was recognised in one place may be repeated where nothing gives it away.
+  // An API key found in one field may be repeated in another where no rule would recognise it.
   const distinctive = [...finder.found.keys()].filter((key) => key.length >= 8 && /\d|[a-z][A-Z]/.test(key));
   if (distinctive.length > 0) {
     const escaped = distinctive
@@ -211,5 +212,5 @@ export function hideSecrets(
     hidden = mapTexts(hidden, (text) => mapParts(text, hide));
   }
   const earlier = referred.map((name) => ({ name, description: "The imported file refers to it." }));
-  return { file: hidden, secrets: [...earlier, ...finder.found.values()], byKey: finder.found };
+  return { file: hidden, secrets: [...earlier, ...finder.found.values()], byApiKey: finder.found };
 }

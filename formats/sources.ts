@@ -8,7 +8,7 @@ import { findVapiBody } from "./vapi/recognise.ts";
 export interface Source {
   id: string;
   label: string;
-  /** A quick look at the content. It runs for every vendor, so it imports nothing heavy. */
+  /** Sniffs the content. It runs for every vendor, so it imports nothing heavy. */
   recognises(file: Json): boolean;
   load(): Promise<Importer>;
 }

@@ -32,7 +32,7 @@ export const EXPORT_TARGETS = [
 
 export type TargetId = (typeof EXPORT_TARGETS)[number]["id"];
 
-export const EXPORTERS: Partial<Record<TargetId, () => Promise<Exporter>>> = {
+export const EXPORTERS: Record<TargetId, () => Promise<Exporter>> = {
   callboard: async () => (await import("./callboard/export.ts")).callboardExporter,
   xstate: async () => (await import("./xstate/export.ts")).xstateExporter,
   retell: async () => (await import("./retell/export.ts")).retellExporter,

@@ -4,7 +4,7 @@ import type { Project } from "../engine/document/project.ts";
 import type { ProjectContext } from "../engine/kinds/kind.ts";
 import type { ExportedFile } from "./format.ts";
 
-/** Each test value in the place of its live one, so that no exporter can write the live one by mistake. */
+/** Replaces each live value with its test one, so that no exporter can write the live one by mistake. */
 export function withTestTargets(ctx: ProjectContext): ProjectContext {
   const destinations = ctx.project.destinations.map((destination) => ({
     ...destination,
@@ -27,7 +27,7 @@ export function stillLive(project: Project): Pick<Problem, "message" | "subject"
 const DIALLED =
   /"(?:number|phone_number|forwardingPhoneNumber|sip_uri|sipUri)": "(\+\d{7,15}|sips?:[^"{]+)"/g;
 
-/** Numbers that an import kept for the way back, outside any destination, and that a runtime may dial. */
+/** Numbers in an import's passthrough, outside any destination, that a runtime may dial. */
 export function unlistedNumbers(
   { destinations }: Project,
   files: readonly ExportedFile[],

@@ -68,12 +68,17 @@ export function recordOf(entries: readonly (readonly [string, Json | undefined])
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
+export function mapValues<T extends Json | undefined>(
+  object: JsonObject,
+  change: (value: Json | undefined, key: string) => T,
+): Record<string, T> {
+  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
+}
+
 /** A copy with every string changed. `key` is the nearest key above the string. */
 export function mapTexts(value: Json, change: (text: string, key: string) => string, key = ""): Json {
   if (typeof value === "string") return change(value, key);
   if (Array.isArray(value)) return value.map((item: Json) => mapTexts(item, change, key));
   if (!isJsonObject(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([name, inner]) => [name, inner && mapTexts(inner, change, name)]),
-  );
+  return mapValues(value, (inner, name) => inner && mapTexts(inner, change, name));
 }

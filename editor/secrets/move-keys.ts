@@ -15,7 +15,7 @@ import { localServer } from "../browser/local-server.ts";
 import { changeSecret, readSecrets } from "./store.ts";
 
 export function holdsKey(settings: Json): boolean {
-  return hideSecrets(settings).byKey.size > 0;
+  return hideSecrets(settings).byApiKey.size > 0;
 }
 
 /** A tested response as a sample. It is kept in the project, so anything in it that looks like a key is not. */
@@ -43,10 +43,10 @@ export async function moveKeys<T extends Json>(
   const kept = localServer ? await readSecrets() : succeed({ secrets: [] });
   if (!kept.ok) return kept;
   const taken = new Set([...kept.value.secrets, ...currentContext().project.secrets].map(({ name }) => name));
-  const { file, byKey } = hideSecrets(settings);
+  const { file, byApiKey } = hideSecrets(settings);
   const stem = `${toVariableName(owner.trim().toLowerCase().slice(0, 60) || "api")}_key`;
   const renamed = new Map<string, string>();
-  for (const [value, found] of byKey) {
+  for (const [value, found] of byApiKey) {
     const name = freeName(stem, (each) => taken.has(each), "_");
     taken.add(name);
     renamed.set(found.name, name);

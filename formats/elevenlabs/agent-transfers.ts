@@ -1,4 +1,4 @@
-import { addDestination, offerTransfer } from "../toolkit/import/destinations.ts";
+import { handOffTo, offerTransfer } from "../toolkit/import/destinations.ts";
 import { withValueAt, type JsonObject } from "../../utils/json.ts";
 import type { Step } from "../../engine/document/project.ts";
 import { fixedLine, type ProjectBuilder } from "../toolkit/import/builder.ts";
@@ -11,12 +11,12 @@ import { ELEVENLABS, PROMPT } from "./dialect.ts";
 const TOOL = "transfer_to_agent";
 const BUILT_IN = `${PROMPT}.built_in_tools.${TOOL}`;
 
-function isTheTool(tool: JsonObject): boolean {
+function isAgentTransferTool(tool: JsonObject): boolean {
   return tool.type === "system" && (at(tool, "params.system_tool_type") ?? tool.name) === TOOL;
 }
 
 function rowsIn(holder: JsonObject): JsonObject[] {
-  const tool = at(holder, BUILT_IN) ?? objectsOf(at(holder, `${PROMPT}.tools`)).find(isTheTool);
+  const tool = at(holder, BUILT_IN) ?? objectsOf(at(holder, `${PROMPT}.tools`)).find(isAgentTransferTool);
   return objectsOf(at(tool, "params.transfers"));
 }
 
@@ -25,18 +25,22 @@ function withRows(holder: JsonObject, rows: readonly JsonObject[]): JsonObject {
     rows.length > 0 ? [withValueAt(tool, ["params", "transfers"], rows)] : [];
   const [builtIn, listed] = [at(holder, BUILT_IN), objectsOf(at(holder, `${PROMPT}.tools`))];
   const rest = builtIn ? withValueAt(holder, BUILT_IN.split("."), changed(objectOf(builtIn))[0]) : holder;
-  const tools = listed.flatMap((tool) => (isTheTool(tool) ? changed(tool) : tool));
+  const tools = listed.flatMap((tool) => (isAgentTransferTool(tool) ? changed(tool) : tool));
   return listed.length > 0 ? withValueAt(rest, `${PROMPT}.tools`.split("."), tools) : rest;
 }
 
-/** Where a step's kept settings are. Those of the first agent are on the project. */
-function holderOf(builder: ProjectBuilder, step: Step): [HasOrigin, string] {
-  if (step.kind !== "agent") return [step, "node"];
-  return [sourceInfo(step, ELEVENLABS).implied ? builder.project : step, "agent"];
+/** The part and key that store a step's passthrough, and its value. The first agent's is on the project. */
+function passthroughOf(
+  builder: ProjectBuilder,
+  step: Step,
+): { part: HasOrigin; key: string; holder: JsonObject } {
+  const key = step.kind === "agent" ? "agent" : "node";
+  const part = key === "agent" && sourceInfo(step, ELEVENLABS).implied ? builder.project : step;
+  return { part, key, holder: objectOf(sourceInfo(part, ELEVENLABS)[key]) };
 }
 
 /** Records the other agents that a step hands the call to. `holder` is its node, or the agent's settings. */
-export function nameMissingAgents(
+export function addMissingAgents(
   builder: ProjectBuilder,
   step: Step,
   holder: JsonObject,
@@ -73,14 +77,13 @@ function cardFor(builder: ProjectBuilder, agent: Step, transfer: JsonObject): St
     (step) => step.name === name && JSON.stringify(step.config) === JSON.stringify(config),
   );
   if (known && sourceInfo(known, ELEVENLABS).copyOf === agent.id) return known;
-  const [part, key] = holderOf(builder, agent);
   const card = builder.addImplied(agent.id, "agent", name, config);
   const links = Object.entries(agent.links).filter(([exit]) => !entry || exit.startsWith("to:"));
   card.links = { ...Object.fromEntries(links), ...(entry && { next: entry.id }) };
   if (!entry) card.conditions = agent.conditions;
   card.tools = agent.tools && [...agent.tools];
   card.origin = { ...agent.origin, [ELEVENLABS.id]: { copyOf: agent.id, added } };
-  const rows = rowsIn(objectOf(sourceInfo(part, ELEVENLABS)[key]));
+  const rows = rowsIn(passthroughOf(builder, agent).holder);
   addSourceInfo(card, ELEVENLABS, {
     agent: withValueAt({}, BUILT_IN.split("."), { params: { transfers: rows } }),
   });
@@ -90,18 +93,11 @@ function cardFor(builder: ProjectBuilder, agent: Step, transfer: JsonObject): St
 
 function handOff(builder: ProjectBuilder, agent: Step, transfer: JsonObject): Pick<Step, "name" | "config"> {
   const card = cardFor(builder, agent, transfer);
-  const { id } = addDestination(builder, card.name, {
-    type: "agent",
-    live: card.id,
-    carryOver: "everything",
-  });
-  const announcement = fixedLine(builder.template(transfer.transfer_message));
-  return { name: `Hand off to ${card.name}`, config: { destination: id, announcement } };
+  return handOffTo(builder, card, "everything", builder.template(transfer.transfer_message));
 }
 
 function joinRows(builder: ProjectBuilder, step: Step, agents: ReadonlyMap<string, Step>): void {
-  const [part, key] = holderOf(builder, step);
-  const holder = objectOf(sourceInfo(part, ELEVENLABS)[key]);
+  const { part, key, holder } = passthroughOf(builder, step);
   const destinations = rowsIn(holder).flatMap((row) => {
     const agent = agents.get(textOf(row.agent_id));
     if (!agent) return [];
@@ -127,8 +123,7 @@ function joinRows(builder: ProjectBuilder, step: Step, agents: ReadonlyMap<strin
 /** An agent that is handed a call greets only if the transfer says so. */
 export function greetAsAsked(builder: ProjectBuilder, agent: Step, id: string): void {
   const asks = builder.steps.some((step) => {
-    const [part, key] = holderOf(builder, step);
-    const holder = objectOf(sourceInfo(part, ELEVENLABS)[key]);
+    const { holder } = passthroughOf(builder, step);
     return [holder, ...rowsIn(holder)].some(
       (row) => row.agent_id === id && row.enable_transferred_agent_first_message,
     );
@@ -147,7 +142,7 @@ export function joinAgents(builder: ProjectBuilder): void {
       return step.kind === "agent" && id ? [[id, step] as const] : [];
     }),
   );
-  // Cards that are made on the way are visited too.
+  // The loop also visits the cards that it appends.
   for (const step of builder.steps) {
     const named = objectsOf(step.origin?.missingAgents);
     const absent = named.filter(({ id }) => !agents.has(textOf(id)));

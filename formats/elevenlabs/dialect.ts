@@ -17,7 +17,7 @@ export const ELEVENLABS: Dialect = {
 export const AGENT = "conversation_config.agent";
 export const PROMPT = "conversation_config.agent.prompt";
 export const START_ID = "start_node";
-/** A workflow has no step that only routes, so an update of this variable stands for one. */
+/** A workflow has no step that only routes, so an update of this variable serves as one. */
 export const ROUTING_VARIABLE = "callboard_step";
 export const MOST_UPDATES = 50;
 

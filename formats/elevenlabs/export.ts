@@ -1,10 +1,10 @@
+import { agentConfig } from "../toolkit/export/steps.ts";
 import { runtimeExporter } from "../toolkit/export/exporter.ts";
 import { projectVariables } from "../../engine/kinds/variable-scope.ts";
 import { type JsonObject, recordOf } from "../../utils/json.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
 import { counted } from "../../utils/text.ts";
 import { silenceRule } from "../../engine/document/silence-rule.ts";
-import { agentForm } from "../../nodes/agent/form.ts";
 import { start } from "../../nodes/start/kind.ts";
 import { sourceInfo, settingsAsImported } from "../toolkit/source-info.ts";
 import { withPassthrough } from "../toolkit/round-trip.ts";
@@ -58,8 +58,8 @@ function write(out: ExportContext): Omit<Written, "report"> {
   steps.writeAll();
 
   const { firstAgent: agent } = flow;
-  const kept = objectOf(sourceInfo(project, ELEVENLABS).agent);
-  const config = readConfig(agentForm, agent?.config ?? {});
+  const passthrough = objectOf(sourceInfo(project, ELEVENLABS).agent);
+  const config = agentConfig(agent);
   const { ids, inline, system } = writer.tools.attached(
     agent && writer.oneAgent ? toolsAt({ step: agent }) : [],
   );
@@ -67,15 +67,15 @@ function write(out: ExportContext): Omit<Written, "report"> {
   if (further.length > 0) system.language_detection = systemTool("language_detection", "");
   if (agent && !config.interruptible) report.approximated(agent, "The caller can talk over it.");
   const presets = further.map(
-    (code) => [code, objectOf(at(kept, PRESETS))[code] ?? { overrides: {} }] as const,
+    (code) => [code, objectOf(at(passthrough, PRESETS))[code] ?? { overrides: {} }] as const,
   );
   const initial = variables.initialValues();
   const zoneAsImported = settingsAsImported(project, ELEVENLABS) && config.timezone === "";
   // A language that has been removed must not come back.
-  const stale = Object.keys(objectOf(at(kept, PRESETS))).filter(
+  const stale = Object.keys(objectOf(at(passthrough, PRESETS))).filter(
     (code) => code !== language && !further.includes(code),
   );
-  const body = withPassthrough(without(kept, ...stale.map((code) => `${PRESETS}.${code}`)), {
+  const body = withPassthrough(without(passthrough, ...stale.map((code) => `${PRESETS}.${code}`)), {
     name: project.name,
     conversation_config: {
       agent: {
@@ -84,9 +84,9 @@ function write(out: ExportContext): Omit<Written, "report"> {
         prompt: {
           prompt: variables.text(config.prompt),
           timezone: zoneAsImported ? undefined : config.timezone || project.settings.timezone,
-          tool_ids: ids.length > 0 ? [...listOf(at(kept, `${PROMPT}.tool_ids`)), ...ids] : undefined,
-          tools: inline.length > 0 ? [...inline, ...listOf(at(kept, `${PROMPT}.tools`))] : undefined,
-          built_in_tools: Object.keys(system).length > 0 ? system : undefined,
+          tool_ids: ids.length > 0 ? [...listOf(at(passthrough, `${PROMPT}.tool_ids`)), ...ids] : undefined,
+          tools: inline.length > 0 ? [...inline, ...listOf(at(passthrough, `${PROMPT}.tools`))] : undefined,
+          built_in_tools: recordOf(Object.entries(system)),
         },
         dynamic_variables: initial && { dynamic_variable_placeholders: initial },
       },
@@ -107,7 +107,7 @@ function write(out: ExportContext): Omit<Written, "report"> {
     ),
     "Create the agent from the main file (POST /v1/convai/agents/create).",
   ];
-  if (inline.length > 0 && listOf(at(kept, `${PROMPT}.tool_ids`)).length > 0)
+  if (inline.length > 0 && listOf(at(passthrough, `${PROMPT}.tool_ids`)).length > 0)
     instructions.push(
       "The file has the agent's tools in full and by id, as it came. Make any change to one in the workspace too.",
     );

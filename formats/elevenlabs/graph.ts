@@ -22,7 +22,7 @@ interface Link {
   id?: string;
 }
 
-/** A workflow that keeps ElevenLabs' rule of one edge for each pair of nodes. */
+/** Builds a workflow under ElevenLabs' rule of one edge for each pair of nodes. */
 export class WorkflowGraph {
   readonly ids: UniqueNames;
   readonly #nodes = new Map<string, { body: JsonObject; position: Position; order: string[] }>();
@@ -59,7 +59,7 @@ export class WorkflowGraph {
       if (!source || !this.#nodes.has(to)) return;
       const opposite = edges.get(pair(to, from));
       if (from === to || edges.has(pair(from, to)) || opposite?.backward_condition) {
-        // A second way between two nodes goes round by a third, which keeps its place in the order.
+        // A second link between two nodes goes through an extra node, at the same position in the edge order.
         const via = this.ids.take(`${from}_via`);
         this.add(via, routingNode("Carry on"), { x: source.position.x + 160, y: source.position.y + 120 });
         join({ from, to: via, condition });

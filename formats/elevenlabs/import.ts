@@ -1,12 +1,12 @@
 import { attachMissingTool, stepsMissingTool, suppliedPart } from "../toolkit/import/missing-parts.ts";
-import { isJsonObject, withValueAt, type Json, type JsonObject } from "../../utils/json.ts";
+import { isJsonObject, type Json, type JsonObject, mapValues, withValueAt } from "../../utils/json.ts";
 import type { Project } from "../../engine/document/project.ts";
 import { fail, type Result } from "../../utils/result.ts";
 
 import { ProjectBuilder } from "../toolkit/import/builder.ts";
 import { addSourceInfo, sourceInfo } from "../toolkit/source-info.ts";
 import { at, without, clamp, numberOf, objectOf, textOf } from "../../utils/loose-json.ts";
-import { type Imported, type Importer } from "../format.ts";
+import { type Imported, type Importer, missingParts } from "../format.ts";
 import { greetAsAsked, joinAgents } from "./agent-transfers.ts";
 import { AGENT, ELEVENLABS, inWireCase, PROMPT, START_ID } from "./dialect.ts";
 import { agentIn, readAgent } from "./read-agent.ts";
@@ -16,13 +16,10 @@ const PLACEHOLDERS = `${AGENT}.dynamic_variables.dynamic_variable_placeholders`;
 
 function readSettings(builder: ProjectBuilder, agent: JsonObject): void {
   const { settings } = builder.project;
-  const remindAfterSeconds = clamp(
-    numberOf(at(agent, "conversation_config.turn.turn_timeout")) ?? 7,
-    1,
-    7200,
-  );
-  const hangUpAfter = numberOf(at(agent, "conversation_config.turn.silence_end_call_timeout")) ?? -1;
-  // With no such timeout the agent keeps asking. Three reminders stand for that in a simulated call.
+  const turn = objectOf(at(agent, "conversation_config.turn"));
+  const remindAfterSeconds = clamp(numberOf(turn.turn_timeout) ?? 7, 1, 7200);
+  const hangUpAfter = numberOf(turn.silence_end_call_timeout) ?? -1;
+  // With no such timeout the agent reminds forever, which a simulated call approximates with three reminders.
   const reminders = hangUpAfter > 0 ? clamp(Math.ceil(hangUpAfter / remindAfterSeconds) - 1, 0, 100) : 3;
   const giveUpAfterSeconds =
     hangUpAfter > 0 ? clamp(hangUpAfter - reminders * remindAfterSeconds, 1, 7200) : undefined;
@@ -66,18 +63,20 @@ function read(given: Json, fileName: string): Result<Imported> {
   const waitSeconds = numberOf(at(agent, "conversation_config.turn.initial_wait_time"));
   const speaksFirst =
     at(agent, `${AGENT}.first_message`) === "" && (waitSeconds ?? 2) > 1 ? "caller" : "agent";
-  const startKept = {
-    node: without(objectOf(nodes[startId ?? ""]), "position", "edge_order"),
+  const node = objectOf(nodes[startId ?? ""]);
+  const config = { speaksFirst, waitSeconds: waitSeconds && clamp(waitSeconds, 1, 7200) };
+  const info = {
+    node: without(node, "position", "edge_order"),
     speaksFirst: greeting ? undefined : speaksFirst,
   };
   const start = builder.add(
     ids.get(startId ?? "") ?? builder.freshId(START_ID),
     "start",
     "Start",
-    { speaksFirst, waitSeconds: waitSeconds && clamp(waitSeconds, 1, 7200) },
-    startKept,
+    config,
+    info,
   );
-  builder.place(start, objectOf(nodes[startId ?? ""]).position);
+  builder.place(start, node.position);
 
   const [first, rest] = readAgent(builder, found.value, ids);
   start.links.next = first.id;
@@ -100,37 +99,26 @@ function addAgent(project: Project, file: JsonObject): Result<Imported> {
   const found = agentIn(file);
   if (!found.ok) return found;
   const { agent, nodes, startId } = found.value;
-  const added = {
-    type: "agent",
-    description: "an ElevenLabs agent",
-    id: textOf(agent.agent_id),
-    idField: "agent_id",
-  };
-  // Another vendor's missing agents are no candidates.
-  const supplied = suppliedPart(
-    sourceInfo(project, ELEVENLABS).agent ? project : { ...project, flows: [] },
-    added,
-  );
+  const added = { type: "agent", description: "an ElevenLabs agent", id: textOf(agent.agent_id) };
+  // Agents that another vendor's file refers to are not candidates.
+  const candidates = sourceInfo(project, ELEVENLABS).agent ? missingParts(project) : [];
+  const supplied = suppliedPart(candidates, { ...added, idField: "agent_id" });
   if (!supplied.ok) return supplied;
   const { id } = supplied.value;
   const builder = new ProjectBuilder(ELEVENLABS, project);
   const own = Object.keys(nodes).filter((node) => node !== startId);
   const ids = new Map(own.map((node) => [node, builder.freshId(node || "step")]));
   readInputs(builder, agent);
-  // Its cards are laid out afresh, as their own places are among the first agent's.
-  const unplaced = Object.entries(nodes).map(([key, node]) => [key, without(objectOf(node), "position")]);
-  const placeless = { agent: { ...agent, agent_id: id }, nodes: Object.fromEntries(unplaced) as JsonObject };
-  const [card, rest] = readAgent(builder, { ...found.value, ...placeless }, ids);
+  // Its cards are laid out afresh, since their own positions would overlap the first agent's.
+  const unplaced = mapValues(nodes, (node) => without(objectOf(node), "position"));
+  const named = { ...agent, agent_id: id };
+  const [card, rest] = readAgent(builder, { ...found.value, agent: named, nodes: unplaced }, ids);
   const tools = [`${PROMPT}.built_in_tools`, `${PROMPT}.tools`].reduce<JsonObject>(
     (some, path) => withValueAt(some, path.split("."), at(rest, path)),
     {},
   );
-  addSourceInfo(card, ELEVENLABS, {
-    implied: undefined,
-    added: true,
-    agent: tools,
-    stepIds: Object.fromEntries(ids),
-  });
+  const stepIds = Object.fromEntries(ids);
+  addSourceInfo(card, ELEVENLABS, { implied: undefined, added: true, agent: tools, stepIds });
   card.config = { ...card.config, carryOver: "everything" };
   greetAsAsked(builder, card, id);
   joinAgents(builder);

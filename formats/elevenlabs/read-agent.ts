@@ -4,7 +4,7 @@ import { fail, succeed, type Result } from "../../utils/result.ts";
 import { fixedLine, tooManySteps, type ProjectBuilder } from "../toolkit/import/builder.ts";
 import { addSourceInfo, sourceInfo } from "../toolkit/source-info.ts";
 import { at, listOf, objectOf, textOf } from "../../utils/loose-json.ts";
-import { nameMissingAgents } from "./agent-transfers.ts";
+import { addMissingAgents } from "./agent-transfers.ts";
 import { AGENT, ELEVENLABS, PROMPT } from "./dialect.ts";
 import { readExpression } from "./read-expression.ts";
 import { readNode } from "./read-nodes.ts";
@@ -77,7 +77,7 @@ function connect(
   const conditional = all.filter(
     ({ condition: { type } }) => type !== "unconditional" && !(isTool && type === "result"),
   );
-  if (always && all.some((edge, index) => index > all.indexOf(always) && edge !== always))
+  if (always && always !== all.at(-1))
     builder.notes.add(
       `${step.name} has a link with no condition ahead of others. Here, and in an export, it comes last.`,
     );
@@ -89,15 +89,9 @@ function connect(
   const rest = needsBranch ? { id: "", to: router.id, condition: {} } : always;
   if (needsBranch) link(router, "otherwise", always);
   if (!isTool) link(step, onward ?? "otherwise", rest);
-  for (const exit of isTool ? ["success", "failure"] : [])
-    link(
-      step,
-      exit,
-      all.find(
-        ({ condition }) =>
-          condition.type === "result" && Boolean(condition.successful) === (exit === "success"),
-      ) ?? rest,
-    );
+  const result = (successful: boolean): DirectedEdge | undefined =>
+    all.find(({ condition }) => condition.type === "result" && Boolean(condition.successful) === successful);
+  if (isTool) for (const exit of ["success", "failure"]) link(step, exit, result(exit === "success") ?? rest);
   addSourceInfo(step, ELEVENLABS, { edges });
 }
 
@@ -123,7 +117,7 @@ export function agentIn(file: JsonObject): Result<AgentFile> {
   return tooManySteps(Object.keys(nodes).length) ?? succeed({ agent, workflow, nodes, startId });
 }
 
-/** Adds an agent's card and its workflow's steps. Gives back the card, and the settings that it does not model. */
+/** Adds an agent's card and its workflow's steps. Returns the card, and the settings that it does not model. */
 export function readAgent(
   builder: ProjectBuilder,
   { agent, workflow, nodes, startId }: AgentFile,
@@ -152,7 +146,7 @@ export function readAgent(
     { implied: true, ...(agentId && { agentId, startId }) },
   );
   const rest = readTools(builder, first, agent);
-  nameMissingAgents(builder, first, agent, agentId);
+  addMissingAgents(builder, first, agent, agentId);
   connect(builder, first, opening, listens ? undefined : "next");
 
   for (const [id, value] of Object.entries(nodes)) {
@@ -160,7 +154,7 @@ export function readAgent(
     const node = objectOf(value);
     const count = builder.steps.length;
     const last = readNode(builder, ids.get(id) ?? id, node);
-    nameMissingAgents(builder, last, node, agentId);
+    addMissingAgents(builder, last, node, agentId);
     builder.place(builder.steps[count] as Step, node.position);
     if (last.kind !== "end" && last.kind !== "transfer")
       connect(builder, last, outgoing.get(id) ?? [], ONWARD[last.kind]);

@@ -21,7 +21,7 @@ export function schemaAsked(part: JsonObject): JsonObject {
   };
 }
 
-/** The type of an expression's value, where its top part tells. */
+/** The type of an expression's value, if its root node determines one. */
 export function typeOfTree(part: JsonObject): ValueType | undefined {
   const type = textOf(part.type === "llm" ? schemaAsked(part).type : part.type);
   if (/^(?:number|integer|sub|mul|div)/.test(type)) return "number";

@@ -13,6 +13,18 @@ const TOOL_OUTCOMES = [
   { id: "failure", label: "It fails", leads: "failure" },
 ];
 
+/** For a node that Callboard cannot run, and that exports as it came. */
+function standIn(
+  builder: ProjectBuilder,
+  id: string,
+  node: JsonObject,
+  config: JsonObject,
+  note: string,
+): Step {
+  builder.notes.add(note);
+  return builder.add(id, "stand-in", textOf(node.label) || id, config, { node });
+}
+
 function readUpdates(builder: ProjectBuilder, id: string, name: string, node: JsonObject): Step {
   const updates = objectsOf(node.updates);
   const rest = { node: without(node, "updates") };
@@ -34,18 +46,16 @@ function readUpdates(builder: ProjectBuilder, id: string, name: string, node: Js
     ...readExpression(update.expression, builder),
   }));
   if (rows.some(({ runs }) => !runs)) {
-    builder.notes.add(
-      `${name} has a formula that Callboard cannot run, so it is a stand-in that goes back to ElevenLabs as it came.`,
-    );
+    const note = `${name} has a formula that Callboard cannot run, so it is a stand-in that goes back to ElevenLabs as it came.`;
     const sets = updates.map((update) =>
       builder.variables.extractionRow(nameOf(update), { type: typeOfTree(objectOf(update.expression)) }),
     );
-    return builder.add(
+    return standIn(
+      builder,
       id,
-      "stand-in",
-      name,
+      node,
       { standsFor: "An update with a formula that Callboard cannot run", sets },
-      { node },
+      note,
     );
   }
   if (
@@ -58,10 +68,8 @@ function readUpdates(builder: ProjectBuilder, id: string, name: string, node: Js
     );
   const groups: (typeof rows)[] = [];
   for (const row of rows) {
-    const type =
-      objectOf(row.update.expression).type === "llm"
-        ? typeOfTree(objectOf(row.update.expression))
-        : undefined;
+    const expression = objectOf(row.update.expression);
+    const type = expression.type === "llm" && typeOfTree(expression);
     if (type) builder.variables.declare(row.variable, { type });
     const last = groups.at(-1);
     const fits =
@@ -114,15 +122,10 @@ export function readNode(builder: ProjectBuilder, id: string, given: JsonObject)
         type === "prompt"
           ? { mode: "prompt", text: builder.template(prompt) }
           : fixedLine(builder.template(text));
-      const kept = { node: without(node, "message.text", "message.prompt", "wait_for_user_response") };
-      if (!node.wait_for_user_response) return builder.add(id, "say", name, { line }, kept);
-      return builder.add(
-        id,
-        "conversation",
-        name,
-        { [type === "prompt" ? "instruction" : "opening"]: line.text },
-        kept,
-      );
+      const info = { node: without(node, "message.text", "message.prompt", "wait_for_user_response") };
+      if (!node.wait_for_user_response) return builder.add(id, "say", name, { line }, info);
+      const config = { [type === "prompt" ? "instruction" : "opening"]: line.text };
+      return builder.add(id, "conversation", name, config, info);
     }
     case "phone_number": {
       const step = readTransfer(builder, id, node);
@@ -132,40 +135,26 @@ export function readNode(builder: ProjectBuilder, id: string, given: JsonObject)
     }
     case "tool": {
       const ids = objectsOf(node.tools).map(({ tool_id }) => textOf(tool_id));
-      const step = builder.add(
-        id,
-        "stand-in",
-        name || id,
-        { standsFor: `The workspace tool ${ids.join(", ")}`, outcomes: TOOL_OUTCOMES },
-        { node },
-      );
-      if (ids.length === 1)
-        step.origin = { ...step.origin, missing: { type: "tool", id: ids[0], name: step.name } };
-      builder.notes.add(
+      const config = { standsFor: `The workspace tool ${ids.join(", ")}`, outcomes: TOOL_OUTCOMES };
+      const note =
         ids.length === 1
           ? "Tools live in the ElevenLabs workspace, so each tool step is a stand-in until you add the tool's file."
-          : `${step.name} does not run exactly one tool, so it is a stand-in. To simulate it, draw a Use a tool step for each of its tools.`,
-      );
+          : `${name || id} does not run exactly one tool, so it is a stand-in. To simulate it, draw a Use a tool step for each of its tools.`;
+      const step = standIn(builder, id, node, config, note);
+      if (ids.length === 1)
+        step.origin = { ...step.origin, missing: { type: "tool", id: ids[0], name: step.name } };
       return step;
     }
     case "standalone_agent": {
       const standsFor = `A transfer to ${textOf(node.agent_id) || "this agent"}${node.node_id ? `, at ${textOf(node.node_id)}` : ""}`;
       const outcomes = [{ id: "transferred", label: "Transferred", leads: "away" }];
-      builder.notes.add(
-        "A transfer to an ElevenLabs agent is a stand-in, whose outcome you pick in a test call.",
-      );
-      return builder.add(id, "stand-in", name || id, { standsFor, outcomes }, { node });
+      const note = "A transfer to an ElevenLabs agent is a stand-in, whose outcome you pick in a test call.";
+      return standIn(builder, id, node, { standsFor, outcomes }, note);
     }
-    default:
-      builder.notes.add(
-        `${name || id} is of a type that Callboard does not know. It is a stand-in that goes back to ElevenLabs as it came.`,
-      );
-      return builder.add(
-        id,
-        "stand-in",
-        name || id,
-        { standsFor: `An ElevenLabs step of the type “${textOf(node.type)}”` },
-        { node },
-      );
+    default: {
+      const standsFor = `An ElevenLabs step of the type “${textOf(node.type)}”`;
+      const note = `${name || id} is of a type that Callboard does not know. It is a stand-in that goes back to ElevenLabs as it came.`;
+      return standIn(builder, id, node, { standsFor }, note);
+    }
   }
 }

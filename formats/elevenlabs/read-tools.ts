@@ -34,7 +34,7 @@ export function readTransfer(builder: ProjectBuilder, id: string, given: JsonObj
   return builder.add(id, "transfer", `Transfer to ${destination.name}`, config, { node });
 }
 
-/** Attaches the tools that Callboard has too, and gives back `holder` without them. */
+/** Attaches the tools that Callboard has too, and returns `holder` without them. */
 export function readTools(builder: ProjectBuilder, step: Step, holder: JsonObject): JsonObject {
   const listed = objectsOf(at(holder, `${PROMPT}.tools`));
   const nameOf = (tool: JsonObject): string => textOf(at(tool, "params.system_tool_type") ?? tool.name);
@@ -52,14 +52,8 @@ export function readTools(builder: ProjectBuilder, step: Step, holder: JsonObjec
     const message = builder.template(at(tool, "params.voicemail_message"));
     const config = message ? { action: "message", message: fixedLine(message) } : {};
     const origin = { [ELEVENLABS.id]: without(tool, "description", "params.voicemail_message") };
-    if (kind)
-      (step.tools ??= []).push({
-        id: name,
-        kind,
-        config,
-        description: textOf(tool.description) || undefined,
-        origin,
-      });
+    const description = textOf(tool.description) || undefined;
+    if (kind) (step.tools ??= []).push({ id: name, kind, config, description, origin });
     for (const row of name === "transfer_to_number" ? objectsOf(at(tool, "params.transfers")) : []) {
       const transfer = readTransfer(builder, builder.freshId(`${step.id}-transfer`), row);
       destinations.push(offerTransfer(builder, step, transfer, builder.template(row.condition)));

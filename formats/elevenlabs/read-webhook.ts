@@ -1,6 +1,6 @@
 import { addApiTool, noAddress, readRequest } from "../toolkit/import/library.ts";
 import { secretPlaceholder } from "../../expression-lang/index.ts";
-import type { Json, JsonObject } from "../../utils/json.ts";
+import { type Json, type JsonObject, mapValues } from "../../utils/json.ts";
 import type { LibraryItem } from "../../engine/document/project.ts";
 import { argumentRows } from "../../nodes/use-tool/arguments.ts";
 import { asText } from "../../utils/json-text.ts";
@@ -18,10 +18,7 @@ export function isDefinedTool({ type }: JsonObject): boolean {
 }
 
 function propertiesOf(schema: Json | undefined): [string, JsonObject][] {
-  return Object.entries(objectOf(objectOf(schema).properties)).map(([name, given]) => [
-    name,
-    objectOf(given),
-  ]);
+  return Object.entries(mapValues(objectOf(objectOf(schema).properties), objectOf));
 }
 
 function holdsFixedValue(schema: JsonObject): boolean {
@@ -30,7 +27,7 @@ function holdsFixedValue(schema: JsonObject): boolean {
   );
 }
 
-/** The arguments, and a body where a value inside an object is not the model's to give. */
+/** The tool's arguments, and a body template if flat arguments cannot express the body. */
 function readArguments(
   builder: ProjectBuilder,
   address: readonly JsonObject[],
@@ -67,22 +64,23 @@ export function readWebhook(builder: ProjectBuilder, tool: JsonObject): LibraryI
   const api = objectOf(tool.api_schema);
   const [path, query] = [objectOf(api.path_params_schema), objectOf(api.query_params_schema)];
   const isClient = tool.type === "client";
+  const body = objectOf(isClient ? tool.parameters : api.request_body_schema);
   const workspaceSecrets: JsonObject[] = [];
-  const headers = Object.entries(objectOf(api.request_headers)).map(([name, given]) => {
+  const headers = mapValues(objectOf(api.request_headers), (given, name) => {
     const variable = textOf(objectOf(given).variable_name);
-    if (variable || typeof given !== "object") return [name, variable ? `{{${variable}}}` : given];
+    if (variable || typeof given !== "object") return variable ? `{{${variable}}}` : given;
     const secret = name.toLowerCase().replace(/\W+/g, "_");
     const { secrets } = builder.project;
     if (!secrets.some((known) => known.name === secret)) secrets.push({ name: secret });
     workspaceSecrets.push({ name, value: secretPlaceholder(secret), given });
-    return [name, secretPlaceholder(secret)];
+    return secretPlaceholder(secret);
   });
   const request = readRequest(builder, {
     description: tool.description,
     method: isClient ? "POST" : textOf(api.method) || "GET",
     url: textOf(api.url).replace(PATH_PARAMETER, "{{$1}}"),
-    locals: new Set(Object.keys(path)),
-    headers: Object.fromEntries(headers) as JsonObject,
+    locals: new Set([...Object.keys(path), ...[query, body].flatMap(propertiesOf).map(([name]) => name)]),
+    headers,
     timeoutSeconds: numberOf(tool.response_timeout_secs) ?? USUAL_SECONDS,
   });
   for (const name of Object.keys(objectOf(at(tool, "dynamic_variables.dynamic_variable_placeholders"))))
@@ -91,11 +89,7 @@ export function readWebhook(builder: ProjectBuilder, tool: JsonObject): LibraryI
     ...request,
     ...(isClient && { url: noAddress(builder, textOf(tool.name)) }),
     query: propertiesOf(query).map(([name]) => ({ name, value: `{{${name}}}` })),
-    ...readArguments(
-      builder,
-      [{ properties: path, required: Object.keys(path) }, query],
-      objectOf(isClient ? tool.parameters : api.request_body_schema),
-    ),
+    ...readArguments(builder, [{ properties: path, required: Object.keys(path) }, query], body),
     responseFields: objectsOf(tool.assignments).map((row) => ({
       path: textOf(row.value_path),
       variable: builder.variables.nameOf(textOf(row.dynamic_variable)),

@@ -22,7 +22,7 @@ export interface WrittenExpression {
   differences: string[];
 }
 
-/** A deeper tree would be past what a file may nest. */
+/** A deeper tree would pass the nesting limit for files that we open. */
 const DEEPEST = 40;
 /** Casts repeat their argument, so nested ones multiply. */
 const MOST_PARTS = 5000;
@@ -47,7 +47,7 @@ function binary(name: string, left: JsonObject, right: Value): JsonObject {
   return { type: `${name}_operator`, left, right: literal(right) };
 }
 
-/** A failure names what ElevenLabs' tree has no form for. */
+/** A failure's message names the construct that ElevenLabs' expression tree lacks. */
 export function writeExpression(
   source: string,
   scope: Scope,

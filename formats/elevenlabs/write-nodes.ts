@@ -1,11 +1,10 @@
 import { scopeOf } from "../../engine/kinds/variable-scope.ts";
-import type { JsonObject } from "../../utils/json.ts";
+import { type JsonObject, recordOf } from "../../utils/json.ts";
 import type { Step } from "../../engine/document/project.ts";
 import { stepName } from "../../engine/kinds/catalog.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
 import type { Line } from "../../engine/kinds/field.ts";
 import { variablesIn, type ValueType } from "../../expression-lang/index.ts";
-import { agentForm } from "../../nodes/agent/form.ts";
 import { conversation } from "../../nodes/conversation/kind.ts";
 import { extract } from "../../nodes/extract/kind.ts";
 import { extractionFieldsFrom } from "../../nodes/extract/fields.ts";
@@ -14,16 +13,16 @@ import { transferForm } from "../../nodes/transfer/form.ts";
 import { updateState } from "../../nodes/update-state/kind.ts";
 import { sourceInfo } from "../toolkit/source-info.ts";
 import { at, listOf, objectOf } from "../../utils/loose-json.ts";
-import { hoursInWords } from "../toolkit/export/hours.ts";
+import { agentConfig, hoursInWords, lineOf, spoken } from "../toolkit/export/steps.ts";
 import { lacksStep } from "../toolkit/export/losses.ts";
 import {
-  toolsAt,
-  hangsUpSilently,
-  onlyNext,
-  spoken,
   type FlatFlow,
   type FlatStep,
-  type Transition,
+  hasExit,
+  onlyHangsUp,
+  onlyNext,
+  toolsAt,
+  type FlatLink,
 } from "../toolkit/export/flat-flow.ts";
 import { ELEVENLABS, MOST_UPDATES, PROMPT } from "./dialect.ts";
 import { ALWAYS } from "./graph.ts";
@@ -33,25 +32,17 @@ import type { ExportContext } from "../toolkit/export/context.ts";
 
 const TRANSFER_NOW = "Call transfer_to_number now. If it fails, tell the caller and carry on helping them.";
 
-export function kept(step: Step): JsonObject {
-  return sourceInfo(step, ELEVENLABS);
-}
-
 /** A phone node hangs up if the transfer fails, so it serves only where the flow does the same. */
-export function isPhoneNode({ step, agent, transitions }: FlatStep): boolean {
-  return (
-    step.kind === "transfer" &&
-    transitions.every(({ to }) => hangsUpSilently(to.step)) &&
-    (!agent || transitions.some(({ exit }) => exit === "failed"))
-  );
+export function isPhoneNode(flat: FlatStep): boolean {
+  return flat.step.kind === "transfer" && onlyHangsUp(flat) && (!flat.agent || hasExit(flat, "failed"));
 }
 
-/** Writes what each place does, as one or more nodes in a row, and the conditions of its ways. */
+/** Writes each flat step as a chain of nodes, and each of its links as an edge condition. */
 export class NodeWriter {
   readonly tools: Tools;
-  /** The place whose greeting is the agent's first message. */
+  /** The step whose greeting is the agent's first message. */
   readonly greeter: FlatStep | undefined;
-  /** Whether the only agent's tools can stand on the agent, instead of on each node. */
+  /** Whether the only agent's tools can be set on the agent, instead of on each node. */
   readonly oneAgent: boolean;
   readonly #out: ExportContext;
   readonly #flow: FlatFlow;
@@ -62,7 +53,7 @@ export class NodeWriter {
     this.oneAgent = flow.flatSteps.every(({ agent }) => !agent || agent === flow.firstAgent);
     const next =
       flow.first?.step.config.speaksFirst === "caller" ? undefined : flow.first && onlyNext(flow.first);
-    const { greeting } = readConfig(agentForm, next?.step.config ?? {});
+    const { greeting } = agentConfig(next?.step);
     this.greeter =
       next?.step.kind === "agent" && greeting.mode === "fixed" && spoken(greeting) ? next : undefined;
   }
@@ -77,53 +68,39 @@ export class NodeWriter {
     return written.value.tree;
   }
 
-  condition({ step }: FlatStep, transition: Transition): JsonObject {
-    const { report, variables } = this.#out;
-    const label = transition.label || undefined;
-    const imported = sourceInfo(transition, ELEVENLABS);
-    if (transition.type === "always") return ALWAYS;
-    if (imported.expression && imported.text === transition.text)
+  condition({ step }: FlatStep, link: FlatLink): JsonObject {
+    const { project, report, variables } = this.#out;
+    const { type, text, exit } = link;
+    const label = link.label || undefined;
+    const inWords = (condition: string): JsonObject => ({ type: "llm", label, condition });
+    const imported = sourceInfo(link, ELEVENLABS);
+    if (type === "always") return ALWAYS;
+    if (imported.expression && imported.text === text)
       return { type: "expression", label, expression: imported.expression };
-    if (transition.type === "words")
-      return { type: "llm", label, condition: variables.text(transition.text) };
-    if (transition.type === "outcome") {
+    if (type === "words") return inWords(variables.text(text));
+    if (type === "outcome") {
       if (step.kind === "opening-hours") {
-        const state = transition.exit === "holiday" ? "Today is a holiday" : `We are ${transition.exit} now`;
-        const butHoliday =
-          transition.exit === "closed" && step.links.holiday ? ", and today is no holiday" : "";
-        return {
-          type: "llm",
-          label,
-          condition: `${state}${butHoliday}. It is {{system__time}}. ${hoursInWords(this.#out.ctx, step)}`,
-        };
+        const state = exit === "holiday" ? "Today is a holiday" : `We are ${exit} now`;
+        const butHoliday = exit === "closed" && step.links.holiday ? ", and today is no holiday" : "";
+        return inWords(`${state}${butHoliday}. It is {{system__time}}. ${hoursInWords(project, step)}`);
       }
-      if (step.kind === "use-tool" || objectOf(kept(step).node).type === "tool")
-        return { type: "result", successful: transition.exit === "success" };
-      return {
-        type: "llm",
-        label,
-        condition: transition.exit === "failed" ? "It failed." : `The outcome was: ${transition.label}.`,
-      };
+      if (step.kind === "use-tool" || at(sourceInfo(step, ELEVENLABS), "node.type") === "tool")
+        return { type: "result", successful: exit === "success" };
+      return inWords(exit === "failed" ? "It failed." : `The outcome was: ${link.label}.`);
     }
-    const expression = this.#expression(step, transition.text, "boolean");
+    const expression = this.#expression(step, text, "boolean");
     if (typeof expression !== "string") return { type: "expression", label, expression };
     report.approximated(step, `ElevenLabs has no form for ${expression}, so the model judges that rule.`);
-    const values = [
-      ...new Set(variablesIn(transition.text).map(({ name }) => `${name} is "{{${name}}}"`)),
-    ].join(", ");
-    return {
-      type: "llm",
-      label,
-      condition: variables.text(`This holds: ${transition.text}${values && `, where ${values}`}`),
-    };
+    const values = [...new Set(variablesIn(text).map(({ name }) => `${name} is "{{${name}}}"`))].join(", ");
+    return inWords(variables.text(`This holds: ${text}${values && `, where ${values}`}`));
   }
 
-  /** What differs from the first agent, for a node of another. */
+  /** A node's `conversation_config`: where its agent differs from the first. */
   #overrides({ agent }: FlatStep, prompt?: JsonObject): JsonObject {
     if (!agent || agent === this.#flow.firstAgent) return { agent: { prompt } };
-    const config = readConfig(agentForm, agent.config);
+    const config = agentConfig(agent);
     this.#out.report.rewritten(agent, "Its prompt and voice replace the first agent's at each of its steps.");
-    if (kept(agent).added)
+    if (sourceInfo(agent, ELEVENLABS).added)
       this.#out.report.approximated(
         agent,
         "It was an agent of its own. Here it has the first agent's model, timers, documents, workspace tools and transfers that are not drawn, in place of its own.",
@@ -146,15 +123,8 @@ export class NodeWriter {
     if (!spoken(line)) return [];
     const text = this.#out.variables.text(line.text);
     const message = line.mode === "fixed" ? { type: "literal", text } : { type: "prompt", prompt: text };
-    return [
-      {
-        type: "say",
-        label: this.label(flat),
-        message,
-        conversation_config: this.#overrides(flat),
-        ...more,
-      },
-    ];
+    const conversation_config = this.#overrides(flat);
+    return [{ type: "say", label: this.label(flat), message, conversation_config, ...more }];
   }
 
   label({ step }: FlatStep): string {
@@ -162,12 +132,11 @@ export class NodeWriter {
   }
 
   #talk(flat: FlatStep, instruction: string, entry: string, transfers: JsonObject[]): JsonObject {
-    const { node, replacesPrompt } = kept(flat.step);
+    const { node, replacesPrompt } = sourceInfo(flat.step, ELEVENLABS);
     const attached = toolsAt(flat).filter(({ owner }) => !this.oneAgent || owner.id !== flat.agent?.id);
     const { ids, inline, system } = this.tools.attached(attached);
     if (transfers.length > 0) system.transfer_to_number = systemTool("transfer_to_number", "", { transfers });
     const text = this.#out.variables.text(instruction);
-    const builtIn = Object.keys(system).length > 0 ? system : undefined;
     return {
       type: "override_agent",
       label: this.label(flat),
@@ -176,23 +145,19 @@ export class NodeWriter {
       entry_behavior:
         objectOf(node).type === "override_agent" && entry === "generate_immediately" ? undefined : entry,
       conversation_config: this.#overrides(flat, {
-        built_in_tools: builtIn,
+        built_in_tools: recordOf(Object.entries(system)),
         tools: inline.length > 0 ? [...inline, ...listOf(at(node, `${PROMPT}.tools`))] : undefined,
         ...(replacesPrompt && { prompt: text }),
       }),
     };
   }
 
-  #fill(flat: FlatStep, rows: Parameters<typeof extractionFieldsFrom>[0]): JsonObject[] {
+  #extraction(flat: FlatStep, rows: Parameters<typeof extractionFieldsFrom>[0]): JsonObject[] {
     const { variables } = this.#out;
     const updates = extractionFieldsFrom(rows).map(({ name, type, description, choices }) => ({
       type: "dynamic_variable",
       variable_name: variables.use(name),
-      expression: asked(
-        type === "number" || type === "boolean" ? type : "text",
-        variables.text(description ?? "") || name,
-        choices,
-      ),
+      expression: asked(type, variables.text(description ?? "") || name, choices),
       required: false,
     }));
     return Array.from({ length: Math.ceil(updates.length / MOST_UPDATES) }, (_, index) => ({
@@ -202,7 +167,7 @@ export class NodeWriter {
     }));
   }
 
-  /** One that reads an earlier update's variable starts a new node, as the order within one is not documented. */
+  /** An update that reads an earlier one's variable starts a new node, as the order within a node is not documented. */
   #update(flat: FlatStep): JsonObject[] {
     const { ctx, report, variables } = this.#out;
     const groups: { sets: Set<string>; updates: JsonObject[] }[] = [];
@@ -220,23 +185,19 @@ export class NodeWriter {
           : { sets: new Set<string>(), updates: [] };
       if (group !== last) groups.push(group);
       group.sets.add(variable);
-      group.updates.push({
-        type: "dynamic_variable",
-        variable_name: variables.use(variable),
-        expression,
-        required: true,
-      });
+      const variable_name = variables.use(variable);
+      group.updates.push({ type: "dynamic_variable", variable_name, expression, required: true });
     }
     if (groups.length > 1)
       report.approximated(flat.step, "Its updates run in turn, so one that fails does not undo the others.");
-    if (flat.transitions.some(({ exit }) => exit === "failed"))
+    if (hasExit(flat, "failed"))
       report.approximated(flat.step, "Its Failed link is left out: an update has no such exit.");
     return groups.map(({ updates }) => ({ type: "update_state", label: this.label(flat), updates }));
   }
 
-  transferRow(from: FlatStep, transition: Transition): JsonObject {
+  transferRow(from: FlatStep, link: FlatLink): JsonObject {
     const { report, variables } = this.#out;
-    const { step } = transition.to;
+    const { step } = link.to;
     const { announcement } = readConfig(transferForm, step.config);
     report.rewritten(
       step,
@@ -244,17 +205,17 @@ export class NodeWriter {
     );
     if (spoken(announcement))
       report.approximated(step, "The model is asked to say the announcement, and may reword it.");
-    if (from.transitions.some(({ type }) => type === "always"))
+    if (from.links.some(({ type }) => type === "always"))
       report.approximated(
         from.step,
         "It moves on after every reply, which may be before the transfer tool is used.",
       );
     const first = spoken(announcement) ? ` (First tell the caller: ${announcement.text})` : "";
-    return { ...transferFields(this.#out, step, true), condition: variables.text(transition.text + first) };
+    return { ...transferFields(this.#out, step, true), condition: variables.text(link.text + first) };
   }
 
   #transfer(flat: FlatStep): JsonObject[] {
-    const { step, transitions } = flat;
+    const { step, links } = flat;
     const before = this.#say(flat, readConfig(transferForm, step.config).announcement, {
       wait_for_speech_completion: true,
     });
@@ -263,7 +224,7 @@ export class NodeWriter {
       return [...before, { type: "phone_number", ...transferFields(this.#out, step, false) }];
     this.#out.report.approximated(
       step,
-      `A phone step would hang up on failure, so the model is told to use the transfer tool, and ${transitions.length > 0 ? "judges how it failed" : "carries on from there if it fails"}.`,
+      `A phone step would hang up on failure, so the model is told to use the transfer tool, and ${links.length > 0 ? "judges how it failed" : "carries on from there if it fails"}.`,
     );
     const row = { ...transferFields(this.#out, step, true), condition: "At once." };
     return [...before, this.#talk(flat, TRANSFER_NOW, "generate_immediately", [row])];
@@ -272,7 +233,7 @@ export class NodeWriter {
   nodesOf(flat: FlatStep, transfers: JsonObject[]): JsonObject[] {
     const { report } = this.#out;
     const { step, listens } = flat;
-    const line = readConfig(say.form, step.config).line;
+    const line = lineOf(step);
     switch (step.kind) {
       case "start":
         return flat === this.#flow.first ? [{ type: "start" }] : [];
@@ -286,14 +247,10 @@ export class NodeWriter {
         if (spoken(line)) report.rewritten(step, "Its last words become a step of their own.");
         return [...this.#say(flat, line, { wait_for_speech_completion: true }), { type: "end" }];
       case "agent": {
-        const { greeting } = readConfig(agentForm, step.config);
+        const { greeting } = agentConfig(step);
         const before = flat === this.greeter ? [] : this.#say(flat, greeting);
-        return listens
-          ? [
-              ...before,
-              this.#talk(flat, "", spoken(greeting) ? "wait_for_user" : "generate_immediately", transfers),
-            ]
-          : before;
+        const entry = spoken(greeting) ? "wait_for_user" : "generate_immediately";
+        return listens ? [...before, this.#talk(flat, "", entry, transfers)] : before;
       }
       case "conversation": {
         const { instruction, opening, collect } = readConfig(conversation.form, step.config);
@@ -310,16 +267,16 @@ export class NodeWriter {
         return [
           ...before,
           this.#talk(flat, instruction, before.length > 0 ? "auto" : "generate_immediately", transfers),
-          ...this.#fill(flat, collect),
+          ...this.#extraction(flat, collect),
         ];
       }
       case "extract":
         report.rewritten(step, "It becomes an update that asks the model for each value.");
-        return this.#fill(flat, readConfig(extract.form, step.config).variables);
+        return this.#extraction(flat, readConfig(extract.form, step.config).variables);
       case "update-state":
         return this.#update(flat);
       case "branch":
-        if (!kept(step).node)
+        if (!sourceInfo(step, ELEVENLABS).node)
           report.rewritten(
             step,
             "It becomes an update that only notes where the call is, with the conditions on its links.",
@@ -336,7 +293,8 @@ export class NodeWriter {
           { type: "tool", tools: this.tools.idOf(step).map((id) => ({ tool_id: id })) },
         ];
     }
-    if (step.kind === "stand-in" && kept(step).node) return [objectOf(kept(step).node)];
+    if (step.kind === "stand-in" && sourceInfo(step, ELEVENLABS).node)
+      return [objectOf(sourceInfo(step, ELEVENLABS).node)];
     lacksStep(this.#out, step);
     return [];
   }

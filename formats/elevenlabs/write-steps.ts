@@ -1,28 +1,27 @@
+import { sourceInfo } from "../toolkit/source-info.ts";
 import { positionOf } from "../../engine/document/lookup.ts";
-import { readConfig } from "../../engine/kinds/config.ts";
-import { agentForm } from "../../nodes/agent/form.ts";
 import { withPassthrough } from "../toolkit/round-trip.ts";
 import { objectOf, textOf } from "../../utils/loose-json.ts";
 import {
   carryOverOf,
   isHandOff,
   onlyNext,
-  spoken,
   type FlatFlow,
   type FlatStep,
-  type Transition,
+  type FlatLink,
 } from "../toolkit/export/flat-flow.ts";
-import { START_ID } from "./dialect.ts";
+import { agentConfig, spoken } from "../toolkit/export/steps.ts";
+import { ELEVENLABS, START_ID } from "./dialect.ts";
 import { ALWAYS, routingNode, WorkflowGraph } from "./graph.ts";
 import type { ExportContext } from "../toolkit/export/context.ts";
-import { isPhoneNode, kept, type NodeWriter } from "./write-nodes.ts";
+import { isPhoneNode, type NodeWriter } from "./write-nodes.ts";
 
 /** A transfer that returns to the agent on failure is a tool of the step that leads to it. */
-function isTransferTool(from: FlatStep, { type, to }: Transition): boolean {
-  return from.listens && type === "words" && to.step.kind === "transfer" && to.transitions.length === 0;
+function isTransferTool(from: FlatStep, { type, to }: FlatLink): boolean {
+  return from.listens && type === "words" && to.step.kind === "transfer" && to.links.length === 0;
 }
 
-/** Joins the places' nodes into a workflow. */
+/** Joins the flat steps' nodes into a workflow. */
 export class StepWriter {
   readonly graph: WorkflowGraph;
   readonly #nodes: NodeWriter;
@@ -40,112 +39,98 @@ export class StepWriter {
     return flat === this.#flow.first ? START_ID : flat.id === START_ID ? this.#renamed : flat.id;
   }
 
-  /** An Agent that goes straight on in silence needs no node, nor does a step that an import only implied. */
+  /** An Agent that goes straight on in silence needs no node, nor does a step that the importer added. */
   #isImplied(flat: FlatStep, from: FlatStep): boolean {
-    const greets = flat !== this.#nodes.greeter && spoken(readConfig(agentForm, flat.step.config).greeting);
+    const greets = flat !== this.#nodes.greeter && spoken(agentConfig(flat.step).greeting);
     if (greets) return false;
-    if (!kept(flat.step).implied)
+    if (!sourceInfo(flat.step, ELEVENLABS).implied)
       return flat.step.kind === "agent" && !flat.listens && onlyNext(flat) !== undefined;
     // Of the nodes that do not converse, only the start judges conditions on what the caller says.
     return (
       !flat.listens ||
       (from === this.#flow.first &&
         this.#nodes.oneAgent &&
-        !flat.transitions.some((transition) => isTransferTool(flat, transition)))
+        !flat.links.some((link) => isTransferTool(flat, link)))
     );
   }
 
-  /** `absorbed` gathers the places whose ways became this one's. */
-  #transitionsOf(flat: FlatStep, absorbed: Set<FlatStep>): [FlatStep, Transition][] {
-    const transitions: [FlatStep, Transition][] = [];
+  /** A step's links, each with its source, looking through steps that need no node. Those go into `absorbed`. */
+  #linksOf(flat: FlatStep, absorbed: Set<FlatStep>): [FlatStep, FlatLink][] {
+    const links: [FlatStep, FlatLink][] = [];
     for (let from: FlatStep | undefined = flat; from;) {
-      const last: Transition | undefined = from.transitions.at(-1);
-      const target: FlatStep | undefined =
-        last?.type === "always" && from.transitions.length === 1 && !from.listens ? last.to : undefined;
+      const target: FlatStep | undefined = from.listens ? undefined : onlyNext(from);
       const onward: boolean =
         target !== undefined && target !== flat && !absorbed.has(target) && this.#isImplied(target, from);
-      for (const transition of onward ? [] : from.transitions) transitions.push([from, transition]);
+      for (const link of onward ? [] : from.links) links.push([from, link]);
       from = onward ? target : undefined;
       if (from) absorbed.add(from);
     }
-    return transitions;
+    return links;
   }
 
-  #write(flat: FlatStep, transitions: [FlatStep, Transition][], index: number): void {
+  #write(flat: FlatStep, links: [FlatStep, FlatLink][], index: number): void {
     const { step } = flat;
-    const transfers = transitions.flatMap(([from, transition]) =>
-      isTransferTool(flat, transition) ? [this.#nodes.transferRow(from, transition)] : [],
+    const transfers = links.flatMap(([from, link]) =>
+      isTransferTool(flat, link) ? [this.#nodes.transferRow(from, link)] : [],
     );
     const written = this.#nodes.nodesOf(flat, transfers);
     const nodes = written.length > 0 ? written : [routingNode(this.#nodes.label(flat))];
-    const original = objectOf(kept(step).node);
-    const { x, y } = positionOf(this.#out.ctx.project, step.id) ?? {
+    const original = objectOf(sourceInfo(step, ELEVENLABS).node);
+    const { x, y } = positionOf(this.#out.project, step.id) ?? {
       x: (index % 10) * 360,
       y: Math.floor(index / 10) * 360,
     };
     const ids = nodes.map((_, at) => (at === 0 ? this.#idOf(flat) : this.graph.ids.take(flat.id)));
     for (const [at, node] of nodes.entries()) {
       const position = { x: x + (flat.id === step.id ? 0 : 40), y: y + at * 110 };
-      this.graph.add(
-        ids[at] as string,
-        withPassthrough(node.type === original.type ? original : {}, node),
-        position,
-      );
+      const body = withPassthrough(node.type === original.type ? original : {}, node);
+      this.graph.add(ids[at] as string, body, position);
       if (at > 0) this.graph.link(ids[at - 1] as string, ids[at] as string, ALWAYS);
     }
     const [last, lastType] = [ids.at(-1) as string, nodes.at(-1)?.type];
     if (lastType === "phone_number") return;
-    const edgeIds = objectOf(kept(step).edges);
-    for (const [from, transition] of transitions) {
-      if (isTransferTool(flat, transition) || (step.kind === "update-state" && transition.exit === "failed"))
-        continue;
+    const edgeIds = objectOf(sourceInfo(step, ELEVENLABS).edges);
+    for (const [from, link] of links) {
+      if (isTransferTool(flat, link) || (step.kind === "update-state" && link.exit === "failed")) continue;
       const isUnconditional =
-        from.transitions.length === 2 &&
-        from.transitions.every(({ type, to }) => type === "outcome" && to === transition.to) &&
+        from.links.length === 2 &&
+        from.links.every(({ type, to }) => type === "outcome" && to === link.to) &&
         lastType === "tool";
-      if (isUnconditional && transition.exit !== "success") continue;
-      const id =
-        transition.type === "rule" || transition.type === "words"
-          ? transition.origin
-            ? transition.exit
-            : ""
-          : textOf(edgeIds[transition.exit] ?? objectOf(kept(from.step).edges)[transition.exit]);
-      this.graph.link(
-        last,
-        this.#idOf(transition.to),
-        isUnconditional ? ALWAYS : this.#nodes.condition(from, transition),
-        id,
-      );
+      if (isUnconditional && link.exit !== "success") continue;
+      const { type, exit, origin, to } = link;
+      const imported = edgeIds[exit] ?? objectOf(sourceInfo(from.step, ELEVENLABS).edges)[exit];
+      const id = type === "rule" || type === "words" ? origin && exit : textOf(imported);
+      this.graph.link(last, this.#idOf(to), isUnconditional ? ALWAYS : this.#nodes.condition(from, link), id);
     }
     const talker = ids[nodes.findIndex(({ type }) => type === "override_agent")];
-    if (talker && talker !== last && !transitions.some(([, { type }]) => type === "always"))
+    if (talker && talker !== last && !links.some(([, { type }]) => type === "always"))
       this.graph.link(last, talker, ALWAYS);
   }
 
   writeAll(): void {
     const { flatSteps, first } = this.#flow;
     const absorbed = new Set<FlatStep>();
-    const transitions = new Map(
+    const links = new Map(
       flatSteps.map((flat) => {
         const own = new Set<FlatStep>();
-        const found = this.#transitionsOf(flat, own);
+        const found = this.#linksOf(flat, own);
         for (const other of own) absorbed.add(other);
         return [flat, found];
       }),
     );
     const linked = new Set<FlatStep>();
     for (const from of flatSteps) {
-      for (const [, transition] of transitions.get(from) ?? [])
-        (isTransferTool(from, transition) || isPhoneNode(from) ? absorbed : linked).add(transition.to);
-      for (const transition of from.transitions)
-        if (isHandOff(from, transition.to) && carryOverOf(transition) !== "everything")
+      for (const [, link] of links.get(from) ?? [])
+        (isTransferTool(from, link) || isPhoneNode(from) ? absorbed : linked).add(link.to);
+      for (const link of from.links)
+        if (isHandOff(from, link.to) && carryOverOf(link) !== "everything")
           this.#out.report.approximated(
-            transition.to.step,
+            link.to.step,
             "It sees the whole conversation, whatever Carry over says.",
           );
     }
     if (!first) this.graph.add(START_ID, { type: "start" }, { x: 0, y: -200 });
     for (const [index, flat] of flatSteps.entries())
-      if (linked.has(flat) || !absorbed.has(flat)) this.#write(flat, transitions.get(flat) ?? [], index);
+      if (linked.has(flat) || !absorbed.has(flat)) this.#write(flat, links.get(flat) ?? [], index);
   }
 }

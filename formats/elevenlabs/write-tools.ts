@@ -1,16 +1,15 @@
+import { type OwnedTool } from "../toolkit/export/flat-flow.ts";
 import { type ExportContext } from "../toolkit/export/context.ts";
 import type { JsonObject } from "../../utils/json.ts";
-import { destinationTarget, findDestination } from "../../engine/document/lookup.ts";
 import type { Attachment, Step } from "../../engine/document/project.ts";
-import { readConfig } from "../../engine/kinds/config.ts";
 import { transferForm } from "../../nodes/transfer/form.ts";
 import { sourceInfo } from "../toolkit/source-info.ts";
 import { withPassthrough } from "../toolkit/round-trip.ts";
 import { objectOf, textOf } from "../../utils/loose-json.ts";
 import { lacksBriefing, lacksTool } from "../toolkit/export/losses.ts";
-import { describeTool } from "../toolkit/export/flat-flow.ts";
+import { describeTool, transferOf } from "../toolkit/export/steps.ts";
 import { soleVariable } from "../toolkit/export/variables.ts";
-import { plainRequest, usedRequest } from "../toolkit/export/plain-request.ts";
+import { plainRequest } from "../toolkit/export/plain-request.ts";
 import { UniqueNames } from "../../utils/unique-names.ts";
 import { ELEVENLABS, SYSTEM_TOOLS } from "./dialect.ts";
 import { writeWebhook } from "./write-webhook.ts";
@@ -32,14 +31,10 @@ export class Tools {
   }
 
   #define(owner: Step, tool?: Attachment): JsonObject | undefined {
-    const { report } = this.#out;
-    const { config } = tool ?? owner;
-    const used = usedRequest(this.#out, config);
-    const request = used.ok ? plainRequest(this.#out, used.value) : used;
-    if (config.failureTo) report.approximated(owner, "The reason for a failure is not kept.");
-    if (request.ok) return writeWebhook(this.#out, owner, request.value, tool);
-    report.unsupported(owner, request.message);
-    return undefined;
+    const request = plainRequest(this.#out, owner, tool);
+    if ((tool ?? owner).config.failureTo)
+      this.#out.report.approximated(owner, "The reason for a failure is not kept.");
+    return request && writeWebhook(this.#out, owner, request, tool);
   }
 
   /** For a Use a tool step, or such an attachment of `owner`. */
@@ -54,8 +49,8 @@ export class Tools {
     return [`ID_OF_${name}`];
   }
 
-  /** `inline` has the tools that an imported file held in full, which go back the same way. */
-  attached(tools: readonly { owner: Step; tool: Attachment }[]): {
+  /** `inline` has the tools that an imported file held in full, which are exported inline again. */
+  attached(tools: readonly OwnedTool[]): {
     ids: string[];
     inline: JsonObject[];
     system: Record<string, JsonObject>;
@@ -93,12 +88,11 @@ export class Tools {
   }
 }
 
-/** The fields that a phone step and a row of the transfer tool share. `waits` asks for one that can fail back to the agent. */
+/** The fields that a phone step and a row of the transfer tool share. `waits` asks for a type that returns to the agent on failure. */
 export function transferFields(out: ExportContext, step: Step, waits: boolean): JsonObject {
-  const { ctx, report, variables } = out;
-  const config = readConfig(transferForm, step.config);
-  const destination = findDestination(ctx.project, config.destination);
-  const address = destination ? destinationTarget(destination, "live") : "";
+  const { project, report, variables } = out;
+  const { config, destination } = transferOf(project, step);
+  const address = destination?.type === "model" ? "" : (destination?.live ?? "");
   const variable = destination?.type === "variable" ? soleVariable(address) : undefined;
   if (destination?.type === "model" || (destination?.type === "variable" && !variable))
     report.unsupported(step, "ElevenLabs dials a fixed number, or one variable.");
@@ -110,18 +104,15 @@ export function transferFields(out: ExportContext, step: Step, waits: boolean): 
   if (config.ringSeconds !== transferForm.ringSeconds.initial)
     report.approximated(step, "Its ring time is left out.");
 
-  const kept = objectOf(sourceInfo(step, ELEVENLABS).node);
+  const passthrough = objectOf(sourceInfo(step, ELEVENLABS).node);
   const isSip =
     destination?.type === "sip" ||
-    textOf(objectOf(kept.transfer_destination).type) === "sip_uri_dynamic_variable";
+    textOf(objectOf(passthrough.transfer_destination).type) === "sip_uri_dynamic_variable";
+  const usual = waits ? "conference" : isSip ? "sip_refer" : "blind";
   const cold =
-    kept.transfer_type && kept.transfer_type !== "conference"
-      ? kept.transfer_type
-      : waits
-        ? "conference"
-        : isSip
-          ? "sip_refer"
-          : "blind";
+    passthrough.transfer_type && passthrough.transfer_type !== "conference"
+      ? passthrough.transfer_type
+      : usual;
   const type = config.mode === "cold" ? cold : "conference";
   if (type === "conference" && !sourceInfo(step, ELEVENLABS).node)
     report.approximated(
@@ -129,14 +120,10 @@ export function transferFields(out: ExportContext, step: Step, waits: boolean): 
       "It is a conference transfer, in which the model words a message to the destination.",
     );
   return {
-    ...kept,
+    ...passthrough,
     transfer_destination: {
       type: `${isSip ? "sip_uri" : "phone"}${variable ? "_dynamic_variable" : ""}`,
-      [isSip ? "sip_uri" : "phone_number"]: variable
-        ? variables.use(variable)
-        : destination?.type === "model"
-          ? ""
-          : address,
+      [isSip ? "sip_uri" : "phone_number"]: variable ? variables.use(variable) : address,
     },
     transfer_type: type,
     ...(destination?.extension && { post_dial_digits: { type: "static", value: destination.extension } }),

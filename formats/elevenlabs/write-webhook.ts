@@ -1,10 +1,10 @@
 import { nameProblem, replacePlaceholders } from "../../expression-lang/index.ts";
-import type { Json, JsonObject } from "../../utils/json.ts";
+import { type Json, type JsonObject, mapValues } from "../../utils/json.ts";
 import type { Attachment, Step } from "../../engine/document/project.ts";
 import { sourceInfo } from "../toolkit/source-info.ts";
 import { withPassthrough } from "../toolkit/round-trip.ts";
 import { without, clamp, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
-import { describeTool } from "../toolkit/export/flat-flow.ts";
+import { describeTool } from "../toolkit/export/steps.ts";
 import { lacksAddress, objectSchema, type RequestField } from "../toolkit/export/request.ts";
 import { variablesInJson, soleVariable } from "../toolkit/export/variables.ts";
 import type { PlainRequest } from "../toolkit/export/plain-request.ts";
@@ -13,15 +13,15 @@ import { NO_ADDRESS } from "../toolkit/dialect.ts";
 import { ELEVENLABS } from "./dialect.ts";
 import type { ExportContext } from "../toolkit/export/context.ts";
 
-/** ElevenLabs wants a description of every single value that the model gives. */
+/** ElevenLabs requires a description for every value that the model supplies. */
 function described(name: string, schema: JsonObject): JsonObject {
   const { type, description, items, properties } = schema;
-  const inner = Object.entries(objectOf(properties)).map(([key, of]) => [key, described(key, objectOf(of))]);
+  const inner = mapValues(objectOf(properties), (of, key) => described(key, objectOf(of)));
   return {
     ...schema,
     description: textOf(description) || (type === "object" ? undefined : name),
     items: items && described(name, objectOf(items)),
-    properties: type === "object" ? (Object.fromEntries(inner) as JsonObject) : undefined,
+    properties: type === "object" ? inner : undefined,
   };
 }
 
@@ -53,7 +53,7 @@ export function writeWebhook(
   };
 
   const { tool: imported, bodyDescription, workspaceSecrets } = sourceInfo(item, ELEVENLABS);
-  const kept = objectOf(imported);
+  const passthrough = objectOf(imported);
   const common = {
     name: request.name,
     description: describeTool(tool, request.description) || request.name,
@@ -62,7 +62,7 @@ export function writeWebhook(
       const dynamic_variable = variables.use(variable);
       return {
         source: "response",
-        ...objectsOf(kept.assignments).find((row) => row.dynamic_variable === dynamic_variable),
+        ...objectsOf(passthrough.assignments).find((row) => row.dynamic_variable === dynamic_variable),
         dynamic_variable,
         value_path: path.replace(/^\$\.?/, "").replace(/\[(\d+)\]/g, ".$1"),
       };
@@ -73,7 +73,7 @@ export function writeWebhook(
       ? { type: "object", description: bodyDescription, ...objectSchema(request.body, property) }
       : undefined;
   if (request.url === NO_ADDRESS) {
-    if (kept.type === "client") return withPassthrough(kept, { ...common, parameters: body });
+    if (passthrough.type === "client") return withPassthrough(passthrough, { ...common, parameters: body });
     report.unsupported(owner, lacksAddress(item));
   }
   const headers = request.headers.map(({ name, value }) => {
@@ -81,7 +81,7 @@ export function writeWebhook(
     const secret = objectsOf(workspaceSecrets).find((row) => row.name === name && row.value === value);
     return [name, variable ? { variable_name: variable } : (secret?.given ?? value)];
   });
-  return withPassthrough(without(kept, "expects_response"), {
+  return withPassthrough(without(passthrough, "expects_response"), {
     type: "webhook",
     ...common,
     api_schema: {

@@ -12,7 +12,7 @@ import type { Exporter, ReportLine } from "../format.ts";
 const DRAWN_AT_MOST = { characters: 50_000, links: 500 };
 const LONGEST_LINE = 80;
 
-/** All but letters, digits and a little punctuation become codes, so no text can be markup, a comment or a directive. */
+/** All but letters, digits and a little punctuation become entity codes, so no text can be markup, a comment or a directive. */
 function escaped(text: string): string {
   const characters = Array.from(text.replace(/\s+/g, " ").trim());
   const shown =
@@ -40,7 +40,7 @@ export const mermaidExporter: Exporter = {
   write(ctx) {
     const { project, catalog } = ctx;
     const steps = allSteps(project);
-    // A step's own id could be a word of Mermaid's, such as "end".
+    // A step's own id could be a Mermaid keyword, such as "end".
     const ids = new Map(steps.map(({ id }, index) => [id, `s${index + 1}`]));
     const lines = ["flowchart LR"];
     const links: string[] = [];

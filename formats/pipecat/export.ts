@@ -26,7 +26,7 @@ function write(out: ExportContext): Omit<Written, "report"> {
     named = onlyNext(named) ?? named;
   }
   const opening = flow.first ? writer.node(flow.first) : { task_messages: [] };
-  const linked = new Set(flow.flatSteps.flatMap(({ transitions }) => transitions.map(({ to }) => to)));
+  const linked = new Set(flow.flatSteps.flatMap(({ links }) => links.map(({ to }) => to)));
   for (const flat of flow.flatSteps) if (flat !== flow.first && !linked.has(flat)) entries.add(flat);
   for (const flat of entries) nodes.set(flat.id, writer.node(flat));
   const initial = new UniqueNames(nodes.keys(), "_").take(named?.id ?? "start");

@@ -1,4 +1,4 @@
-import { addVendorOnlyParts } from "../toolkit/source-info.ts";
+import { addSourceInfo, addVendorOnlyParts } from "../toolkit/source-info.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../utils/json.ts";
 import type { Step } from "../../engine/document/project.ts";
 import { fail, type Result } from "../../utils/result.ts";
@@ -11,19 +11,12 @@ import { isOldEditorFile } from "./recognise.ts";
 const MIGRATE =
   "which Pipecat no longer loads. Rewrite it as a FlowConfig (initial_node, and nodes with role_message and named functions), and open that.";
 
+/** Before Pipecat Flows 1.0, a function held its own schema under one of these. */
+const OLD_SCHEMA_KEYS = ["function", "function_declarations", "parameters", "input_schema", "properties"];
+
 function isOldStaticNode({ role_messages, messages, functions }: JsonObject): boolean {
-  return (
-    Boolean(role_messages ?? messages) ||
-    objectsOf(functions).some((entry) =>
-      Boolean(
-        entry.function ??
-        entry.function_declarations ??
-        entry.parameters ??
-        entry.input_schema ??
-        entry.properties,
-      ),
-    )
-  );
+  const hasSchema = (entry: JsonObject): boolean => OLD_SCHEMA_KEYS.some((key) => entry[key]);
+  return Boolean(role_messages ?? messages) || objectsOf(functions).some(hasSchema);
 }
 
 function fault(file: Json): string | undefined {
@@ -48,9 +41,8 @@ function stayingNames(functions: readonly JsonObject[]): string[] {
   return functions.flatMap((entry) => (entry.transition_to ? [] : `the function ${textOf(entry.name)}`));
 }
 
-class Reader {
+class NodeReader {
   readonly builder: ProjectBuilder;
-  readonly #entries = new Map<string, string>();
   readonly #initial: string;
   /** Whether any node sets a role other than the first one's. */
   readonly #rolesDiffer: boolean;
@@ -67,9 +59,7 @@ class Reader {
 
   /** The id of the first step that a node becomes. */
   entry(name: string): string {
-    const id = this.#entries.get(name) ?? this.builder.fileId(name);
-    this.#entries.set(name, id);
-    return id;
+    return this.builder.once(["node", name], () => this.builder.fileId(name));
   }
 
   /** Python cannot run here, so the reviewer picks a handler's result. */
@@ -81,14 +71,9 @@ class Reader {
       : [["done", "Done", entry.transition_to]];
     if (isJsonObject(entry.transition_to)) outcomes.push(["default", "Anything else", fallback]);
     const rows = outcomes.map(([id, label, to]) => ({ id, label, leads: to ? "exit" : "failure" }));
-    const kept = { function: without(entry, "transition_to"), field: objectOf(entry.transition_to).field };
-    const step = this.builder.addImplied(
-      `${owner}-${name}`,
-      "stand-in",
-      name,
-      { standsFor: `The Python function ${name}`, outcomes: rows },
-      kept,
-    );
+    const info = { function: without(entry, "transition_to"), field: objectOf(entry.transition_to).field };
+    const config = { standsFor: `The Python function ${name}`, outcomes: rows };
+    const step = this.builder.addImplied(`${owner}-${name}`, "stand-in", name, config, info);
     for (const [id, , to] of outcomes) if (to) step.links[id] = this.entry(textOf(to));
     this.builder.notes.add(
       "Functions that run Python are not in the file. Each is a stand-in, whose result the reviewer picks.",
@@ -96,8 +81,8 @@ class Reader {
     return step;
   }
 
-  /** When a function is called and where it leads. One that stays where it is has no place on the canvas. */
-  way(entry: JsonObject, owner: string): { text: string; to: string } | undefined {
+  /** A function's condition and target. One with no `transition_to` cannot be drawn, and stays as passthrough. */
+  link(entry: JsonObject, owner: string): { text: string; to: string } | undefined {
     if (!entry.transition_to) {
       this.builder.notes.add(
         `${textOf(entry.name)} runs Python and moves nowhere. It is kept for Pipecat, and simulated calls do not offer it.`,
@@ -112,14 +97,9 @@ class Reader {
   node(name: string, node: JsonObject): void {
     const { builder } = this;
     let last: Step | undefined;
-    const add = (kind: string, config: JsonObject, kept?: JsonObject): Step => {
-      const step = builder.add(
-        last ? builder.freshId(`${name}-${kind}`) : this.entry(name),
-        kind,
-        name,
-        config,
-        kept,
-      );
+    const add = (kind: string, config: JsonObject, info?: JsonObject): Step => {
+      const id = last ? builder.freshId(`${name}-${kind}`) : this.entry(name);
+      const step = builder.add(id, kind, name, config, info);
       if (last) last.links.next = step.id;
       return (last = step);
     };
@@ -173,10 +153,10 @@ class Reader {
       ...(node.context_strategy === "reset" ? ["the context reset"] : []),
     ]);
     for (const entry of functions) {
-      const way = this.way(entry, name);
+      const link = this.link(entry, name);
       const origin = { pipecat: without(entry, "description", "transition_to", "transition_only") };
-      if (way)
-        builder.condition(talk, { id: textOf(entry.name), type: "words", text: way.text, origin }, way.to);
+      if (link)
+        builder.condition(talk, { id: textOf(entry.name), type: "words", text: link.text, origin }, link.to);
     }
     untilEnd(after).forEach(say);
   }
@@ -190,7 +170,7 @@ function read(given: Json, name: string): Result<Imported> {
   const refusal = tooManySteps(Object.keys(nodes).length);
   if (refusal) return refusal;
 
-  const reader = new Reader(file, name);
+  const reader = new NodeReader(file, name);
   const { builder } = reader;
   const initial = textOf(file.initial_node);
   const start = builder.addImplied("start", "start", "Start");
@@ -206,18 +186,15 @@ function read(given: Json, name: string): Result<Imported> {
 
   const globals = objectsOf(file.global_functions);
   for (const entry of globals) {
-    const way = reader.way(entry, "anywhere");
-    if (!way) continue;
-    let target = builder.steps.find(({ id, anywhere }) => id === way.to && !anywhere);
+    const link = reader.link(entry, "anywhere");
+    if (!link) continue;
+    let target = builder.steps.find(({ id, anywhere }) => id === link.to && !anywhere);
     if (!target) {
       target = builder.addImplied(textOf(entry.name) || "anywhere", "branch", textOf(entry.name));
-      target.links.otherwise = way.to;
+      target.links.otherwise = link.to;
     }
-    target.anywhere = { type: "words", text: way.text };
-    target.origin = {
-      ...target.origin,
-      pipecat: { ...objectOf(target.origin?.pipecat), globalName: entry.name },
-    };
+    target.anywhere = { type: "words", text: link.text };
+    addSourceInfo(target, PIPECAT, { globalName: entry.name });
   }
   addVendorOnlyParts(agent, PIPECAT, stayingNames(globals));
   return builder.finish({ staying: globals.filter((entry) => !entry.transition_to) });

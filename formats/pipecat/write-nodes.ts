@@ -1,3 +1,4 @@
+import { type ExportReport } from "../toolkit/export/report.ts";
 import { type ExportContext } from "../toolkit/export/context.ts";
 import { hasPlaceholder } from "../../expression-lang/index.ts";
 import { type JsonObject, unlessEmpty } from "../../utils/json.ts";
@@ -6,7 +7,6 @@ import type { Step } from "../../engine/document/project.ts";
 import { stepName } from "../../engine/kinds/catalog.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
 import type { Line } from "../../engine/kinds/field.ts";
-import { agentForm } from "../../nodes/agent/form.ts";
 import { conversation } from "../../nodes/conversation/kind.ts";
 import { end } from "../../nodes/end/kind.ts";
 import { say } from "../../nodes/say/kind.ts";
@@ -21,11 +21,11 @@ import {
   toolsAt,
   isHandOff,
   onlyNext,
-  spoken,
   type FlatFlow,
   type FlatStep,
-  type Transition,
+  type FlatLink,
 } from "../toolkit/export/flat-flow.ts";
+import { agentConfig, lineOf, spoken } from "../toolkit/export/steps.ts";
 import { UniqueNames } from "../../utils/unique-names.ts";
 import { PIPECAT } from "./dialect.ts";
 
@@ -39,52 +39,52 @@ interface Turn {
   tasks: string[];
   after: JsonObject[];
   responds: boolean;
-  kept: JsonObject;
+  info: JsonObject;
 }
 
-/** Writes the nodes of a FlowConfig, and gathers the places that their functions lead to. */
+/** Writes the nodes of a FlowConfig, and gathers the flat steps that their functions lead to. */
 export class NodeWriter {
   readonly flow: FlatFlow;
-  /** The places that a function leads to. Each begins a node. */
+  /** The flat steps that a function leads to. Each begins a node. */
   readonly entries = new Set<FlatStep>();
   readonly handlers = new Set<string>();
-  readonly globals: Transition[];
+  readonly globals: FlatLink[];
   readonly #out: ExportContext;
+  readonly #report: ExportReport;
   readonly #globalNames: string[] = [];
   readonly #resets = new Set<FlatStep>();
   readonly #severalAgents: boolean;
 
   constructor(out: ExportContext) {
-    this.#out = out;
+    [this.#out, this.#report] = [out, out.report];
     this.flow = flatten(out.ctx, out.report);
     const { flatSteps } = this.flow;
     this.#severalAgents = new Set(flatSteps.flatMap(({ agent }) => agent ?? [])).size > 1;
-    // A from-anywhere step is a global function if every listening step has the same way to it.
+    // A from-anywhere step is a global function if every listening step has the same link to it.
     const listening = flatSteps.filter(({ listens }) => listens);
-    const counts = new Map<FlatStep, [Transition, number]>();
-    for (const transition of listening.flatMap(({ transitions }) => transitions))
-      if (transition.fromAnywhere && transition.type === "words")
-        counts.set(transition.to, [transition, (counts.get(transition.to)?.[1] ?? 0) + 1]);
-    this.globals = [...counts].flatMap(([to, [transition, count]]) =>
-      count + Number(to.listens) === listening.length ? [transition] : [],
+    const counts = new Map<FlatStep, [FlatLink, number]>();
+    for (const link of listening.flatMap(({ links }) => links))
+      if (link.fromAnywhere && link.type === "words")
+        counts.set(link.to, [link, (counts.get(link.to)?.[1] ?? 0) + 1]);
+    this.globals = [...counts].flatMap(([to, [link, count]]) =>
+      count + Number(to.listens) === listening.length ? [link] : [],
     );
     for (const from of flatSteps)
-      for (const transition of from.transitions)
-        if (isHandOff(from, transition.to)) this.#handOff(transition);
+      for (const link of from.links) if (isHandOff(from, link.to)) this.#handOff(link);
   }
 
-  #handOff(transition: Transition): void {
-    const carryOver = carryOverOf(transition);
-    const { step } = transition.to;
-    if (carryOver !== "summary" && carryOver === readConfig(agentForm, step.config).carryOver) {
-      if (carryOver === "nothing") this.#resets.add(transition.to);
+  #handOff(link: FlatLink): void {
+    const carryOver = carryOverOf(link);
+    const { step } = link.to;
+    if (carryOver !== "summary" && carryOver === agentConfig(step).carryOver) {
+      if (carryOver === "nothing") this.#resets.add(link.to);
     } else if (carryOver === "nothing")
-      this.#out.report.unsupported(
+      this.#report.unsupported(
         step,
         "Set Carry over on the agent itself: Pipecat cannot vary it by destination.",
       );
     else
-      this.#out.report.approximated(
+      this.#report.approximated(
         step,
         "It gets the whole conversation or none, as its own Carry over says, and never a summary.",
       );
@@ -97,12 +97,12 @@ export class NodeWriter {
 
   /** A step that only Python can do becomes a function whose result picks the next node. */
   #handler(flat: FlatStep): JsonObject {
-    const { step, transitions } = flat;
+    const { step, links } = flat;
     const { function: entry, field } = sourceInfo(step, PIPECAT);
     if (!entry) {
       const needsCode = ["update-state", "extract", "use-tool", "transfer"].includes(step.kind);
       if (needsCode)
-        this.#out.report.unsupported(
+        this.#report.unsupported(
           step,
           "Pipecat does this only in Python. A draft names a function for you to write.",
         );
@@ -113,9 +113,9 @@ export class NodeWriter {
       textOf(objectOf(entry).name) ||
       toolName(stepName(this.#out.ctx.catalog, step)).replaceAll("-", "_").toLowerCase();
     this.handlers.add(name);
-    const fallback = transitions.find(({ type, exit }) => type === "always" || exit === "default");
-    const cases = transitions
-      .filter((transition) => transition !== fallback)
+    const fallback = links.find(({ type, exit }) => type === "always" || exit === "default");
+    const cases = links
+      .filter((link) => link !== fallback)
       .map(({ exit, to }) => [exit.replace(/^case:/, ""), this.#nodeFor(to)]);
     const otherwise = fallback && this.#nodeFor(fallback.to);
     const table = {
@@ -126,37 +126,30 @@ export class NodeWriter {
     return { ...objectOf(entry), name, transition_to: cases.length > 0 ? table : otherwise };
   }
 
-  #function(step: Step, transition: Transition, names: UniqueNames): JsonObject {
-    if (sourceInfo(transition.to.step, PIPECAT).function && transition.type === "words") {
-      const entry = this.#handler(transition.to);
+  #function(step: Step, link: FlatLink, names: UniqueNames): JsonObject {
+    if (sourceInfo(link.to.step, PIPECAT).function && link.type === "words") {
+      const entry = this.#handler(link.to);
       if (!names.has(textOf(entry.name))) return { ...entry, name: names.take(textOf(entry.name)) };
     }
-    if (transition.type === "rule")
-      this.#out.report.unsupported(
-        step,
-        "Pipecat has no rules in its file. A draft leaves them to the model.",
-      );
-    if (transition.type === "always")
-      this.#out.report.approximated(
-        step,
-        "The model is asked to move on when no condition holds, and may not.",
-      );
+    if (link.type === "rule")
+      this.#report.unsupported(step, "Pipecat has no rules in its file. A draft leaves them to the model.");
+    if (link.type === "always")
+      this.#report.approximated(step, "The model is asked to move on when no condition holds, and may not.");
     const description =
-      transition.type === "always"
+      link.type === "always"
         ? "Call this as soon as no other function applies."
-        : transition.type === "rule"
-          ? `This holds: ${transition.text}`
-          : transition.text;
+        : link.type === "rule"
+          ? `This holds: ${link.text}`
+          : link.text;
     if (hasPlaceholder(description))
-      this.#out.report.approximated(step, "Pipecat does not fill in variables in a condition.");
-    const kept = transition.fromAnywhere
-      ? { name: sourceInfo(findStep(this.#out.project, transition.exit), PIPECAT).globalName }
-      : sourceInfo(transition, PIPECAT);
+      this.#report.approximated(step, "Pipecat does not fill in variables in a condition.");
+    const info = link.fromAnywhere
+      ? { name: sourceInfo(findStep(this.#out.project, link.exit), PIPECAT).globalName }
+      : sourceInfo(link, PIPECAT);
     const name = names.take(
-      textOf(kept.name) ||
-        toolName(`go to ${stepName(this.#out.ctx.catalog, transition.to.step)}`).slice(0, 58),
+      textOf(info.name) || toolName(`go to ${stepName(this.#out.ctx.catalog, link.to.step)}`).slice(0, 58),
     );
-    return { ...kept, name, transition_only: true, description, transition_to: this.#nodeFor(transition.to) };
+    return { ...info, name, transition_only: true, description, transition_to: this.#nodeFor(link.to) };
   }
 
   globalFunctions(): JsonObject[] {
@@ -165,10 +158,7 @@ export class NodeWriter {
       staying.map(({ name }) => textOf(name)),
       "_",
     );
-    const all = [
-      ...this.globals.map((transition) => this.#function(transition.to.step, transition, names)),
-      ...staying,
-    ];
+    const all = [...this.globals.map((link) => this.#function(link.to.step, link, names)), ...staying];
     this.#globalNames.push(...all.map(({ name }) => textOf(name)));
     return all;
   }
@@ -182,20 +172,20 @@ export class NodeWriter {
 
   #instruct(turn: Turn, step: Step, task: string): void {
     if (turn.responds)
-      this.#out.report.approximated(step, "The model words this and the line before it as one reply.");
+      this.#report.approximated(step, "The model words this and the line before it as one reply.");
     if (task) turn.tasks.push(task);
     turn.responds = true;
   }
 
   #act(turn: Turn, flat: FlatStep): void {
     const { step, listens } = flat;
-    turn.kept = { ...turn.kept, ...sourceInfo(step, PIPECAT) };
+    turn.info = { ...turn.info, ...sourceInfo(step, PIPECAT) };
     if (step.kind === "say") {
       const { line, uninterrupted } = readConfig(say.form, step.config);
       this.#speak(turn, step, line);
-      if (uninterrupted) this.#out.report.approximated(step, "The caller can talk over it.");
+      if (uninterrupted) this.#report.approximated(step, "The caller can talk over it.");
     } else if (step.kind === "end") {
-      const { line } = readConfig(end.form, step.config);
+      const line = lineOf(step);
       const isFixed = line.mode === "fixed" && spoken(line);
       if (!isFixed) this.#speak(turn, step, line);
       (turn.responds ? turn.after : turn.before).push({
@@ -203,11 +193,11 @@ export class NodeWriter {
         text: isFixed ? this.#out.variables.text(line.text) : undefined,
       });
     } else if (step.kind === "agent") {
-      const { greeting, voice, languages, interruptible } = readConfig(agentForm, step.config);
+      const { greeting, voice, languages, interruptible } = agentConfig(step);
       this.#speak(turn, step, greeting);
       if (listens && !spoken(greeting)) this.#instruct(turn, step, "Open the conversation, or carry it on.");
       if (voice || languages.length > 0 || !interruptible)
-        this.#out.report.approximated(
+        this.#report.approximated(
           step,
           "Voice, languages and interruptions belong to your pipeline, and are left out.",
         );
@@ -216,21 +206,20 @@ export class NodeWriter {
       this.#speak(turn, step, { mode: "fixed", text: opening });
       if (opening.trim() === "") this.#instruct(turn, step, this.#out.variables.text(instruction));
       else if (instruction) turn.tasks.push(this.#out.variables.text(instruction));
-      if (collect.length > 0)
-        this.#out.report.unsupported(step, "Collecting variables needs a Python function.");
+      if (collect.length > 0) this.#report.unsupported(step, "Collecting variables needs a Python function.");
     }
   }
 
   #functionsAt(flat: FlatStep, turn: Turn): JsonObject[] {
-    const { step, transitions, listens } = flat;
-    const staying = objectsOf(turn.kept.staying);
+    const { step, links, listens } = flat;
+    const staying = objectsOf(turn.info.staying);
     const names = new UniqueNames([...this.#globalNames, ...staying.map(({ name }) => textOf(name))], "_");
     if (!SPEAKING_KINDS.has(step.kind) && step.kind !== "branch") {
       const entry = this.#handler(flat);
       const name = names.take(textOf(entry.name));
       this.handlers.add(name);
       if (sourceInfo(step, PIPECAT).function)
-        this.#out.report.approximated(
+        this.#report.approximated(
           step,
           "The model is told to call it, as no condition in words leads to it.",
         );
@@ -238,18 +227,13 @@ export class NodeWriter {
       turn.responds = true;
       return [{ ...entry, name }];
     }
-    const own = transitions.filter(
-      (transition) => !transition.fromAnywhere || !this.globals.some(({ to }) => to === transition.to),
-    );
+    const own = links.filter((link) => !link.fromAnywhere || !this.globals.some(({ to }) => to === link.to));
     if (!listens && own.length > 0) {
-      this.#out.report.approximated(
-        step,
-        "The model is told to pick the way on at once, and may speak instead.",
-      );
+      this.#report.approximated(step, "The model is told to pick the way on at once, and may speak instead.");
       turn.tasks.push("Then call the first function that applies, without waiting for a reply.");
       turn.responds = true;
     }
-    const functions = own.map((transition) => this.#function(step, transition, names));
+    const functions = own.map((link) => this.#function(step, link, names));
     for (const { owner, tool } of listens ? toolsAt(flat) : []) {
       if (tool.kind !== "end") lacksTool(this.#out, owner, tool);
       else {
@@ -257,7 +241,7 @@ export class NodeWriter {
           id: `${owner.id}_${tool.id}_hang_up`,
           step: { ...owner, kind: "end", name: "End", config: tool.config, origin: undefined },
           listens: false,
-          transitions: [],
+          links: [],
         };
         const text = tool.description || "The conversation is finished.";
         functions.push(
@@ -273,7 +257,7 @@ export class NodeWriter {
   }
 
   node(entry: FlatStep): JsonObject {
-    const turn: Turn = { before: [], tasks: [], after: [], responds: false, kept: {} };
+    const turn: Turn = { before: [], tasks: [], after: [], responds: false, info: {} };
     const run = new Set([entry]);
     let last = entry;
     for (const flat of run) {
@@ -284,20 +268,20 @@ export class NodeWriter {
     }
     const functions = this.#functionsAt(last, turn);
     const takesOver = [...run].some(({ step }) => step.kind === "agent");
-    const role = last.agent && this.#out.variables.text(readConfig(agentForm, last.agent.config).prompt);
-    const kept = objectOf(turn.kept.node);
-    const messages = turn.tasks.map((content) => ({ role: turn.kept.role ?? "developer", content }));
+    const role = last.agent && this.#out.variables.text(agentConfig(last.agent).prompt);
+    const passthrough = objectOf(turn.info.node);
+    const messages = turn.tasks.map((content) => ({ role: turn.info.role ?? "developer", content }));
     return withPassthrough(
-      { ...kept, pre_actions: undefined, post_actions: undefined },
+      { ...passthrough, pre_actions: undefined, post_actions: undefined },
       {
         // A role lasts until it is replaced, so an agent with no prompt must still replace the last one's.
         role_message: takesOver
           ? role || (this.#severalAgents ? "You are a helpful assistant." : undefined)
           : undefined,
-        task_messages: unlessEmpty(messages) ?? kept.task_messages ?? [],
-        pre_actions: unlessEmpty([...objectsOf(kept.pre_actions), ...turn.before]),
+        task_messages: unlessEmpty(messages) ?? passthrough.task_messages ?? [],
+        pre_actions: unlessEmpty([...objectsOf(passthrough.pre_actions), ...turn.before]),
         functions: unlessEmpty(functions),
-        post_actions: unlessEmpty([...objectsOf(kept.post_actions), ...turn.after]),
+        post_actions: unlessEmpty([...objectsOf(passthrough.post_actions), ...turn.after]),
         context_strategy: [...run].some((flat) => this.#resets.has(flat)) ? "reset" : undefined,
         respond_immediately: turn.responds ? undefined : false,
       },

@@ -34,7 +34,7 @@ export const CAL_TOOLS: ReadonlyMap<string, string> = new Map([
   ["book_appointment_cal", "https://api.cal.com/v2/bookings"],
 ]);
 
-/** In seconds, where the file says nothing. */
+/** Retell's defaults. */
 export const DEFAULT_SECONDS = {
   reminder: 10,
   silence: 600,
@@ -46,14 +46,14 @@ export const DEFAULT_SECONDS = {
   digitDelay: 1,
 } as const;
 
-/** On the left of an equation, real files mean a variable by a name that has no braces. */
+/** On the left of an equation, real files name a variable without braces. */
 export const BARE_NAME = /^[\p{L}_][\p{L}\p{N}_ ]*$/u;
 
 /** An equation as one text: its left side, operator and right side. */
 export const WRITTEN_OUT =
   /^(.*?)\s*(==|!=|>=|<=|>|<|\bnot[ _]contains\b|\bcontains\b|\bnot[ _]exist|\bexist)s?\s*(.*)$/i;
 
-/** Stands for the id that an agent gets only once it has been imported into Retell. */
+/** A placeholder for the id that an agent gets only once it has been imported into Retell. */
 export function pendingAgentId(name: string): string {
   return `AGENT_ID_OF_${name.replace(/[^\p{L}\p{N}]+/gu, "_").toUpperCase()}`;
 }

@@ -14,7 +14,7 @@ function suffixFor(name: string): string {
   return `-${words.join("-").slice(0, 40)}`;
 }
 
-/** How one file gets into Retell. */
+/** The instruction for getting one file into Retell. */
 function importing(writer: RetellWriter, { name, agent }: RetellFile, suffix: string): string {
   const which = suffix === "" ? "the main file" : `the file that ends in ${suffix}`;
   const file = retellInfo(agent)?.file;

@@ -20,7 +20,7 @@ function faultInList(holder: JsonObject, key: string, path: string): string | un
   return index < 0 ? undefined : `${path}${key}[${index}] should be an object`;
 }
 
-/** The flow in a file, if it is whole enough to read. */
+/** The flow in a file, unless the file is too corrupt or too large to read. */
 function usableBody(file: Json): Result<RetellBody> {
   const found = findRetellBody(file);
   if (!found) return fail("The file holds no Retell flow.");

@@ -4,30 +4,24 @@ export interface RetellBody {
   /** `agent` is an agent's settings with neither a flow nor prompts beside them. */
   type: "flow" | "llm" | "component" | "agent";
   body: JsonObject;
-  /** The object around the body, and the key that the body stands under. */
+  /** The object around the body, and the key that holds the body. */
   wrapper?: { envelope: JsonObject; key: string };
-  /** Where it stands in a file that is a list. */
+  /** Its index in a file that is a list. */
   index?: number;
 }
 
 const FLOW_WRAPPERS = ["conversationFlow", "conversation_flow"];
 const LLM_WRAPPERS = ["retellLlmData", "retell_llm", "llm"];
-const FLOW_MARKS = [
-  "conversation_flow_id",
-  "start_node_id",
-  "start_speaker",
-  "model_choice",
-  "global_prompt",
-];
-const LLM_MARKS = ["llm_id", "general_prompt", "general_tools", "starting_state"];
+const FLOW_KEYS = ["conversation_flow_id", "start_node_id", "start_speaker", "model_choice", "global_prompt"];
+const LLM_KEYS = ["llm_id", "general_prompt", "general_tools", "starting_state"];
 
 function typeOf(body: JsonObject): RetellBody["type"] | undefined {
   const has = (key: string): boolean => Object.hasOwn(body, key);
   const isComponent = has("conversation_flow_component_id") || (has("name") && has("start_node_id"));
-  const flowMarks = FLOW_MARKS.filter(has);
-  if (has("nodes") && isComponent && flowMarks.every((mark) => mark === "start_node_id")) return "component";
-  if (has("conversation_flow_id") || (has("nodes") && flowMarks.length > 0)) return "flow";
-  return LLM_MARKS.some(has) ? "llm" : undefined;
+  const flowKeys = FLOW_KEYS.filter(has);
+  if (has("nodes") && isComponent && flowKeys.every((key) => key === "start_node_id")) return "component";
+  if (has("conversation_flow_id") || (has("nodes") && flowKeys.length > 0)) return "flow";
+  return LLM_KEYS.some(has) ? "llm" : undefined;
 }
 
 function inObject(envelope: JsonObject): RetellBody | undefined {

@@ -1,31 +1,33 @@
-import { isJsonObject, type Json, type JsonObject } from "../../utils/json.ts";
+import { type HasOrigin } from "../toolkit/source-info.ts";
+import { isJsonObject, type Json } from "../../utils/json.ts";
 import type { Step } from "../../engine/document/project.ts";
 import type { RoundTripPatch } from "../toolkit/round-trip.ts";
 
-/** What an imported part keeps under `origin.retell`, for the way back. */
+/** A part's source info, stored as `origin.retell`. The keys are part of the project's file format. */
 export type RetellInfo = {
+  /** The round-trip patch. */
   residue?: RoundTripPatch;
-  /** A step's own id when it was imported. A copy of the step has another. */
+  /** A step's id or a variable's name at import time. It no longer matches after a copy or a rename. */
   of?: string;
   /** The file's id or name, where ours differs. For an agent or a shared component, its id in the account. */
   id?: string;
-  /** A variable's name when it was imported, where that needed no change. */
+  /** A variable's name in the file, where that was already legal. */
   named?: string;
-  /** The nodes that a step's kept edges and examples led to. */
+  /** The nodes that the edges and examples in a step's patch lead to. */
   leadsTo?: string[];
   /** Retell's name for its type, where two of them become one kind here. */
   type?: string;
   /** The Agent step or subflow whose part of the file held it. */
   home?: string;
-  /** `placeholder` has no counterpart in the file. `inline` is a tool that stood in its node or state. */
+  /** `placeholder` has no counterpart in the file. `inline` is a tool defined inside its node or state. */
   role?: "placeholder" | "inline" | "shared" | "system";
-  /** How much further apart the cards stand here. */
+  /** The factor by which the file's positions were spread out. */
   scale?: number;
   /** The variables that a multi-prompt edge takes as its parameters. */
   parameters?: string[];
-  /** The links of a step whose node had a special edge that no exit here stands for exactly. */
+  /** `wiringOf` at import time, for a node whose `always_edge` is only in the patch. */
   wiring?: string;
-  /** On the Agent step: the file that it came from. */
+  /** On an Agent step or a shared component: the file that it came from. */
   file?: FileInfo;
 };
 
@@ -38,12 +40,12 @@ export type FileInfo = {
   list?: { before: Json[]; after: Json[] };
 };
 
-export function retellInfo(part: { origin?: JsonObject } | undefined): RetellInfo | undefined {
+export function retellInfo(part: HasOrigin | undefined): RetellInfo | undefined {
   const info = part?.origin?.retell;
   return isJsonObject(info) ? info : undefined;
 }
 
-/** Retell's own ways then hold for it, so there is nothing to make up for. */
+/** An imported step already assumes Retell's behaviour, so an export neither adapts nor reports it. */
 export function isImported(step: Step): boolean {
   return retellInfo(step) !== undefined;
 }

@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from "../../utils/json.ts";
+import { type Json, type JsonObject, mapValues } from "../../utils/json.ts";
 import { listOf, objectOf, textOf } from "../../utils/loose-json.ts";
 
 export function typeOfJson(value: Json | undefined): string {
@@ -6,15 +6,8 @@ export function typeOfJson(value: Json | undefined): string {
 }
 
 /** Reduces a JSON Schema to the subset that hosted runtimes accept, in which every value has exactly one type. */
-export function plainSchema({
-  type,
-  description,
-  enum: choices,
-  items,
-  properties,
-  required,
-}: JsonObject): JsonObject {
-  const inner = Object.entries(objectOf(properties)).map(([name, of]) => [name, plainSchema(objectOf(of))]);
+export function plainSchema(given: JsonObject): JsonObject {
+  const { type, description, enum: choices, items, properties, required } = given;
   const only =
     textOf(listOf(type).find((one) => one !== "null") ?? type) || (properties ? "object" : "string");
   const schema = {
@@ -22,7 +15,7 @@ export function plainSchema({
     description,
     enum: choices && listOf(choices).map(textOf),
     items: only === "array" ? plainSchema(objectOf(items)) : undefined,
-    properties: properties && (Object.fromEntries(inner) as JsonObject),
+    properties: properties && mapValues(objectOf(properties), (of) => plainSchema(objectOf(of))),
     required: only === "object" && Array.isArray(required) ? required : undefined,
   };
   return Object.fromEntries(Object.entries(schema).filter(([, value]) => (value ?? "") !== ""));

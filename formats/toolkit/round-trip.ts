@@ -5,6 +5,7 @@ import {
   isJsonObject,
   type Json,
   type JsonObject,
+  mapValues,
   own,
   type Path,
   valueAt,
@@ -174,19 +175,18 @@ export function applyPatch(
 }
 
 function additions(passthrough: Json | undefined): RoundTripPatch {
-  return Object.fromEntries(
-    Object.entries(objectOf(passthrough)).map(([key, is]) => [key, { is, inside: additions(is) }]),
-  );
+  return mapValues(objectOf(passthrough), (is) => ({ is, inside: additions(is) }));
 }
 
 function withoutEmptied(patched: JsonObject, written: JsonObject): JsonObject {
-  const entries = Object.entries(patched).map(([key, value]) => {
-    const ours = own(written, key);
-    if (!isJsonObject(ours)) return [key, value];
-    const inner = withoutEmptied(objectOf(value), ours);
-    return [key, Object.keys(inner).length === 0 && Object.keys(ours).length > 0 ? undefined : inner];
-  });
-  return defined(Object.fromEntries(entries) as JsonObject);
+  return defined(
+    mapValues(patched, (value, key) => {
+      const ours = own(written, key);
+      if (!isJsonObject(ours)) return value;
+      const inner = withoutEmptied(objectOf(value), ours);
+      return Object.keys(inner).length === 0 && Object.keys(ours).length > 0 ? undefined : inner;
+    }),
+  );
 }
 
 /** A deep merge in which `written` wins. An object whose fields all end up undefined is dropped. */

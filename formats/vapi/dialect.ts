@@ -10,12 +10,12 @@ export const VAPI: Dialect = {
     ["call.id", "call_id"],
     ["now", "date_time"],
   ]),
-  // What has a filter is a formula in Liquid, and no variable's name.
+  // A placeholder with a Liquid filter is an expression that Vapi evaluates.
   supplies:
     /^(?:date|time|month|day|year|transcript)$|^(?:customer|call|phoneNumber|transport|assistant)\.|\|/,
 };
 
-/** The type of the message that a function tool posts, as it stands in a JSON body. */
+/** The type of the message that a function tool posts, as it appears in a JSON body. */
 export const TOOL_CALLS = '"tool-calls"';
 export const LONGEST_NAME = 40;
 export const AGENTIC_MODE = "warm-transfer-experimental";
@@ -29,5 +29,5 @@ export const PLAIN_TOOLS: ReadonlyMap<string, string> = new Map([
   ["voicemail", "voicemail"],
 ]);
 
-/** What a step of a Workflow may have of its own, and an assistant has one of. */
+/** Settings that each step of a Workflow may override, but that an assistant has only once. */
 export const STEP_SETTINGS = ["model", "voice", "transcriber"];

@@ -1,12 +1,11 @@
+import { agentConfig } from "../toolkit/export/steps.ts";
 import { type ExportContext } from "../toolkit/export/context.ts";
 import { runtimeExporter } from "../toolkit/export/exporter.ts";
 import type { JsonObject } from "../../utils/json.ts";
 import { allSteps, linkedStep } from "../../engine/document/lookup.ts";
 import type { Project, Step } from "../../engine/document/project.ts";
-import { readConfig } from "../../engine/kinds/config.ts";
 import { silenceRule } from "../../engine/document/silence-rule.ts";
 import { cutText } from "../../utils/text.ts";
-import { agentForm } from "../../nodes/agent/form.ts";
 import { sourceInfo, settingsAsImported } from "../toolkit/source-info.ts";
 import { withPassthrough } from "../toolkit/round-trip.ts";
 import { at, clamp, objectOf, objectsOf } from "../../utils/loose-json.ts";
@@ -53,7 +52,7 @@ function timers(project: Project): JsonObject {
   };
 }
 
-/** A member that is only an id goes back as it came, with its listed hand-offs following the canvas. */
+/** A member that is only an id is exported as imported, but its hand-offs follow the links on the canvas. */
 function memberById(project: Project, step: Step, addressOf: AddressOf, report: ExportReport): JsonObject {
   const member = objectOf(sourceInfo(step, VAPI).member);
   const assistantDestinations = objectsOf(member.assistantDestinations).flatMap((destination, index) => {
@@ -81,7 +80,7 @@ function write(shared: ExportContext): Omit<Written, "report"> {
 
   const isMember = ({ step }: FlatStep): boolean =>
     step.kind === "agent" || sourceInfo(step, VAPI).member !== undefined;
-  // The first member answers, and the others stand in the project's order.
+  // The first member answers, and the others are in the project's order.
   const [firstMember, ...later] = flow.flatSteps.filter(isMember);
   const order = new Map(allSteps(project).map(({ id }, index) => [id, index]));
   later.sort((a, b) => (order.get(a.step.id) ?? 0) - (order.get(b.step.id) ?? 0));
@@ -98,11 +97,8 @@ function write(shared: ExportContext): Omit<Written, "report"> {
   const addressOf: AddressOf = (step) => {
     const { member, elsewhere } = sourceInfo(step, VAPI);
     if (step.kind === "agent") return { type: "assistant", assistantName: names.get(step.id) };
-    return member
-      ? { type: "assistant", assistantId: objectOf(member).assistantId }
-      : elsewhere
-        ? objectOf(elsewhere)
-        : undefined;
+    if (member) return { type: "assistant", assistantId: objectOf(member).assistantId };
+    return elsewhere ? objectOf(elsewhere) : undefined;
   };
 
   const asImported = settingsAsImported(project, VAPI);
@@ -110,8 +106,7 @@ function write(shared: ExportContext): Omit<Written, "report"> {
   const written = (members.size > 0 ? [...members.values()] : [undefined]).map((flat, index) => {
     if (flat && flat.step.kind !== "agent") return memberById(project, flat.step, addressOf, report);
     const agent = flat?.agent;
-    const zone =
-      readConfig(agentForm, agent?.config ?? {}).timezone || (asImported ? "" : project.settings.timezone);
+    const zone = agentConfig(agent).timezone || (asImported ? "" : project.settings.timezone);
     const clock = /^[\w/+-]+$/.test(zone)
       ? `It is now {{"now" | date: "%A, %B %d, %Y, %H:%M", "${zone}"}} (${zone}).`
       : "";
@@ -139,7 +134,7 @@ function write(shared: ExportContext): Omit<Written, "report"> {
     },
   });
   const followed = new Set([...members.values(), ...(flow.first ? [flow.first] : [])]);
-  for (const { transitions } of followed) for (const { to } of transitions) followed.add(to);
+  for (const { links } of followed) for (const { to } of links) followed.add(to);
   const followedSteps = new Set([...followed].map(({ step }) => step.id));
   for (const { step } of flow.flatSteps) if (!followedSteps.has(step.id)) report.leftOut(step, false);
   const [answerer] = members.values();

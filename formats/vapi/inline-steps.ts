@@ -5,34 +5,30 @@ import { readConfig } from "../../engine/kinds/config.ts";
 import { counted } from "../../utils/text.ts";
 import type { Line } from "../../engine/kinds/field.ts";
 import { summaryOf } from "../../engine/kinds/traits.ts";
-import { agentForm } from "../../nodes/agent/form.ts";
 import { conversation } from "../../nodes/conversation/kind.ts";
 import { extract } from "../../nodes/extract/kind.ts";
 import { lengthWords, keypadForm } from "../../nodes/keypad/form.ts";
 
 import { say } from "../../nodes/say/kind.ts";
-import { hoursInWords } from "../toolkit/export/hours.ts";
+import { agentConfig, hoursInWords, lineOf, spoken } from "../toolkit/export/steps.ts";
 import { lacksStep } from "../toolkit/export/losses.ts";
-import { spoken, type FlatStep, type Transition } from "../toolkit/export/flat-flow.ts";
+import type { FlatStep, FlatLink } from "../toolkit/export/flat-flow.ts";
 
 // An assistant is one prompt, so the steps that an agent goes through are written into it.
 
 export interface InlineOptions {
   out: ExportContext;
-  /** What to do instead of going to a step, where a way ends in a tool call. */
-  actionFor(from: FlatStep, transition: Transition): string | undefined;
+  /** What to do instead of going to a step, where a link ends in a tool call. */
+  actionFor(link: FlatLink): string | undefined;
   /** What to do at a step that calls a tool, if it is one. */
   taskFor(flat: FlatStep): string | undefined;
-  /** Whether a way needs no words in the prompt, because its tool's description says when. */
-  isDescribed(from: FlatStep, transition: Transition): boolean;
+  /** Whether a link needs no line in the prompt, because its tool's description covers it. */
+  isDescribed(link: FlatLink): boolean;
 }
 
 export function sayLine(line: Line): string {
-  return !spoken(line)
-    ? ""
-    : line.mode === "fixed"
-      ? `Say exactly: "${line.text}"`
-      : `In your own words: ${line.text}`;
+  if (!spoken(line)) return "";
+  return line.mode === "fixed" ? `Say exactly: "${line.text}"` : `In your own words: ${line.text}`;
 }
 
 function findOut(rows: readonly { variable: string; description: string }[]): string {
@@ -49,7 +45,7 @@ function taskOf(out: ExportContext, { step, listens }: FlatStep, greeted: boolea
       return [];
     case "agent":
       return [
-        greeted ? "" : sayLine(readConfig(agentForm, step.config).greeting),
+        greeted ? "" : sayLine(agentConfig(step).greeting),
         listens ? "Carry on the conversation." : "",
       ];
     case "conversation": {
@@ -62,7 +58,7 @@ function taskOf(out: ExportContext, { step, listens }: FlatStep, greeted: boolea
       ];
     }
     case "say":
-      return [sayLine(readConfig(say.form, step.config).line)];
+      return [sayLine(lineOf(step))];
     case "extract":
       return [findOut(readConfig(extract.form, step.config).variables)];
     case "update-state":
@@ -82,7 +78,7 @@ function taskOf(out: ExportContext, { step, listens }: FlatStep, greeted: boolea
     }
     case "opening-hours": {
       report.approximated(step, "The model compares the time with the hours.");
-      return [`Work out whether we are open now. ${hoursInWords(ctx, step)}`];
+      return [`Work out whether we are open now. ${hoursInWords(out.project, step)}`];
     }
     default:
       lacksStep(out, step);
@@ -90,53 +86,42 @@ function taskOf(out: ExportContext, { step, listens }: FlatStep, greeted: boolea
   }
 }
 
-function lead(transition: Transition, alone: boolean): string {
-  if (transition.type === "always") return alone ? "Then" : "Otherwise,";
-  return transition.type === "outcome"
-    ? `If the outcome is "${transition.label}",`
-    : `If this holds: ${transition.text} -`;
+function lead(link: FlatLink, alone: boolean): string {
+  if (link.type === "always") return alone ? "Then" : "Otherwise,";
+  return link.type === "outcome" ? `If the outcome is "${link.label}",` : `If this holds: ${link.text} -`;
 }
 
-/** `greeter` is the agent whose greeting is already the first message. Empty if the tools say everything. */
+/** The steps from `first` on as prompt text, or none if the tools say it all. `greeter`'s greeting is the first message. */
 export function inlineSteps(
   options: InlineOptions,
-  roots: readonly FlatStep[],
+  first: FlatStep | undefined,
   greeter: Step | undefined,
 ): string {
   const { ctx, report } = options.out;
-  const numbers = new Map(roots.map((flat, index) => [flat, index + 1]));
-  const sections: { flat: FlatStep; task: string[]; transitions: string[]; needed: boolean }[] = [];
+  const numbers = new Map<FlatStep, number>(first ? [[first, 1]] : []);
+  const sections: { flat: FlatStep; task: string[]; links: string[]; needed: boolean }[] = [];
   for (const flat of numbers.keys()) {
-    const transitions = flat.transitions.map((transition) => {
-      const action = options.actionFor(flat, transition);
-      if (!action && !numbers.has(transition.to)) numbers.set(transition.to, numbers.size + 1);
-      const anywhere =
-        transition.fromAnywhere &&
-        (transition.to.step.anywhere?.goBackWhenDone || transition.to.step.anywhere?.goBack?.length);
-      const then =
-        action ??
-        `go to step ${numbers.get(transition.to)}${anywhere ? ", and come back here afterwards" : ""}`;
-      return `- ${lead(transition, flat.transitions.length === 1)} ${then}.`;
+    const links = flat.links.map((link) => {
+      const action = options.actionFor(link);
+      if (!action && !numbers.has(link.to)) numbers.set(link.to, numbers.size + 1);
+      const anywhere = link.fromAnywhere ? link.to.step.anywhere : undefined;
+      const back =
+        anywhere?.goBackWhenDone || anywhere?.goBack?.length ? ", and come back here afterwards" : "";
+      const then = action ?? `go to step ${numbers.get(link.to)}${back}`;
+      return `- ${lead(link, flat.links.length === 1)} ${then}.`;
     });
     const task = options.taskFor(flat) ?? taskOf(options.out, flat, flat.step === greeter);
-    const needed =
-      !flat.listens ||
-      flat.step.kind !== "agent" ||
-      !flat.transitions.every((transition) => options.isDescribed(flat, transition));
-    sections.push({ flat, task: [task].flat().filter(Boolean), transitions, needed });
+    const needed = !flat.listens || flat.step.kind !== "agent" || !flat.links.every(options.isDescribed);
+    sections.push({ flat, task: [task].flat().filter(Boolean), links, needed });
   }
   if (!sections.some(({ needed }) => needed)) return "";
 
   for (const { flat } of sections) {
-    const { step, transitions, listens } = flat;
-    if (transitions.some(({ type }) => type === "rule"))
+    const { step, links, listens } = flat;
+    if (links.some(({ type }) => type === "rule"))
       report.approximated(step, "Its rules are judged by the model.");
-    if (
-      sections.length === 1 &&
-      step.kind === "agent" &&
-      listens &&
-      transitions.every(({ type }) => type !== "always" && type !== "rule")
-    )
+    const onlyWords = links.every(({ type }) => type !== "always" && type !== "rule");
+    if (sections.length === 1 && step.kind === "agent" && listens && onlyWords)
       report.rewritten(step, "Its conditions are written into its prompt.");
     else if (step.kind !== "start")
       report.approximated(
@@ -144,8 +129,8 @@ export function inlineSteps(
         "It is written into the assistant's prompt, which the model may not follow step by step.",
       );
   }
-  const body = sections.map(({ flat, task, transitions }) =>
-    [`## Step ${numbers.get(flat)}: ${stepName(ctx.catalog, flat.step)}`, ...task, ...transitions].join("\n"),
+  const body = sections.map(({ flat, task, links }) =>
+    [`## Step ${numbers.get(flat)}: ${stepName(ctx.catalog, flat.step)}`, ...task, ...links].join("\n"),
   );
   return [
     "# Steps of the call\nBegin at step 1. Stay at a step until one of its lines applies, and never mention the steps.",

@@ -1,5 +1,5 @@
 import { type ExtractionRow } from "../toolkit/import/variables.ts";
-import type { Json, JsonObject } from "../../utils/json.ts";
+import { type Json, type JsonObject, unlessEmpty } from "../../utils/json.ts";
 import type { ProjectBuilder } from "../toolkit/import/builder.ts";
 import { at, without, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
 
@@ -26,7 +26,7 @@ export function withoutStartMessage(tool: JsonObject): JsonObject {
   const messages = objectsOf(tool.messages).filter(
     ({ type, content }) => type !== "request-start" || !content,
   );
-  return { ...tool, messages: messages.length > 0 ? messages : undefined };
+  return { ...tool, messages: unlessEmpty(messages) };
 }
 
 /** The rows of Extract or Collect, from a plan in any of its three forms. */

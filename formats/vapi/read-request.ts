@@ -1,10 +1,10 @@
 import { attachMissingTool, stepsMissingTool } from "../toolkit/import/missing-parts.ts";
 import { addApiTool, noAddress, onePerVariable, readRequest } from "../toolkit/import/library.ts";
 import { replacePlaceholders, solePlaceholder, qualifiedName } from "../../expression-lang/index.ts";
-import type { Json, JsonObject } from "../../utils/json.ts";
+import { type Json, type JsonObject, mapValues } from "../../utils/json.ts";
 import type { Project } from "../../engine/document/project.ts";
 import { fail, type Result } from "../../utils/result.ts";
-import { argumentRows } from "../../nodes/use-tool/arguments.ts";
+import { type ArgumentRow, argumentRows } from "../../nodes/use-tool/arguments.ts";
 import { asText } from "../../utils/json-text.ts";
 import { ProjectBuilder, fixedLine } from "../toolkit/import/builder.ts";
 import { withPassthrough } from "../toolkit/round-trip.ts";
@@ -16,7 +16,7 @@ import { extracted, startMessage, withoutStartMessage } from "./read-parts.ts";
 
 const USUAL_SECONDS = 20;
 
-/** Whether the file says enough of a tool for it to be one of the library's. */
+/** Whether the file defines a tool fully enough to make it an API tool. */
 export function isRequestTool(tool: JsonObject): boolean {
   return tool.type === "apiRequest" || (tool.type === "function" && textOf(at(tool, "function.name")) !== "");
 }
@@ -27,11 +27,7 @@ function responsePath(alias: Json | undefined): string | undefined {
   return sole && /^(?:\$\.)?([\w.[\]]+)$/.exec(qualifiedName(sole))?.[1];
 }
 
-function argumentsOf(
-  builder: ProjectBuilder,
-  schema: JsonObject,
-  tool: JsonObject,
-): ReturnType<typeof argumentRows> {
+function argumentsOf(builder: ProjectBuilder, schema: JsonObject, tool: JsonObject): ArgumentRow[] {
   const fixed = objectsOf(tool.parameters).map(
     ({ key, value }) => [textOf(key), { value, type: typeOfJson(value) }] as const,
   );
@@ -42,30 +38,30 @@ function argumentsOf(
   return argumentRows({ properties: Object.fromEntries(properties), required: listOf(schema.required) });
 }
 
-function readApiRequest(builder: ProjectBuilder, tool: JsonObject): [config: JsonObject, kept: JsonObject] {
+function readApiRequest(builder: ProjectBuilder, tool: JsonObject): [config: JsonObject, info: JsonObject] {
   const rows = argumentsOf(builder, objectOf(tool.body), tool);
-  // A value in an address is always encoded here.
+  // Our engine always URL-encodes a placeholder, so the filter is redundant.
   const url = replacePlaceholders(
     textOf(tool.url),
     (_, written) => `${written.slice(0, -2).replace(/\s*\|\s*url_encode\s*$/, "")}}}`,
   );
-  const headers = Object.entries(objectOf(at(tool, "headers.properties"))).map(([name, header]) => [
-    name,
-    objectOf(header).value ?? objectOf(header).default,
-  ]);
+  const headers = mapValues(
+    objectOf(at(tool, "headers.properties")),
+    (one) => objectOf(one).value ?? objectOf(one).default,
+  );
   const request = readRequest(builder, {
     description: tool.description ?? at(tool, "function.description"),
     method: tool.method,
     url,
     locals: new Set(rows.map(({ name }) => name)),
-    headers: Object.fromEntries(headers) as JsonObject,
+    headers,
     timeoutSeconds: numberOf(tool.timeoutSeconds) ?? USUAL_SECONDS,
   });
   const modelled = ["name", "description", "method", "url", "headers", "body", "function", "timeoutSeconds"];
   return [{ ...request, arguments: rows }, { tool: without(tool, ...modelled) }];
 }
 
-/** It posts Vapi's own message to the tool's server, or else to the assistant's. */
+/** A function tool posts Vapi's own message to the tool's server, or else to the assistant's. */
 function readFunction(
   builder: ProjectBuilder,
   tool: JsonObject,
@@ -101,9 +97,9 @@ function readFunction(
   return [config, { tool: without(tool, ...modelled), server: [url, headers, timeoutSeconds] }];
 }
 
-/** Adds an apiRequest or function tool to the library, and gives the config that uses it. `server` is the assistant's. */
+/** Adds an apiRequest or function tool to the library, and returns the config that uses it. `server` is the assistant's. */
 export function readRequestTool(builder: ProjectBuilder, given: JsonObject, server?: Json): JsonObject {
-  const [config, kept] =
+  const [config, info] =
     given.type === "function" ? readFunction(builder, given, server) : readApiRequest(builder, given);
   const plan = given.variableExtractionPlan;
   const allAliases = objectsOf(at(plan, "aliases"));
@@ -115,12 +111,12 @@ export function readRequestTool(builder: ProjectBuilder, given: JsonObject, serv
   for (const { key } of inLiquid) builder.variables.declareInput(textOf(key));
   const listed = extracted(builder, plan).map(({ variable, type }) => ({ path: variable, variable, type }));
   const responseFields = onePerVariable([...listed, ...aliases]);
-  const tool = withPassthrough(without(withoutStartMessage(objectOf(kept.tool)), "parameters"), {
+  const tool = withPassthrough(without(withoutStartMessage(objectOf(info.tool)), "parameters"), {
     variableExtractionPlan: plan && { aliases: inLiquid },
   });
   const name =
     textOf(given.type === "function" ? undefined : given.name) || textOf(at(given, "function.name"));
-  return { item: addApiTool(builder, name, { ...config, responseFields }, { ...kept, tool }).id };
+  return { item: addApiTool(builder, name, { ...config, responseFields }, { ...info, tool }).id };
 }
 
 /** A tool's file is attached wherever its id is listed, and fills a Workflow's step that runs it. */

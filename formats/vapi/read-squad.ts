@@ -1,10 +1,10 @@
 import { standsFor } from "../toolkit/import/missing-parts.ts";
-import { addDestination } from "../toolkit/import/destinations.ts";
+import { handOffTo } from "../toolkit/import/destinations.ts";
 import { withValueAt, type JsonObject } from "../../utils/json.ts";
 import type { CarryOver, Project, Step } from "../../engine/document/project.ts";
 import { fail, type Result } from "../../utils/result.ts";
 import { ProjectBuilder, fixedLine, tooManySteps } from "../toolkit/import/builder.ts";
-import { sourceInfo } from "../toolkit/source-info.ts";
+import { addSourceInfo, sourceInfo } from "../toolkit/source-info.ts";
 import { withPassthrough } from "../toolkit/round-trip.ts";
 import { at, without, listOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
 import type { Imported } from "../format.ts";
@@ -17,7 +17,7 @@ const APPENDED = "tools:append";
 interface HandOff {
   id: string;
   destination: JsonObject;
-  /** The tool that it stands in, less its destinations. */
+  /** The tool that holds it, without its destinations. */
   tool?: JsonObject;
   group?: number;
 }
@@ -86,14 +86,9 @@ class SquadReader {
     for (const key of keys) if (key && !this.#known.has(key)) this.#known.set(key, step);
   }
 
-  #standIn(id: string, kept: JsonObject): Step {
-    const step = this.#builder.addImplied(
-      id,
-      "stand-in",
-      `Assistant ${id.slice(0, 40)}`,
-      { standsFor: `The assistant ${id}` },
-      kept,
-    );
+  #standIn(id: string, info: JsonObject): Step {
+    const config = { standsFor: `The assistant ${id}` };
+    const step = this.#builder.addImplied(id, "stand-in", `Assistant ${id.slice(0, 40)}`, config, info);
     step.origin = { ...step.origin, missing: { type: "assistant", id, name: id } };
     this.#builder.notes.add(
       "The file names assistants that it does not hold. Each is a stand-in until you add its file.",
@@ -102,7 +97,7 @@ class SquadReader {
     return step;
   }
 
-  /** Makes `step` the Agent that a member with an assistant is. */
+  /** Turns `step` into the Agent for a member that holds its assistant. */
   fill(step: Step, member: JsonObject): Step {
     const builder = this.#builder;
     const assistant = assistantOf(member);
@@ -115,23 +110,13 @@ class SquadReader {
       voice: textOf(at(assistant, "voice.voiceId")),
       carryOver: "everything",
     };
-    const others = readTools(
-      builder,
-      step,
-      toolsOf(member).filter((tool) => !isHandOffTool(tool)),
-      serverOf(assistant),
-    );
+    const tools = toolsOf(member).filter((tool) => !isHandOffTool(tool));
+    const others = readTools(builder, step, tools, serverOf(assistant));
     const variableValues = at(member, "assistantOverrides.variableValues");
     for (const name of Object.keys(objectOf(variableValues))) builder.variables.declareInput(name);
     const id = textOf(assistant.id ?? member.assistantId);
-    step.origin = {
-      [VAPI.id]: {
-        id,
-        variableValues,
-        tools: others,
-        assistant: without(withoutWords(assistant), "model.tools", ...SERVER_FIELDS),
-      },
-    };
+    const passthrough = without(withoutWords(assistant), "model.tools", ...SERVER_FIELDS);
+    addSourceInfo(step, VAPI, { id, variableValues, tools: others, assistant: passthrough });
     noteToolsElsewhere(builder, step, others, listOf(at(assistant, "model.toolIds")));
     this.know(step, [step.name, id]);
     this.#waiting.push([step, member]);
@@ -140,22 +125,16 @@ class SquadReader {
 
   member(member: JsonObject): Step {
     const { assistant, assistantId } = member;
-    if (assistant)
-      return this.fill(
-        this.#builder.addImplied(
-          textOf(objectOf(assistant).id ?? objectOf(assistant).name) || "assistant",
-          "agent",
-          "",
-        ),
-        member,
-      );
+    const id = textOf(objectOf(assistant).id ?? objectOf(assistant).name) || "assistant";
+    if (assistant) return this.fill(this.#builder.addImplied(id, "agent", ""), member);
     const step = this.#standIn(textOf(assistantId) || "unnamed", { member });
     this.know(step, [textOf(at(member, "assistantOverrides.name"))]);
     this.#waiting.push([step, member]);
     return step;
   }
 
-  #target({ type, assistant, assistantName, assistantId }: JsonObject, destination: JsonObject): Step {
+  #target(destination: JsonObject): Step {
+    const { type, assistant, assistantName, assistantId } = destination;
     if (type !== undefined && type !== "assistant") {
       this.#builder.notes.add(
         "A hand-off to another squad, or one that your server decides, is a stand-in that goes back to Vapi as it came.",
@@ -174,10 +153,10 @@ class SquadReader {
       : this.#standIn(key, { elsewhere: { type: "assistant", assistantName, assistantId } });
   }
 
-  /** The first step on the way to a hand-off's agent: an Extract, a Transfer with a carry-over of its own, or the agent. */
-  #wayTo(from: Step, { destination }: HandOff): Step {
+  /** The first step of a hand-off: an Extract, a Transfer with a carry-over of its own, or the agent. */
+  #routeTo(from: Step, { destination }: HandOff): Step {
     const builder = this.#builder;
-    const target = this.#target(destination, destination);
+    const target = this.#target(destination);
     const carryOver = carryOverOf(destination);
     const announcement = builder.template(destination.message);
     let first = target;
@@ -186,11 +165,8 @@ class SquadReader {
       target.config = { ...target.config, carryOver };
     }
     if (target.kind === "agent" && (announcement || this.#carryOvers.get(target) !== carryOver)) {
-      const config = {
-        destination: addDestination(builder, target.name, { type: "agent", live: target.id, carryOver }).id,
-        announcement: fixedLine(announcement),
-      };
-      first = builder.addImplied(`${from.id}-hand-off`, "transfer", `Hand off to ${target.name}`, config);
+      const { name, config } = handOffTo(builder, target, carryOver, announcement);
+      first = builder.addImplied(`${from.id}-hand-off`, "transfer", name, config);
     }
     const variables = extracted(builder, destination.variableExtractionPlan);
     if (variables.length === 0) return first;
@@ -216,8 +192,7 @@ class SquadReader {
           ...step.config,
           outcomes: [...outcomes, { id: "ends", label: "Finishes the call", leads: "away" }],
         };
-        for (const { id, destination } of handOffs)
-          step.links[id] = this.#target(destination, destination).id;
+        for (const { id, destination } of handOffs) step.links[id] = this.#target(destination).id;
         continue;
       }
       for (const handOff of handOffs) {
@@ -236,7 +211,7 @@ class SquadReader {
           "variableExtractionPlan.schema",
         );
         const origin = { [VAPI.id]: { destination: rest, tool, group } };
-        this.#builder.condition(step, { id, type: "words", text, origin }, this.#wayTo(step, handOff).id);
+        this.#builder.condition(step, { id, type: "words", text, origin }, this.#routeTo(step, handOff).id);
         if (
           tool?.rejectionPlan ||
           !/^(?:all|none|)$/.test(textOf(at(destination, "contextEngineeringPlan.type")))
@@ -280,7 +255,7 @@ export function readSquad(squad: JsonObject, fileName: string): Result<Imported>
   });
 }
 
-/** An assistant's file takes the place of the stand-ins for its id and for its name. */
+/** An assistant's file replaces the stand-ins for its id and for its name. */
 export function addAssistant(project: Project, assistant: JsonObject): Result<Imported> {
   const builder = new ProjectBuilder(VAPI, project);
   const keys = [textOf(assistant.id), textOf(assistant.name)].filter(Boolean);

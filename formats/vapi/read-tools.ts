@@ -49,13 +49,9 @@ export function readTransfer(builder: ProjectBuilder, id: string, given: JsonObj
       prompt: systemPrompt(builder, assistant.model),
       greeting: fixedLine(builder.template(assistant.firstMessage)),
     };
-    step.links.briefing = builder.addImplied(
-      `${id}-briefing`,
-      "agent",
-      textOf(assistant.name) || "Transfer agent",
-      agent,
-      { assistant: withoutWords(assistant) },
-    ).id;
+    const name = textOf(assistant.name) || "Transfer agent";
+    const info = { assistant: withoutWords(assistant) };
+    step.links.briefing = builder.addImplied(`${id}-briefing`, "agent", name, agent, info).id;
   }
   return step;
 }
@@ -88,21 +84,16 @@ export function readTools(
     } else if (isRequestTool(tool))
       attach("use-tool", readRequestTool(builder, tool, server), { sayWhileRunning: said || undefined });
     else if (tool.type === "transferCall" && dialled.length > 0) {
-      for (const given of dialled)
-        destinations.push(
-          offerTransfer(
-            builder,
-            step,
-            readTransfer(builder, builder.freshId(`${step.id}-transfer`), given, tool),
-            builder.template(given.description),
-          ),
-        );
+      for (const given of dialled) {
+        const transfer = readTransfer(builder, builder.freshId(`${step.id}-transfer`), given, tool);
+        destinations.push(offerTransfer(builder, step, transfer, builder.template(given.description)));
+      }
       dialling.push(tool);
     } else others.push(tool);
   }
   const [first, second] = dialling;
-  const kept = { name: at(first, "function.name"), rejectionPlan: first?.rejectionPlan };
-  if (first) attach("transfer-tool", { destinations }, !second && { origin: { vapi: kept } });
+  const info = { name: at(first, "function.name"), rejectionPlan: first?.rejectionPlan };
+  if (first) attach("transfer-tool", { destinations }, !second && { origin: { vapi: info } });
   if (dialling.some(({ rejectionPlan }) => rejectionPlan))
     builder.notes.add(
       `The rules that refuse a transfer by ${step.name} are ${second ? "left out, here and in an export" : "kept for Vapi. Simulated calls leave them out"}.`,
@@ -118,11 +109,7 @@ export function noteToolsElsewhere(
 ): void {
   const names = tools.map((tool) => textOf(at(tool, "function.name") ?? tool.type));
   addMissingTools(builder, step, ids);
-  addVendorOnlyParts(
-    step,
-    VAPI,
-    names.map((name) => `the tool ${name}`),
-  );
+  for (const name of names) addVendorOnlyParts(step, VAPI, [`the tool ${name}`]);
   if (names.length > 0)
     builder.notes.add(
       `${step.name} uses tools that stay in Vapi, so simulated calls do not offer them: ${names.join(", ")}.`,

@@ -22,7 +22,7 @@ const NODE_TYPES = [
   "transferCall",
 ];
 
-/** Many of these files were written by hand. */
+/** Ignores letter case and spaces, as many of these files were written by hand. */
 function knownType(type: Json | undefined): Json | undefined {
   return NODE_TYPES.find((known) => known.toLowerCase() === textOf(type).trim().toLowerCase()) ?? type;
 }
@@ -58,11 +58,7 @@ function readConversation(
   const settings = Object.fromEntries(own.map((key) => [key, node[key]]));
   step.origin = { [VAPI.id]: { tools, toolIds: node.toolIds, settings } };
   noteToolsElsewhere(builder, step, tools, listOf(node.toolIds));
-  addVendorOnlyParts(
-    step,
-    VAPI,
-    own.map((key) => `its own ${key}`),
-  );
+  for (const key of own) addVendorOnlyParts(step, VAPI, [`its own ${key}`]);
   if (own.length > 0)
     builder.notes.add(
       `${step.name} has its own ${own.join(" and ")}, which the project keeps. Simulated calls use the agent's.`,
@@ -94,22 +90,14 @@ function readNode(builder: ProjectBuilder, id: string, node: JsonObject, assista
     const step = builder.add(id, "branch", name);
     for (const given of destinations) {
       const transfer = readTransfer(builder, builder.freshId(id), given, tool);
-      builder.condition(
-        step,
-        { id: transfer.id, type: "words", text: builder.template(given.description) || transfer.name },
-        transfer.id,
-      );
+      const text = builder.template(given.description) || transfer.name;
+      builder.condition(step, { id: transfer.id, type: "words", text }, transfer.id);
     }
     return step;
   }
   builder.notes.add(`${name} runs something that stays in Vapi, so it is a stand-in.`);
-  const step = builder.add(
-    id,
-    "stand-in",
-    name,
-    { standsFor: `Vapi's ${textOf(at(tool, "function.name") ?? node.toolId ?? tool.type) || "tool"}`, line },
-    { node },
-  );
+  const standsFor = `Vapi's ${textOf(at(tool, "function.name") ?? node.toolId ?? tool.type) || "tool"}`;
+  const step = builder.add(id, "stand-in", name, { standsFor, line }, { node });
   if (node.toolId) step.origin = { ...step.origin, missing: { type: "tool", id: textOf(node.toolId), name } };
   return step;
 }
@@ -158,15 +146,11 @@ export function readWorkflow(workflow: JsonObject, fileName: string): Result<Imp
     keys.add(key);
   }
   const builder = new ProjectBuilder(VAPI, textOf(workflow.name) || fileName, keys);
-  const ids = new Map(
-    nodes.flatMap((node) => {
-      const id = builder.fileId(keyOf(node));
-      return [
-        [textOf(node.name), id],
-        [keyOf(node), id],
-      ];
-    }),
-  );
+  const ids = new Map<string, string>();
+  for (const node of nodes) {
+    const id = builder.fileId(keyOf(node));
+    ids.set(textOf(node.name), id).set(keyOf(node), id);
+  }
   const idOf = (key: string): string => ids.get(key) ?? key;
   const start = builder.addImplied("start", "start", "Start");
   const assistant = assistantOf(workflow, nodes);

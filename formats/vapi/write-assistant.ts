@@ -1,7 +1,6 @@
 import { type JsonObject, unlessEmpty, withValueAt } from "../../utils/json.ts";
 import type { Attachment, Step } from "../../engine/document/project.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
-import { agentForm } from "../../nodes/agent/form.ts";
 import { extract } from "../../nodes/extract/kind.ts";
 import { extractionFieldsFrom } from "../../nodes/extract/fields.ts";
 import { say } from "../../nodes/say/kind.ts";
@@ -12,19 +11,20 @@ import { at, listOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.
 import { lacksTool } from "../toolkit/export/losses.ts";
 import {
   carryOverOf,
-  describeTool,
-  toolsAt,
-  hangsUpSilently,
-  onlyNext,
-  spoken,
   type FlatStep,
-  type Transition,
+  onlyHangsUp,
+  onlyNext,
+  toolsAt,
+  type FlatLink,
 } from "../toolkit/export/flat-flow.ts";
+import { agentConfig, describeTool, lineOf, spoken } from "../toolkit/export/steps.ts";
 import { UniqueNames } from "../../utils/unique-names.ts";
 import { PLAIN_TOOLS, VAPI } from "./dialect.ts";
 import { inlineSteps, sayLine } from "./inline-steps.ts";
 import { requestTool } from "./write-request.ts";
 import { assistantWords, transferDestination, withMessage, type VapiContext } from "./write-tools.ts";
+
+const CONTEXT_PLANS = { nothing: "none", summary: "userAndAssistantMessages", everything: "all" };
 
 /** How a hand-off names a step that is an assistant, here or elsewhere. */
 export type AddressOf = (step: Step) => JsonObject | undefined;
@@ -46,80 +46,72 @@ export class AssistantWriter {
     [this.#out, this.#agent, this.#addressOf] = [out, agent, addressOf];
   }
 
-  /** A way that ends at another assistant, past at most an Extract and a fixed line, which the tool does itself. */
-  #handOffBy(transition: Transition): { last: Transition; extracts?: Step; says?: Step } | undefined {
-    const onward = (from: Transition, kind: string): Transition =>
-      from.to.step.kind === kind && onlyNext(from.to) ? (from.to.transitions[0] as Transition) : from;
-    const afterExtract = onward(transition, "extract");
-    const isFixed = readConfig(say.form, afterExtract.to.step.config).line.mode === "fixed";
+  /** Follows a link to another assistant, through at most an Extract and a fixed line, which a hand-off tool can do. */
+  #handOffBy(link: FlatLink): { last: FlatLink; extracts?: Step; says?: Step } | undefined {
+    const onward = (from: FlatLink, kind: string): FlatLink =>
+      from.to.step.kind === kind && onlyNext(from.to) ? (from.to.links[0] as FlatLink) : from;
+    const afterExtract = onward(link, "extract");
+    const isFixed = lineOf(afterExtract.to.step).mode === "fixed";
     const last = isFixed ? onward(afterExtract, "say") : afterExtract;
     if (last.to.step.id === this.#agent?.id || !this.#addressOf(last.to.step)) return undefined;
     return {
       last,
-      extracts: afterExtract === transition ? undefined : transition.to.step,
+      extracts: afterExtract === link ? undefined : link.to.step,
       says: last === afterExtract ? undefined : afterExtract.to.step,
     };
   }
 
-  #handOff(transition: Transition): string | undefined {
+  #handOff(link: FlatLink): string | undefined {
     const { report, liquid } = this.#out;
-    const found = this.#handOffBy(transition);
+    const found = this.#handOffBy(link);
     if (!found) return undefined;
     const { last, extracts, says } = found;
     const target = last.to.step;
-    const { destination: kept, tool: keptTool, group } = sourceInfo(transition, VAPI);
+    const { destination: passthrough, tool: importedTool, group } = sourceInfo(link, VAPI);
     const carryOver = target.kind === "agent" ? carryOverOf(last) : undefined;
     if (carryOver === "summary")
       report.approximated(target, "Vapi writes no summary, so it is given the conversation instead.");
     if (extracts) report.rewritten(extracts, "The hand-off itself collects these variables.");
     if (says) report.rewritten(says, "The hand-off itself says this.");
-    const keptPlan = textOf(at(kept, "contextEngineeringPlan.type"));
+    const importedPlan = textOf(at(passthrough, "contextEngineeringPlan.type"));
     const plan =
-      carryOver === "nothing"
-        ? "none"
-        : carryOver === "summary"
-          ? "userAndAssistantMessages"
-          : carryOver && (keptPlan === "none" || !kept)
-            ? "all"
-            : undefined;
+      carryOver === "everything" && passthrough && importedPlan !== "none"
+        ? undefined
+        : carryOver && CONTEXT_PLANS[carryOver];
     const properties = extractionFieldsFrom(readConfig(extract.form, extracts?.config ?? {}).variables).map(
       ({ name, type, description, choices }) => [
         this.#out.variables.nameOf(name),
         { type: type === "text" ? "string" : type, description: liquid(description ?? ""), enum: choices },
       ],
     );
-    const destination = withPassthrough(kept, {
+    const destination = withPassthrough(passthrough, {
       ...this.#addressOf(target),
-      description: liquid(
-        transition.type === "words" ? transition.text : `The steps of the call lead to ${target.name}`,
-      ),
+      description: liquid(link.type === "words" ? link.text : `The steps of the call lead to ${target.name}`),
       contextEngineeringPlan: plan && { type: plan },
       variableExtractionPlan: extracts && {
         schema: { type: "object", properties: Object.fromEntries(properties) as JsonObject },
       },
     });
     // Destinations that shared a named tool still do, since a prompt may call it by that name.
-    const keptName = textOf(at(keptTool, "function.name"));
-    const key = keptName ? `hand-off ${textOf(group)}` : JSON.stringify([destination, says?.id]);
+    const importedName = textOf(at(importedTool, "function.name"));
+    const key = importedName ? `hand-off ${textOf(group)}` : JSON.stringify([destination, says?.id]);
     const earlier = this.#tools.get(key);
     const name =
       textOf(at(earlier, "function.name")) ||
-      this.#toolNames.take(keptName || toolName(`handoff to ${target.name}`).slice(0, 58));
-    const destinations = [...(keptName ? listOf(earlier?.destinations) : []), destination];
-    const said = says ? liquid(readConfig(say.form, says.config).line.text) : "";
+      this.#toolNames.take(importedName || toolName(`handoff to ${target.name}`).slice(0, 58));
+    const destinations = [...(importedName ? listOf(earlier?.destinations) : []), destination];
+    const said = says ? liquid(lineOf(says).text) : "";
     this.#tools.set(
       key,
-      withMessage(objectOf(keptTool), { type: "handoff", function: { name }, destinations }, said),
+      withMessage(objectOf(importedTool), { type: "handoff", function: { name }, destinations }, said),
     );
     return `call ${name}`;
   }
 
-  /** What an import kept of the agent's own transfer tool. */
+  /** The source info of the agent's own transfer tool. */
   #transferTool(): JsonObject {
-    return sourceInfo(
-      this.#agent?.tools?.find(({ kind }) => kind === "transfer-tool"),
-      VAPI,
-    );
+    const tool = this.#agent?.tools?.find(({ kind }) => kind === "transfer-tool");
+    return sourceInfo(tool, VAPI);
   }
 
   #transfer(flat: FlatStep, when: string): string {
@@ -128,14 +120,14 @@ export class AssistantWriter {
     return `call ${textOf(this.#transferTool().name) || "transferCall"} with ${textOf(destination.number ?? destination.sipUri)}`;
   }
 
-  #actionFor(transition: Transition): string | undefined {
-    const { step, transitions } = transition.to;
+  #actionFor(link: FlatLink): string | undefined {
+    const { step } = link.to;
     if (step.kind === "transfer") {
-      const action = this.#transfer(transition.to, transition.type === "words" ? transition.text : "");
-      return transitions.every(({ to }) => hangsUpSilently(to.step)) ? action : undefined;
+      const action = this.#transfer(link.to, link.type === "words" ? link.text : "");
+      return onlyHangsUp(link.to) ? action : undefined;
     }
-    if (step.kind !== "end") return this.#handOff(transition);
-    const { line } = readConfig(say.form, step.config);
+    if (step.kind !== "end") return this.#handOff(link);
+    const line = lineOf(step);
     this.#hangsUp = true;
     this.#out.report.add(
       step,
@@ -166,14 +158,8 @@ export class AssistantWriter {
       );
       if (mode === "prompt" && text)
         report.approximated(owner, `The ${type} tool says only exact words, so it says none.`);
-      this.#tools.set(
-        type,
-        withMessage(
-          sourceInfo(tool, VAPI),
-          { type },
-          liquid(mode === "fixed" && text ? textOf(text) : (tool.sayWhileRunning ?? "")),
-        ),
-      );
+      const said = mode === "fixed" && text ? textOf(text) : (tool.sayWhileRunning ?? "");
+      this.#tools.set(type, withMessage(sourceInfo(tool, VAPI), { type }, liquid(said)));
       if (describeTool(tool)) this.#toolNotes.add(`About the ${type} tool: ${describeTool(tool)}`);
     } else if (tool.kind === "use-tool") this.#request(owner, tool);
     else if (tool.kind === "keypad") {
@@ -192,11 +178,11 @@ export class AssistantWriter {
 
   #taskFor(flat: FlatStep): string | undefined {
     const { step } = flat;
-    const kept = sourceInfo(step, VAPI);
+    const info = sourceInfo(step, VAPI);
     for (const { owner, tool } of flat.listens ? toolsAt(flat) : []) this.#attach(owner, tool);
-    for (const tool of objectsOf(kept.tools)) this.#tools.set(JSON.stringify(tool), tool);
-    for (const id of listOf(kept.toolIds)) this.#toolIds.add(textOf(id));
-    for (const key of Object.keys(objectOf(kept.settings)))
+    for (const tool of objectsOf(info.tools)) this.#tools.set(JSON.stringify(tool), tool);
+    for (const id of listOf(info.toolIds)) this.#toolIds.add(textOf(id));
+    for (const key of Object.keys(objectOf(info.settings)))
       this.#out.report.approximated(step, `An assistant has one ${key}, so this step's own is not used.`);
     this.#keypad ||= step.kind === "keypad";
     if (step.kind === "transfer") return `Now ${this.#transfer(flat, "")}.`;
@@ -210,14 +196,13 @@ export class AssistantWriter {
     const greeter = first?.step.kind === "agent" ? agent : undefined;
     const options = {
       out: this.#out,
-      actionFor: (_: FlatStep, transition: Transition) => this.#actionFor(transition),
+      actionFor: (link: FlatLink) => this.#actionFor(link),
       taskFor: (flat: FlatStep) => this.#taskFor(flat),
-      isDescribed: (_: FlatStep, transition: Transition) =>
-        transition.type === "words" &&
-        (transition.to.step.kind === "transfer" || this.#handOffBy(transition) !== undefined),
+      isDescribed: (link: FlatLink) =>
+        link.type === "words" && (link.to.step.kind === "transfer" || this.#handOffBy(link) !== undefined),
     };
-    const steps = inlineSteps(options, first ? [first] : [], greeter);
-    const { greeting, languages, interruptible } = readConfig(agentForm, agent?.config ?? {});
+    const steps = inlineSteps(options, first, greeter);
+    const { greeting, languages, interruptible } = agentConfig(agent);
     const words = assistantWords(this.#out, agent, greeter && greeting, [
       ...[steps, ...this.#toolNotes].map(liquid),
       closing,

@@ -1,16 +1,14 @@
 import { replacePlaceholders, parseTemplate, printPlaceholder } from "../../expression-lang/index.ts";
 import { isSame, type Json, type JsonObject, mapTexts, recordOf, unlessEmpty } from "../../utils/json.ts";
-import type { Attachment, Step } from "../../engine/document/project.ts";
-import { readConfig } from "../../engine/kinds/config.ts";
+import { type Attachment, type LibraryItem, type Step } from "../../engine/document/project.ts";
 import { cutText } from "../../utils/text.ts";
-import { say } from "../../nodes/say/kind.ts";
 import { asText } from "../../utils/json-text.ts";
 import { sourceInfo } from "../toolkit/source-info.ts";
 import { at, without, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
-import { describeTool } from "../toolkit/export/flat-flow.ts";
+import { describeTool, lineOf } from "../toolkit/export/steps.ts";
 import { lacksAddress, leavesOf, objectSchema, type RequestField } from "../toolkit/export/request.ts";
 import { soleVariable } from "../toolkit/export/variables.ts";
-import { plainRequest, type PlainRequest, usedRequest } from "../toolkit/export/plain-request.ts";
+import { plainRequest, type PlainRequest } from "../toolkit/export/plain-request.ts";
 import { plainSchema } from "../toolkit/json-schema.ts";
 import { NO_ADDRESS } from "../toolkit/dialect.ts";
 import { LONGEST_NAME, TOOL_CALLS, VAPI } from "./dialect.ts";
@@ -66,7 +64,9 @@ function apiFields(out: VapiContext, owner: Step, request: PlainRequest, descrip
   if (method !== "GET" && inAddress.length > 0 && !item.origin?.[VAPI.id])
     report.approximated(owner, `${item.name}: the arguments in its URL are sent in the body too.`);
   const asked = [...new Map([...inAddress, ...body.filter(isAsked)].map((one) => [one.name, one])).values()];
-  const properties = headers.map((header) => [header.name, { type: "string", value: liquid(header.value) }]);
+  const properties = recordOf(
+    headers.map((header) => [header.name, { type: "string", value: liquid(header.value) }]),
+  );
   return {
     type: "apiRequest",
     name: cutText(name, LONGEST_NAME),
@@ -74,10 +74,7 @@ function apiFields(out: VapiContext, owner: Step, request: PlainRequest, descrip
     method,
     url: addressOf(out, request),
     timeoutSeconds,
-    headers:
-      headers.length > 0
-        ? { type: "object", properties: Object.fromEntries(properties) as JsonObject }
-        : undefined,
+    headers: properties && { type: "object", properties },
     body: asked.length > 0 ? objectSchema(asked, ({ schema }) => plainSchema(schema)) : undefined,
   };
 }
@@ -104,26 +101,22 @@ function functionFields(out: VapiContext, request: PlainRequest, description: st
   };
 }
 
-/** For a Use a tool step, or such an attachment of `owner`. A function tool stays one while it keeps Vapi's body. */
+/** An imported function tool stays one while its body imitates the message that Vapi itself posts. */
+function isFunction(item: LibraryItem): boolean {
+  return (
+    at(sourceInfo(item, VAPI), "tool.type") === "function" && textOf(item.config.body).includes(TOOL_CALLS)
+  );
+}
+
+/** For a Use a tool step, or such an attachment of `owner`. */
 export function requestTool(out: VapiContext, owner: Step, tool?: Attachment): JsonObject | undefined {
   const { report, liquid } = out;
-  const { config } = tool ?? owner;
-  const isFunction = (item: PlainRequest["item"]): boolean =>
-    at(sourceInfo(item, VAPI), "tool.type") === "function" && textOf(item.config.body).includes(TOOL_CALLS);
-  const used = usedRequest(out, config);
-  // Vapi wraps a function tool's arguments in its own message, which is what that body template imitates.
-  const found = used.ok
-    ? plainRequest(out, isFunction(used.value.item) ? { ...used.value, body: "" } : used.value)
-    : used;
-  if (!found.ok) {
-    report.unsupported(owner, found.message);
-    return undefined;
-  }
-  const request = found.value;
+  const request = plainRequest(out, owner, tool, isFunction);
+  if (!request) return undefined;
   const { item, responseFields } = request;
-  if (config.failureTo) report.approximated(owner, "The reason for a failure is not kept.");
+  if ((tool ?? owner).config.failureTo) report.approximated(owner, "The reason for a failure is not kept.");
   const imported = objectOf(sourceInfo(item, VAPI).tool);
-  const kept = isFunction(item) ? imported : without(imported, "function", "server", "async");
+  const passthrough = isFunction(item) ? imported : without(imported, "function", "server", "async");
   const description = describeTool(tool, request.description);
   const aliases = responseFields.map(({ variable, path }) => ({
     key: out.variables.nameOf(variable),
@@ -136,13 +129,10 @@ export function requestTool(out: VapiContext, owner: Step, tool?: Attachment): J
     parameters: staticParameters(out, owner, request),
     variableExtractionPlan:
       aliases.length > 0
-        ? { aliases: [...aliases, ...objectsOf(at(kept, "variableExtractionPlan.aliases"))] }
+        ? { aliases: [...aliases, ...objectsOf(at(passthrough, "variableExtractionPlan.aliases"))] }
         : undefined,
   };
-  const { line } = readConfig(say.form, tool ? {} : owner.config);
-  return withMessage(
-    kept,
-    written,
-    liquid(tool?.sayWhileRunning ?? (line.mode === "fixed" ? line.text : "")),
-  );
+  const line = lineOf(owner);
+  const said = tool ? tool.sayWhileRunning : line.mode === "fixed" ? line.text : "";
+  return withMessage(passthrough, written, liquid(said ?? ""));
 }

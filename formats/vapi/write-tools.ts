@@ -1,12 +1,9 @@
 import { type ExportContext } from "../toolkit/export/context.ts";
 import { templateVariables } from "../../expression-lang/index.ts";
 import type { JsonObject } from "../../utils/json.ts";
-import { findDestination } from "../../engine/document/lookup.ts";
 import type { Step } from "../../engine/document/project.ts";
-import { readConfig } from "../../engine/kinds/config.ts";
 import type { Line } from "../../engine/kinds/field.ts";
 import { cutText } from "../../utils/text.ts";
-import { agentForm } from "../../nodes/agent/form.ts";
 import { say } from "../../nodes/say/kind.ts";
 import { transferForm } from "../../nodes/transfer/form.ts";
 import { sourceInfo } from "../toolkit/source-info.ts";
@@ -14,7 +11,8 @@ import { withPassthrough } from "../toolkit/round-trip.ts";
 import { at, clamp, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";
 import { flatten } from "../toolkit/export/flatten.ts";
 import { lacksTool } from "../toolkit/export/losses.ts";
-import { toolsAt, hangsUpSilently, spoken, type FlatStep } from "../toolkit/export/flat-flow.ts";
+import { type FlatStep, hasExit, onlyHangsUp, toolsAt } from "../toolkit/export/flat-flow.ts";
+import { agentConfig, lineOf, spoken, transferOf } from "../toolkit/export/steps.ts";
 import { AGENTIC_MODE, LONGEST_NAME, VAPI } from "./dialect.ts";
 import { inlineSteps, sayLine } from "./inline-steps.ts";
 
@@ -28,10 +26,10 @@ const BRIEFING_ENDS = new Map([
   ["cancel", "transferCancel"],
 ]);
 
-/** A tool with what it says as it starts, ahead of any messages that an import kept. */
-export function withMessage(kept: JsonObject, tool: JsonObject, content: string): JsonObject {
-  const others = objectsOf(kept.messages).filter(({ type }) => !content || type !== "request-start");
-  return withPassthrough(kept, {
+/** A tool over its passthrough, with its start message ahead of any imported messages. */
+export function withMessage(passthrough: JsonObject, tool: JsonObject, content: string): JsonObject {
+  const others = objectsOf(passthrough.messages).filter(({ type }) => !content || type !== "request-start");
+  return withPassthrough(passthrough, {
     ...tool,
     messages: content ? [{ type: "request-start", content, blocking: true }, ...others] : undefined,
   });
@@ -44,15 +42,15 @@ export function assistantWords(
   greeting: Line | undefined,
   more: readonly string[],
 ): JsonObject {
-  const kept = objectOf(sourceInfo(agent, VAPI).assistant);
-  const { prompt, voice } = readConfig(agentForm, agent?.config ?? {});
+  const passthrough = objectOf(sourceInfo(agent, VAPI).assistant);
+  const { prompt, voice } = agentConfig(agent);
   const isFixed = greeting?.mode === "fixed" && spoken(greeting);
   const opening =
     greeting?.mode === "prompt" && spoken(greeting)
       ? `Open the conversation like this: ${greeting.text}`
       : "";
   if (agent && opening) report.rewritten(agent, "How to greet is added to its prompt.");
-  if (agent && voice && !at(kept, "voice.provider"))
+  if (agent && voice && !at(passthrough, "voice.provider"))
     report.approximated(agent, "Its voice is left out, because Vapi needs the voice's provider too.");
   const content = [...[prompt, opening].map(liquid), ...more].filter(Boolean).join("\n\n");
   const wasSilent = sourceInfo(agent, VAPI).id !== undefined && greeting !== undefined && !spoken(greeting);
@@ -61,23 +59,23 @@ export function assistantWords(
     : wasSilent
       ? undefined
       : "assistant-speaks-first-with-model-generated-message";
-  return withPassthrough(kept, {
+  return withPassthrough(passthrough, {
     firstMessage: isFixed ? liquid(greeting.text) : undefined,
     firstMessageMode: mode,
     model: {
-      ...(!at(kept, "model.provider") && { provider: "openai", model: "gpt-4o" }),
-      messages: [{ role: "system", content }, ...objectsOf(at(kept, "model.messages"))],
+      ...(!at(passthrough, "model.provider") && { provider: "openai", model: "gpt-4o" }),
+      messages: [{ role: "system", content }, ...objectsOf(at(passthrough, "model.messages"))],
     },
-    voice: at(kept, "voice.provider") ? { voiceId: voice || undefined } : undefined,
+    voice: at(passthrough, "voice.provider") ? { voiceId: voice || undefined } : undefined,
   });
 }
 
 function transferAssistant(out: VapiContext, transfer: Step, seconds: number): JsonObject {
   const { ctx, report, liquid } = out;
   const { first, flatSteps, firstAgent } = flatten(ctx, report, { briefingOf: transfer, resumes: true });
-  const actionFor = (_: FlatStep, { to: { step } }: { to: FlatStep }): string | undefined => {
+  const actionFor = ({ to: { step } }: { to: FlatStep }): string | undefined => {
     const tool = BRIEFING_ENDS.get(step.kind === "end" ? "cancel" : step.kind);
-    const line = sayLine(readConfig(say.form, step.config).line);
+    const line = sayLine(lineOf(step));
     if (tool)
       report.add(
         step,
@@ -86,14 +84,11 @@ function transferAssistant(out: VapiContext, transfer: Step, seconds: number): J
       );
     return tool && `${line && `${line} Then `}call ${tool}`;
   };
-  const steps = inlineSteps(
-    { out, actionFor, taskFor: () => undefined, isDescribed: () => false },
-    first ? [first] : [],
-    firstAgent,
-  );
+  const options = { out, actionFor, taskFor: () => undefined, isDescribed: () => false };
+  const steps = inlineSteps(options, first, firstAgent);
   for (const { owner, tool } of flatSteps.flatMap(toolsAt))
     if (!BRIEFING_ENDS.has(tool.kind)) lacksTool(out, owner, tool);
-  const { greeting, prompt } = readConfig(agentForm, firstAgent?.config ?? {});
+  const { greeting, prompt } = agentConfig(firstAgent);
   const usual = prompt.trim()
     ? ""
     : "Tell the person who answered who is waiting and why. If they take the call, call transferSuccessful. If not, call transferCancel.";
@@ -113,16 +108,14 @@ function transferAssistant(out: VapiContext, transfer: Step, seconds: number): J
 }
 
 /** One destination of the transferCall tool. */
-export function transferDestination(
-  out: VapiContext,
-  { step, transitions }: FlatStep,
-  when: string,
-): JsonObject {
-  const { ctx, report, liquid } = out;
-  const config = readConfig(transferForm, step.config);
-  const destination = findDestination(ctx.project, config.destination);
+export function transferDestination(out: VapiContext, flat: FlatStep, when: string): JsonObject {
+  const { project, report, liquid } = out;
+  const { step } = flat;
+  const { config, destination } = transferOf(project, step);
   const { destination: rest, mode: importedMode } = sourceInfo(step, VAPI);
-  const kept = objectOf(importedMode === config.mode ? rest : { ...objectOf(rest), transferPlan: undefined });
+  const passthrough = objectOf(
+    importedMode === config.mode ? rest : { ...objectOf(rest), transferPlan: undefined },
+  );
   if (destination?.type === "model")
     report.unsupported(step, "Vapi's model picks among listed numbers, and supplies none.");
   if (destination?.type === "variable")
@@ -134,16 +127,14 @@ export function transferDestination(
   if (config.ringSeconds !== transferForm.ringSeconds.initial)
     report.approximated(step, "Its ring time is left out.");
 
-  const hangsUp =
-    transitions.some(({ exit }) => exit === "failed") &&
-    transitions.every(({ to }) => hangsUpSilently(to.step));
+  const hangsUp = hasExit(flat, "failed") && onlyHangsUp(flat);
   const fallbackPlan = {
-    message: at(kept, "transferPlan.fallbackPlan.message") ?? "I could not put you through.",
+    message: at(passthrough, "transferPlan.fallbackPlan.message") ?? "I could not put you through.",
     endCallEnabled: hangsUp,
   };
   let plan: JsonObject = {
-    mode: at(kept, "transferPlan.mode") ?? "blind-transfer",
-    fallbackPlan: hangsUp && !at(kept, "transferPlan.fallbackPlan") ? undefined : fallbackPlan,
+    mode: at(passthrough, "transferPlan.mode") ?? "blind-transfer",
+    fallbackPlan: hangsUp && !at(passthrough, "transferPlan.fallbackPlan") ? undefined : fallbackPlan,
   };
   if (config.mode === "agentic") {
     plan = {
@@ -167,7 +158,7 @@ export function transferDestination(
   if (config.mode === "warm") {
     const isFixed = config.privateMessage.mode === "fixed";
     const said = isFixed ? "message" : "summary";
-    const usual = textOf(at(kept, "transferPlan.mode"));
+    const usual = textOf(at(passthrough, "transferPlan.mode"));
     const messages = [
       { role: "system", content: liquid(config.privateMessage.text) },
       { role: "user", content: "The conversation:\n\n{{transcript}}" },
@@ -182,7 +173,7 @@ export function transferDestination(
   }
   const address = destination?.type === "model" ? "" : liquid(destination?.live ?? "");
   const isSip = /^sips?:/i.test(address);
-  return withPassthrough(kept, {
+  return withPassthrough(passthrough, {
     type: isSip ? "sip" : "number",
     [isSip ? "sipUri" : "number"]: address,
     extension: isSip ? undefined : destination?.extension || undefined,

@@ -26,7 +26,7 @@ function wantedPart(project: Project, found: RetellBody): Result<Missing> {
   const idField = shape === "component" ? "conversation_flow_component_id" : "agent_id";
   const id = textOf((shape === "component" ? body : settings)[idField]);
   const alias = pendingAgentId(textOf(settings.agent_name));
-  return suppliedPart(project, { type, description: `a Retell ${type}`, id, idField, alias });
+  return suppliedPart(missingParts(project), { type, description: `a Retell ${type}`, id, idField, alias });
 }
 
 /** Changes each stand-in for the missing part into the real thing. */
@@ -62,12 +62,12 @@ function removePlaceholder({ project }: RetellReader, flow: Flow, agent: Step, k
 
 /** Points everything in `flow` that stood for an agent at that agent's card. */
 function join(reader: RetellReader, flow: Flow, wanted: Missing, agent: Step): void {
-  for (const twin of flow.steps.filter((step) => step.kind === "agent" && standsFor(step, wanted))) {
-    removePlaceholder(reader, flow, twin);
+  for (const duplicate of flow.steps.filter((step) => step.kind === "agent" && standsFor(step, wanted))) {
+    removePlaceholder(reader, flow, duplicate);
     for (const { links } of flow.steps)
-      for (const [exit, to] of Object.entries(links)) if (to === twin.id) links[exit] = agent.id;
+      for (const [exit, to] of Object.entries(links)) if (to === duplicate.id) links[exit] = agent.id;
     for (const destination of reader.project.destinations)
-      if (destination.type === "agent" && destination.live === twin.id) destination.live = agent.id;
+      if (destination.type === "agent" && destination.live === duplicate.id) destination.live = agent.id;
   }
   replaceStandIns(reader, wanted, ({ config }) => {
     const destination = sharedDestination(reader, agent.name, { type: "agent", live: agent.id });

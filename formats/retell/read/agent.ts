@@ -41,7 +41,7 @@ export function projectSettings(given: JsonObject): Partial<Settings> {
 
 export function startConfig(body: JsonObject, settings: JsonObject): JsonObject {
   if (body.start_speaker !== "user" && body.begin_message !== "") return {};
-  // With no wait of its own, Retell waits for as long as it bears any silence.
+  // With no wait set, Retell waits until its silence timeout.
   const wait = body.begin_after_user_silence_ms ?? settings.end_call_after_silence_ms;
   return { speaksFirst: "caller", waitSeconds: secondsOf(wait, DEFAULT_SECONDS.silence, 1, 7200) };
 }

@@ -12,7 +12,7 @@ import { listOf, objectOf, textOf } from "../../../utils/loose-json.ts";
 import { BARE_NAME, WRITTEN_OUT } from "../dialect.ts";
 import type { RetellVariableReader } from "./variables.ts";
 
-// Retell compares text, or numbers where both sides are numeric, and never fails. The casts say so.
+// Retell compares text, or numbers where both sides are numeric, and never fails. Explicit casts keep that meaning.
 
 const ORDERINGS: readonly string[] = ["<", "<=", ">", ">="];
 const FALSE = build.literal(false);

@@ -31,7 +31,7 @@ function readLibraryAndNotes(reader: RetellReader, scope: FlowScope, holder: Jso
     );
 }
 
-/** Makes the subflow for a component. The result fills its steps in, once every component is known. */
+/** Creates a component's subflow. The returned function reads its steps, once every component is known. */
 export function claimComponent(
   reader: RetellReader,
   component: JsonObject,

@@ -65,7 +65,7 @@ function customConfig(reader: RetellReader, tool: JsonObject): JsonObject {
   };
 }
 
-/** Retell's two Cal.com tools, as the requests to Cal.com's own API that they stand for. */
+/** Retell's two Cal.com tools, as the requests to Cal.com's own API that they make. */
 function calConfig(reader: RetellReader, tool: JsonObject, url: string): JsonObject {
   const token = reader.template(tool.cal_api_key);
   const request = {
@@ -118,14 +118,14 @@ export function readRequestTool(
   if (!calUrl && type !== "custom" && typeof tool.url !== "string") return undefined;
   const config = calUrl ? calConfig(reader, tool, calUrl) : customConfig(reader, tool);
   if (calUrl) info.type = type;
-  // The residue of a tool that stands in a node or state is its attachment's.
+  // A tool defined inside a node or state has its round-trip patch on its attachment.
   const origin = info.role === "inline" ? { retell: info } : reader.origin(tool, info);
   const item = addItem(reader, "api-tool", tool, config, origin);
   if (typeof tool.tool_id === "string" && tool.tool_id !== item.id) info.id = tool.tool_id;
   return item;
 }
 
-/** The code of a code node or a code tool. What else they hold is kept by the step or attachment. */
+/** The code of a code node or a code tool. Their other fields go in the step's or attachment's patch. */
 export function readCode(reader: RetellReader, part: JsonObject): LibraryItem {
   const config = {
     description: textOf(part.description),

@@ -141,7 +141,7 @@ function conditionsOf(
             text: ruleFromEquations(given, reader.variables, (text) => reader.notes.add(text)),
           } as const)
         : ({ type: "words", text: reader.template(given.prompt ?? edge.condition) } as const);
-    // The dashboard leaves these behind when an edge is begun and dropped.
+    // The dashboard leaves these behind when the user starts an edge and abandons it.
     if (test.text.trim() === "" && edge.destination_node_id === undefined) return [];
     return [
       [{ id: ids.take(textOf(edge.id) || `edge-${index + 1}`), ...test, origin: reader.origin(edge) }, edge],
@@ -213,7 +213,7 @@ function readNode(reader: RetellReader, scope: FlowScope, step: Step, node: Json
   readAnywhere(reader, step, objectOf(node.global_node_setting), ids);
 }
 
-/** Gives each node its step, so that links can be followed in any order. The result fills the steps in. */
+/** Creates each node's step, so that forward links resolve. The returned function reads the nodes. */
 export function claimNodes(reader: RetellReader, scope: FlowScope, holder: JsonObject): () => void {
   const claimed = objectsOf(holder.nodes).map((node, index) => {
     const original = textOf(node.id);

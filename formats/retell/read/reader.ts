@@ -18,7 +18,7 @@ export function secondsOf(
   return clamp((numberOf(milliseconds) ?? unset * 1000) / 1000, least, most);
 }
 
-/** A flow or component of the file, while its nodes are read. */
+/** The ids that are visible inside one flow or component of the file. */
 export interface FlowScope {
   flow: Flow;
   /** The id of the Agent step or subflow that its tools belong to. */
@@ -59,7 +59,7 @@ export class RetellReader extends ProjectBuilder {
     return { flow, home, isComponent: home === flow.id, outer, ...maps };
   }
 
-  /** An `origin` whose residue will be measured against `original`. */
+  /** An `origin` whose round-trip patch will be measured against `original`. */
   origin(original: JsonObject, info: RetellInfo = {}): JsonObject {
     this.originals.set(info, original);
     return { retell: info };
@@ -79,7 +79,7 @@ export class RetellReader extends ProjectBuilder {
     };
   }
 
-  /** What a node or a tool says while it runs. Its words count only while they are switched on. */
+  /** What a node or a tool says while it runs. Retell stores the words even while speaking is off. */
   lineWhileRunning(part: JsonObject): Line {
     if (part.speak_during_execution !== true) return NO_LINE;
     const line = this.line(

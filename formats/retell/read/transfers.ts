@@ -34,7 +34,7 @@ export function missingAgent(type: string, id: string): Missing {
   return { type, id, name: id || `unnamed ${type}` };
 }
 
-/** An Agent for one that is only named, and the stand-in that it goes on to. */
+/** A placeholder Agent for one that is not in the file, and the stand-in for its steps. */
 function placeholderAgent(
   reader: RetellReader,
   flow: Flow,

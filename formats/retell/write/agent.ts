@@ -1,10 +1,11 @@
+import { agentConfig } from "../../toolkit/export/steps.ts";
 import { type Json, type JsonObject, defined } from "../../../utils/json.ts";
 import type { Step } from "../../../engine/document/project.ts";
 import { readConfig } from "../../../engine/kinds/config.ts";
 import { agentOf } from "../../../engine/kinds/traits.ts";
 import { usagesOf, variablesReadBy } from "../../../engine/kinds/usages.ts";
 import { silenceRule } from "../../../engine/document/silence-rule.ts";
-import { agentForm, type AgentConfig } from "../../../nodes/agent/form.ts";
+import type { AgentConfig } from "../../../nodes/agent/form.ts";
 import { start } from "../../../nodes/start/kind.ts";
 import { voicemail } from "../../../nodes/voicemail/kind.ts";
 import { clamp } from "../../../utils/loose-json.ts";
@@ -31,9 +32,9 @@ function promptOf(writer: RetellWriter, { agent, steps }: Region, config: AgentC
         `Retell does not say that a transfer agent is given ${name}, so it may be empty.`,
       );
   }
-  // The transcript that follows a transfer agent's prompt is Callboard's own variable.
+  // Only the first paragraph: the rest appends the transcript, through a variable that Retell lacks.
   const [builtIn = ""] = (agentOf(writer.ctx, agent)?.prompt ?? "").split("\n\n");
-  // Every agent here is told the time, and Retell's only if its prompt asks.
+  // Our engine tells every agent the time, but Retell does so only through the prompt.
   return writer.text(
     `${withPause(config.prompt.trim() || builtIn, agent)}\n\nIt is now {{current_time}}.`.trim(),
   );
@@ -108,7 +109,7 @@ export function inList(file: FileInfo | undefined, value: JsonObject): Json {
 /** One agent's file: in the wrapper that it came in, or else in the one that the dashboard imports. */
 export function agentFile(writer: RetellWriter, region: Region): Json {
   const { agent, isMain, steps } = region;
-  const config = readConfig(agentForm, agent?.config ?? {});
+  const config = agentConfig(agent);
   const file = retellInfo(agent)?.file;
   const asPrompts = agent && file?.type === "llm" && fitsPrompts(writer, region);
   const keepsForm = asPrompts || file?.type === "flow";

@@ -11,7 +11,7 @@ import type { JsonObject } from "../../../utils/json.ts";
 import { withFunctions } from "./code-library.ts";
 import type { RetellVariableWriter } from "./variables.ts";
 
-// Formulas as JavaScript. Whatever a user wrote reaches the code only as a JSON literal.
+// Compiles formulas to JavaScript. User text reaches the code only as JSON literals, so it cannot inject any.
 
 export const JS_TYPES = { text: "string", number: "number", boolean: "boolean" } as const;
 const READERS = { text: "readText", number: "readNumber", boolean: "readBoolean" } as const;
@@ -53,7 +53,7 @@ const need = (code: string, type: ValueType): string => `need(${code}, "${JS_TYP
 class Generator {
   readonly questions: JsonObject[] = [];
   readonly doubts = new Set<string>();
-  /** The constant that holds each value that has been worked out but not yet stored. */
+  /** The constant that holds each variable's new value, until all are returned together. */
   readonly staged = new Map<string, string>();
   readonly outputs: [variable: string, code: string][] = [];
   mayFail = false;
@@ -76,7 +76,7 @@ class Generator {
     return code;
   }
 
-  /** `use` is "text" where only its writing matters, and "lenient" where any type will do. */
+  /** `use` is "text" where only its string form matters, and "lenient" where any type will do. */
   #variable(name: string, use?: "text" | "lenient"): string {
     const variables = this.#variables;
     const staged = this.staged.get(name);
@@ -163,7 +163,7 @@ class Generator {
     }
   }
 
-  /** `write` is given the entries of the returned object, the first `from` outputs left out. */
+  /** `write` builds the code. Its `entries(from, to)` gives a slice of the returned object's entries. */
   finish(write: (entries: (from: number, to?: number) => string[]) => string): Generated {
     // A variable's name need not be a legal path, so the returned fields are numbered.
     const entries = (from: number, to?: number): string[] =>
@@ -181,7 +181,7 @@ class Generator {
   }
 }
 
-/** Sets every variable or none, and says which in the variable `failed`. */
+/** Sets every variable or none, and records which in the variable `failed`. */
 export function updateCode(
   updates: readonly { variable: string; value: string }[],
   failed: string,
@@ -215,7 +215,7 @@ export function updateCode(
   );
 }
 
-/** Sets each rule's variable to "true" or "false". A rule that cannot be worked out is false. */
+/** Sets each rule's variable to "true" or "false". A rule that throws is false. */
 export function rulesCode(
   rules: readonly { variable: string; source: string }[],
   variables: RetellVariableWriter,

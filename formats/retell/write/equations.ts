@@ -11,12 +11,12 @@ import type { JsonObject } from "../../../utils/json.ts";
 import { BARE_NAME } from "../dialect.ts";
 import type { RetellVariableWriter } from "./variables.ts";
 
-// A rule as Retell's flat list of comparisons, where that list gives the same answer for every value.
+// Writes a rule as Retell's flat list of equations, but only if both agree for every value.
 
 const MOST_EQUATIONS = 50;
 const ORDERINGS: readonly string[] = ["<", "<=", ">", ">="];
 
-/** `mayFail` is a clause that can stop a whole rule here, where Retell would go on to the next one. */
+/** `mayFail` marks a clause whose error would make our whole rule false, where Retell would try the next clause. */
 interface Clause {
   left: string;
   operator: string;
@@ -26,7 +26,7 @@ interface Clause {
 
 interface Side {
   written: string;
-  /** It is a variable with no cast around it, and may have no value. */
+  /** It is a variable that may have no value. */
   mayBeUnset?: boolean;
 }
 
@@ -141,7 +141,7 @@ class EquationWriter {
     return { left, operator: part.operator, right, mayFail: true };
   }
 
-  /** The clauses of an `and`. Retell's orderings test for a number themselves, so `is_number` folds into them. */
+  /** The clauses of an `and`. Retell's orderings test for a number themselves, so `is_number` guards are dropped. */
   all(part: Expression): Clause[] | undefined {
     const clauses: Clause[] = [];
     const guarded = new Set<string>();

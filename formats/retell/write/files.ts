@@ -15,15 +15,15 @@ export interface RetellFile {
   agent?: Step;
 }
 
-/** Start, Agent, Subflow and End, as they were made to run a component that was opened by itself. */
+/** Whether the main flow is still the four steps that an import added to run a lone component. */
 function onlyRunsComponent({ project }: RetellWriter, agent: Step | undefined): boolean {
   const { steps } = mainFlow(project);
   const isUntouched = steps.length === 4 && steps.every(isImported) && textOf(agent?.config.prompt) === "";
   return retellInfo(agent)?.file?.type === "component" && isUntouched;
 }
 
-/** A transfer agent has a card in each flow that uses it, and is one agent in Retell. */
-function withoutTwins(writer: RetellWriter, files: readonly RetellFile[]): RetellFile[] {
+/** A transfer agent has a card in each flow that uses it, but is one agent in Retell, so it gets one file. */
+function withoutDuplicateAgents(writer: RetellWriter, files: readonly RetellFile[]): RetellFile[] {
   const firsts = new Map<string, RetellFile>();
   return files.filter((file) => {
     const { agent, value } = file;
@@ -57,5 +57,8 @@ export function filesOf(writer: RetellWriter): RetellFile[] {
     agent: region.agent,
   }));
   const files = isLone ? [...components, ...agents] : [...agents, ...components];
-  return withoutTwins(writer, files).map((file) => ({ ...file, value: withRenames(writer, file.value) }));
+  return withoutDuplicateAgents(writer, files).map((file) => ({
+    ...file,
+    value: withRenames(writer, file.value),
+  }));
 }

@@ -1,42 +1,44 @@
 import { type JsonObject, defined } from "../../../utils/json.ts";
 import { linkedStep, positionOf } from "../../../engine/document/lookup.ts";
-import type { LibraryItem, Step } from "../../../engine/document/project.ts";
+import { type Flow, type LibraryItem, type Step } from "../../../engine/document/project.ts";
 import { conversationOf } from "../../../engine/kinds/traits.ts";
 import { objectOf, textOf } from "../../../utils/loose-json.ts";
 import { isImported, isPlaceholder, retellInfo } from "../source-info.ts";
 import type { RetellWriter } from "./writer.ts";
 
-/** The room that each further node of a step takes on Retell's canvas. */
+/** The canvas offset of each extra node that a step becomes. */
 const STACKED = { x: 60, y: 140 };
 
 export function inWords(prompt: string): JsonObject {
   return { type: "prompt", prompt };
 }
 
+/** Whether the step came from a node of the file, and is not a copy of one that did. */
 export function isOriginal(step: Step): boolean {
   return retellInfo(step)?.of === step.id;
 }
 
-/** Words that a step says on arrival alone, and not when the call comes back to it. */
+/** Whether a step has words that it says on first entry, and not when the call returns to it. */
 export function hasOpening({ kind, config }: Step): boolean {
   return textOf(kind === "agent" ? objectOf(config.greeting).text : config.opening).trim() !== "";
 }
 
-/** One flow or component, while its nodes are written. */
+/** The state of one conversation flow or component while its nodes are written. */
 export class FlowWriter {
   readonly writer: RetellWriter;
   /** The agent whose file this is. */
   readonly agent: Step | undefined;
-  /** The id of the Agent step or subflow that imported tools and notes name as their home. */
+  /** The id of the Agent step or subflow being written, as in the `home` of imported tools and notes. */
   readonly home: string | undefined;
   readonly isComponent: boolean;
-  /** Further nodes of the step that is being written. */
+  /** Extra nodes of the step that is being written. */
   readonly extras: JsonObject[] = [];
   readonly usedItems = new Set<LibraryItem>();
   /** Tools as one step uses them, where that differs from the library's. */
   readonly toolVariants: JsonObject[] = [];
-  /** Steps that an edge leads to, and steps that a tool stands for. */
+  /** Steps that an edge leads to. */
   readonly targeted = new Set<Step>();
+  /** Steps that are written as a tool. */
   readonly inlined = new Set<Step>();
   /** The node in which each step carries on after its opening. */
   readonly resumed = new Map<Step, string>();
@@ -45,12 +47,7 @@ export class FlowWriter {
   readonly #nodeIds = new Map<Step, string>();
   readonly #scale: number;
 
-  constructor(
-    writer: RetellWriter,
-    agent: Step | undefined,
-    steps: readonly Step[],
-    owner: { id: string; origin?: JsonObject } | undefined,
-  ) {
+  constructor(writer: RetellWriter, agent: Step | undefined, steps: readonly Step[], owner?: Step | Flow) {
     this.writer = writer;
     this.agent = agent;
     this.home = owner?.id;
@@ -78,7 +75,7 @@ export class FlowWriter {
     return at && this.point({ x: at.x + stacked * STACKED.x, y: at.y + stacked * STACKED.y });
   }
 
-  /** Adds a further node for a step, and gives its id. */
+  /** Adds an extra node for a step, and returns its id. */
   add(step: Step, role: string, fields: JsonObject, id = this.writer.ids.take(`${step.id}-${role}`)): string {
     const display_position = this.position(step, this.extras.length + 1);
     this.extras.push(
@@ -87,19 +84,34 @@ export class FlowWriter {
     return id;
   }
 
-  edge(step: Step, role: string, condition: JsonObject, to: string | undefined): JsonObject {
+  /** A string `test` is a condition in words. */
+  edge(step: Step, role: string, test: JsonObject | string, to: string | undefined): JsonObject {
     const id = this.writer.ids.take(`edge-${step.id}-${role}`);
-    return defined({ id, transition_condition: condition, destination_node_id: to });
+    return defined({
+      id,
+      transition_condition: typeof test === "string" ? inWords(test) : test,
+      destination_node_id: to,
+    });
   }
 
   elseEdge(step: Step, to: string | undefined): JsonObject {
-    return this.edge(step, "else", inWords("Else"), to);
+    return this.edge(step, "else", "Else", to);
+  }
+
+  /** The else edge that follows one of the step's exits. */
+  elseVia(step: Step, exit: string): JsonObject {
+    return this.elseEdge(step, this.target(step, exit));
+  }
+
+  /** An extraction node that then goes on to the node `to`. */
+  extraction(step: Step, variables: readonly JsonObject[], to: string | undefined): JsonObject {
+    return { type: "extract_dynamic_variables", variables, else_edge: this.elseEdge(step, to) };
   }
 
   /** The step that an Agent goes straight on to. */
   passesTo(step: Step): Step | undefined {
     const passes = step.kind === "start" || (step === this.agent && step.config.goesStraightOn === true);
-    return passes ? linkedStep(this.writer.project, step, "next") : undefined;
+    return passes ? this.writer.linked(step, "next") : undefined;
   }
 
   /** The node that a call enters for a step. `again` is true once the agent has greeted. */

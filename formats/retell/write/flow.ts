@@ -13,27 +13,27 @@ import { talkNode } from "./talk.ts";
 import { worksAsTool } from "./transfers.ts";
 import type { RetellWriter } from "./writer.ts";
 
-function nodesOfStep(flowWriter: FlowWriter, step: Step): JsonObject[] {
-  const { writer } = flowWriter;
-  const fields = nodeFields(flowWriter, step);
+function nodesOfStep(flow: FlowWriter, step: Step): JsonObject[] {
+  const { writer } = flow;
+  const fields = nodeFields(flow, step);
   if (!fields) return [];
   const node = {
-    id: flowWriter.nodeId(step),
+    id: flow.nodeId(step),
     name: writer.nameOf(step),
     ...fields,
-    global_node_setting: globalSetting(flowWriter, step),
-    display_position: flowWriter.position(step),
+    global_node_setting: globalSetting(flow, step),
+    display_position: flow.position(step),
   };
-  // A state of a multi-prompt agent has a residue too, but not a node's.
+  // A state of a multi-prompt agent has a round-trip patch too, but it does not fit a node.
   const info = retellInfo(step)?.of === undefined ? undefined : retellInfo(step);
-  let kept = writer.restore(info, node, !isOriginal(step));
+  let restored = writer.restore(info, node, !isOriginal(step));
   // An always edge from the file would overrule the new links.
   if (info?.wiring !== undefined && info.wiring !== wiringOf(step))
-    kept = defined({ ...kept, always_edge: fields.always_edge, else_edge: fields.else_edge });
-  return [kept, ...flowWriter.extras.splice(0).reverse()];
+    restored = defined({ ...restored, always_edge: fields.always_edge, else_edge: fields.else_edge });
+  return [restored, ...flow.extras.splice(0).reverse()];
 }
 
-/** Takes the ids of deleted nodes out of what was kept of the others, and drops examples that lead there. */
+/** Removes the ids of deleted nodes from restored fields, and drops fine-tuning examples that lead to them. */
 function withoutDeleted(steps: readonly Step[], nodes: JsonObject[]): JsonObject[] {
   const present = new Set(nodes.map(({ id }) => id));
   const gone = new Set<Json | undefined>(
@@ -48,102 +48,96 @@ function withoutDeleted(steps: readonly Step[], nodes: JsonObject[]): JsonObject
   return JSON.parse(text) as JsonObject[];
 }
 
-/** Notes which nodes each step's residue names. Those that the file itself lacked go back as they came. */
-function measureLeads(flowWriter: FlowWriter, steps: readonly Step[]): void {
-  const present = new Set(steps.map((step) => flowWriter.nodeId(step)));
+/** Records which nodes each step's patch refers to. References that already dangled in the file are left alone. */
+function recordPatchTargets(flow: FlowWriter, steps: readonly Step[]): void {
+  const present = new Set(steps.map((step) => flow.nodeId(step)));
   for (const step of steps) {
     const info = retellInfo(step);
-    if (!info?.residue || !flowWriter.writer.measures(info)) continue;
+    if (!info?.residue || !flow.writer.measures(info)) continue;
     const named = JSON.stringify(info.residue).matchAll(/"destination(?:_node_id)?":(?:\{"is":)?"([^"]+)"/g);
     const leadsTo = [...new Set(Array.from(named, ([, id = ""]) => id))].filter((id) => present.has(id));
     if (leadsTo.length > 0) info.leadsTo = leadsTo;
   }
 }
 
-function nodesOf(flowWriter: FlowWriter, steps: readonly Step[]): JsonObject[] {
-  // Whether a step that a tool can stand for needs a node is known only once the others are written.
+function nodesOf(flow: FlowWriter, steps: readonly Step[]): JsonObject[] {
+  // A step that may be written as a tool needs a node only if an edge leads to it, so these come last.
   const mayBeTool = (step: Step): boolean =>
-    step !== flowWriter.agent && worksAsTool(step) && !isOriginal(step) && !step.anywhere;
+    step !== flow.agent && worksAsTool(step) && !isOriginal(step) && !step.anywhere;
   const nodes = steps.flatMap((step) =>
-    mayBeTool(step) || isPlaceholder(step) ? [] : nodesOfStep(flowWriter, step),
+    mayBeTool(step) || isPlaceholder(step) ? [] : nodesOfStep(flow, step),
   );
   for (const step of steps.filter(mayBeTool)) {
     const isUnused =
-      step.kind === "transfer" && !flowWriter.inlined.has(step) && retellInfo(step)?.role !== "inline";
-    if (flowWriter.targeted.has(step) || isUnused) nodes.push(...nodesOfStep(flowWriter, step));
+      step.kind === "transfer" && !flow.inlined.has(step) && retellInfo(step)?.role !== "inline";
+    if (flow.targeted.has(step) || isUnused) nodes.push(...nodesOfStep(flow, step));
   }
-  for (const [step, id] of flowWriter.resumed) {
-    flowWriter.add(step, "continued", talkNode(flowWriter, step, true), id);
-    nodes.push(...flowWriter.extras.splice(0).reverse());
+  for (const [step, id] of flow.resumed) {
+    flow.add(step, "continued", talkNode(flow, step, true), id);
+    nodes.push(...flow.extras.splice(0).reverse());
   }
-  measureLeads(flowWriter, steps);
+  recordPatchTargets(flow, steps);
   return withoutDeleted(steps, nodes);
 }
 
-/** The library's items of one kind that the sheet uses, or that its part of the file held. */
-export function itemsOf(flowWriter: FlowWriter, kind: string): LibraryItem[] {
-  const { library } = flowWriter.writer.project;
+/** The library's items of one kind that this flow uses, or that it listed when it was imported. */
+export function itemsOf(flow: FlowWriter, kind: string): LibraryItem[] {
+  const { library } = flow.writer.project;
   return library.filter(
     (item) =>
       item.kind === kind &&
-      (flowWriter.usedItems.has(item) ||
-        (flowWriter.home !== undefined && retellInfo(item)?.home === flowWriter.home)),
+      (flow.usedItems.has(item) || (flow.home !== undefined && retellInfo(item)?.home === flow.home)),
   );
 }
 
 /** What a flow and a component have in common. */
-function canvas(
-  flowWriter: FlowWriter,
-  flow: Flow,
-  steps: readonly Step[],
-  first: Step | undefined,
-): JsonObject {
-  const { writer } = flowWriter;
-  const start_node_id = flowWriter.entry(first, false);
-  const nodes = nodesOf(flowWriter, steps);
+function canvas(flow: FlowWriter, source: Flow, steps: readonly Step[], first: Step | undefined): JsonObject {
+  const { writer } = flow;
+  const start_node_id = flow.entry(first, false);
+  const nodes = nodesOf(flow, steps);
   const notes = writer.project.layout.notes
     .filter(
       (note) =>
-        note.flow === flow.id &&
-        (retellInfo(note) ? retellInfo(note)?.home === flowWriter.home : first?.kind === "start"),
+        note.flow === source.id &&
+        (retellInfo(note) ? retellInfo(note)?.home === flow.home : first?.kind === "start"),
     )
     .map(({ id, text, width, height, ...note }) =>
       writer.restore(retellInfo(note), {
         id,
         content: text,
-        display_position: flowWriter.point(note),
+        display_position: flow.point(note),
         size: { width, height },
       }),
     );
   return {
     start_node_id,
-    begin_tag_display_position: first?.kind === "start" ? flowWriter.position(first) : undefined,
+    begin_tag_display_position: first?.kind === "start" ? flow.position(first) : undefined,
     nodes,
     tools: unlessEmpty([
-      ...itemsOf(flowWriter, "api-tool").map((item) => toolEntry(writer, item)),
-      ...flowWriter.toolVariants,
+      ...itemsOf(flow, "api-tool").map((item) => toolEntry(writer, item)),
+      ...flow.toolVariants,
     ]),
-    mcps: unlessEmpty(itemsOf(flowWriter, "mcp-server").map((item) => mcpEntry(writer, item))),
+    mcps: unlessEmpty(itemsOf(flow, "mcp-server").map((item) => mcpEntry(writer, item))),
     notes: unlessEmpty(notes),
   };
 }
 
-export function componentOf(writer: RetellWriter, flow: Flow, agent: Step | undefined): JsonObject {
-  const steps = writer.regions.stepsOf(flow);
-  const info = retellInfo(flow);
+export function componentOf(writer: RetellWriter, source: Flow, agent: Step | undefined): JsonObject {
+  const steps = writer.regions.stepsOf(source);
+  const info = retellInfo(source);
   return writer.restore(info, {
-    conversation_flow_component_id: info?.id ?? flow.id,
-    name: flow.name,
-    ...canvas(new FlowWriter(writer, agent, steps, flow), flow, steps, startOf(writer.ctx, flow)),
+    conversation_flow_component_id: info?.id ?? source.id,
+    name: source.name,
+    ...canvas(new FlowWriter(writer, agent, steps, source), source, steps, startOf(writer.ctx, source)),
   });
 }
 
 /** The nodes, tools and components of one agent's conversation flow. */
 export function flowFields(writer: RetellWriter, { agent, isMain, steps, subflows }: Region): JsonObject {
-  const flow = (agent && flowOfStep(writer.project, agent.id)) ?? mainFlow(writer.project);
-  const first = isMain ? startOf(writer.ctx, flow) : agent;
+  const source = (agent && flowOfStep(writer.project, agent.id)) ?? mainFlow(writer.project);
+  const first = isMain ? startOf(writer.ctx, source) : agent;
   return {
-    ...canvas(new FlowWriter(writer, agent, steps, agent), flow, steps, first),
+    ...canvas(new FlowWriter(writer, agent, steps, agent), source, steps, first),
     components: unlessEmpty(subflows.map((subflow) => componentOf(writer, subflow, agent))),
   };
 }

@@ -5,13 +5,13 @@ import { readConfig } from "../../../engine/kinds/config.ts";
 import { skill } from "../../../nodes/skill/kind.ts";
 import { toolName } from "../../../nodes/use-tool/tool-name.ts";
 import { textOf } from "../../../utils/loose-json.ts";
-import { describeTool } from "../../toolkit/export/flat-flow.ts";
+import { describeTool } from "../../toolkit/export/steps.ts";
 import { variablesInJson } from "../../toolkit/export/variables.ts";
 import type { RetellWriter } from "./writer.ts";
 
-// Tools that Retell has as a prompt or as a setting.
+// Our tools that Retell implements as a prompt rule or an agent setting.
 
-/** A prompt, with the rule that stands for the step's Pause and listen. Retell speaks no reply that has these words. */
+/** Appends the rule that implements Pause and listen: Retell does not speak a reply of NO_RESPONSE_NEEDED. */
 export function withPause(prompt: string, step: Step): string {
   const tool = step.tools?.find(({ kind, off }) => kind === "pause-and-listen" && !off);
   if (!tool) return prompt;

@@ -5,15 +5,12 @@ ko-KR nl-NL nl-BE pl-PL tr-TR vi-VN ro-RO bg-BG ca-ES th-TH da-DK fi-FI el-GR hu
 cs-CZ ms-MY af-ZA ar-SA az-AZ bs-BA cy-GB fa-IR fil-PH gl-ES he-IL hr-HR hy-AM is-IS kk-KZ kn-IN mk-MK mr-IN ne-NP sl-SI
 sr-RS sw-KE ta-IN ur-IN yue-CN uk-UA`.split(/\s/);
 
-/** Made when first needed, as it loads the locale data. */
-let names: Intl.DisplayNames | undefined;
-
 /** Retell's locale for a language given by its code or its English name. */
 export function localeOf(language: string): string | undefined {
   const given = language.trim().toLowerCase();
+  const names = new Intl.DisplayNames("en", { type: "language" });
   const isMeant = (locale: string): boolean => {
     const [code = ""] = locale.split("-");
-    names ??= new Intl.DisplayNames("en", { type: "language" });
     return code === given.split(/[-_]/)[0] || names.of(code)?.toLowerCase() === given;
   };
   return LOCALES.find((locale) => locale.toLowerCase() === given) ?? LOCALES.find(isMeant);

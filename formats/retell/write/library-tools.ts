@@ -9,13 +9,17 @@ import { toolName } from "../../../nodes/use-tool/tool-name.ts";
 import { textOf } from "../../../utils/loose-json.ts";
 import { retellInfo } from "../source-info.ts";
 import { runsOnlyAfterCall } from "./instead-of-tools.ts";
-import { itemId, requestTool, responseVariables } from "./requests.ts";
+import { itemId, requestTool, responseVariables, restoreTool } from "./requests.ts";
 import type { FlowWriter } from "./flow-writer.ts";
 import { whatsAppCode } from "./whatsapp.ts";
 import { milliseconds, type RetellWriter } from "./writer.ts";
 
-/** What a step's tools become. */
+/** Gathers what the tools that one step offers become. */
 export interface Toolbox {
+  flow: FlowWriter;
+  step: Step;
+  /** Whether the step can list the flow's tools by id, in `ids`. */
+  byId: boolean;
   ids: string[];
   inline: JsonObject[];
   /** Destinations with links of their own, which only a node can have. */
@@ -66,14 +70,9 @@ export function codeFields(writer: RetellWriter, step: Step, item: LibraryItem, 
   };
 }
 
-export function libraryTools(
-  flowWriter: FlowWriter,
-  holder: Step,
-  attachment: Attachment,
-  box: Toolbox,
-  byId: boolean,
-): JsonObject[] {
-  const { writer } = flowWriter;
+export function libraryTools(box: Toolbox, holder: Step, attachment: Attachment): JsonObject[] {
+  const { flow, byId } = box;
+  const { writer } = flow;
   const use = readConfig(useForm, attachment.config);
   const item = findLibraryItem(writer.project, use.item);
   if (item) reportUse(writer, holder, item, use);
@@ -83,41 +82,26 @@ export function libraryTools(
       for (const [fidelity, note] of notes) writer.report.add(holder, fidelity, `${item.name}: ${note}`);
       const isPlain = use.arguments.length + use.responseFields.length + early.length === 0;
       const { description, whenToUse, sayWhileRunning } = attachment;
-      if (
-        byId &&
-        isPlain &&
-        !description &&
-        !whenToUse &&
-        !sayWhileRunning &&
-        retellInfo(attachment)?.role !== "inline"
-      ) {
-        if (!retellInfo(attachment) || retellInfo(item)?.home === undefined) flowWriter.usedItems.add(item);
+      const hasOwnWords = description || whenToUse || sayWhileRunning;
+      if (byId && isPlain && !hasOwnWords && retellInfo(attachment)?.role !== "inline") {
+        if (!retellInfo(attachment) || retellInfo(item)?.home === undefined) flow.usedItems.add(item);
         box.ids.push(itemId(item));
         return [];
       }
-      const kept = writer.restore({ residue: retellInfo(item)?.residue }, tool);
-      if (early.length === 0) return [kept];
+      const restored = restoreTool(writer, item, tool);
+      if (early.length === 0) return [restored];
       const name = toolName(`prepare_${textOf(tool.name)}`);
-      const prepare = {
-        type: "extract_dynamic_variable",
-        name,
-        description: `Call this just before ${textOf(tool.name)}.`,
-        variables: early,
-      };
-      box.inline.push(prepare);
-      return [{ ...kept, description: `${textOf(tool.description)} Call ${name} first.`.trim() }];
+      const purpose = `Call this just before ${textOf(tool.name)}.`;
+      box.inline.push({ type: "extract_dynamic_variable", name, description: purpose, variables: early });
+      return [{ ...restored, description: `${textOf(tool.description)} Call ${name} first.`.trim() }];
     }
     case "whatsapp":
-    case "javascript-code":
-      return [
-        {
-          ...codeFields(writer, holder, item, use),
-          name: toolName(item.name),
-          description: textOf(item.config.description) || (retellInfo(item) ? "" : item.name),
-        },
-      ];
+    case "javascript-code": {
+      const description = textOf(item.config.description) || (retellInfo(item) ? "" : item.name);
+      return [{ ...codeFields(writer, holder, item, use), name: toolName(item.name), description }];
+    }
     case "mcp-server": {
-      if (!retellInfo(attachment)) flowWriter.usedItems.add(item);
+      if (!retellInfo(attachment)) flow.usedItems.add(item);
       const listed = readConfig(mcpServer.form, item.config).tools;
       const picked =
         use.tool === ""

@@ -1,8 +1,8 @@
+import { agentConfig } from "../../toolkit/export/steps.ts";
 import { type JsonObject, defined, unlessEmpty } from "../../../utils/json.ts";
 import { linkedStep } from "../../../engine/document/lookup.ts";
 import type { Step } from "../../../engine/document/project.ts";
 import { readConfig } from "../../../engine/kinds/config.ts";
-import { agentForm } from "../../../nodes/agent/form.ts";
 import { conversation } from "../../../nodes/conversation/kind.ts";
 import { toolName } from "../../../nodes/use-tool/tool-name.ts";
 import { textOf } from "../../../utils/loose-json.ts";
@@ -22,22 +22,22 @@ function firstState({ project }: RetellWriter, agent: Step): Step | undefined {
   return linkedStep(project, agent, agent.config.goesStraightOn === true ? "next" : "otherwise");
 }
 
-/** Whether an agent that came as prompts can still go back as prompts, which have no rules and no other steps. */
+/** Whether an imported prompt agent can still be exported as one. It cannot hold rules, or steps but Conversations. */
 export function fitsPrompts(writer: RetellWriter, { agent, steps }: Region): boolean {
   if (!agent) return false;
   const first = firstState(writer, agent);
   const linksFit = (step: Step): boolean =>
     Object.keys(step.links).every((exit) => {
-      const to = linkedStep(writer.project, step, exit);
+      const to = writer.linked(step, exit);
       if (!to || exit.startsWith("to:")) return !to || worksAsTool(to);
       if (step === agent) return to === first && to.kind === "conversation";
       return to.kind === "conversation" && !hasOpening(to) && step.conditions?.some(({ id }) => id === exit);
     });
   return steps.every((step) => {
     if (step.anywhere || step.silence) return false;
-    if (step.kind === "start") return linkedStep(writer.project, step, "next") === agent;
+    if (step.kind === "start") return writer.linked(step, "next") === agent;
     if (step === agent) {
-      const { greeting } = readConfig(agentForm, step.config);
+      const { greeting } = agentConfig(step);
       return (
         (greeting.mode === "fixed" || greeting.text === "") && !step.conditions?.length && linksFit(step)
       );
@@ -74,7 +74,7 @@ function parametersOf(
 
 /** The greeting, tools and states of a single-prompt or multi-prompt agent. */
 export function promptFields(writer: RetellWriter, { steps }: Region, agent: Step): JsonObject {
-  const flowWriter = new FlowWriter(writer, agent, steps, agent);
+  const flow = new FlowWriter(writer, agent, steps, agent);
   const taken = new UniqueNames([], "_");
   const names = new Map(
     steps.flatMap((step) =>
@@ -82,10 +82,10 @@ export function promptFields(writer: RetellWriter, { steps }: Region, agent: Ste
     ),
   );
   const toolsOf = (step: Step): readonly JsonObject[] | undefined =>
-    unlessEmpty(toolboxOf(flowWriter, step, [step], false).inline);
+    unlessEmpty(toolboxOf(flow, step, [step], false).inline);
   const states = [...names].map(([step, name]) => {
     const edges = (step.conditions ?? []).flatMap((condition) => {
-      const to = linkedStep(writer.project, step, condition.id);
+      const to = writer.linked(step, condition.id);
       const info = retellInfo(condition);
       const parameters = parametersOf(writer, step, info?.parameters);
       return to
@@ -102,12 +102,12 @@ export function promptFields(writer: RetellWriter, { steps }: Region, agent: Ste
     return writer.restore(retellInfo(step), { name, state_prompt, edges, tools: toolsOf(step) });
   });
   const first = firstState(writer, agent);
-  const greeting = readConfig(agentForm, agent.config).greeting.text || textOf(first?.config.opening);
+  const greeting = agentConfig(agent).greeting.text || textOf(first?.config.opening);
   return {
     begin_message: writer.text(greeting) || undefined,
     general_tools: toolsOf(agent),
     states: unlessEmpty(states),
     starting_state: first && names.get(first),
-    mcps: unlessEmpty(itemsOf(flowWriter, "mcp-server").map((item) => mcpEntry(writer, item))),
+    mcps: unlessEmpty(itemsOf(flow, "mcp-server").map((item) => mcpEntry(writer, item))),
   };
 }

@@ -1,12 +1,14 @@
+import { listens } from "../../toolkit/export/steps.ts";
+import { WeakCache } from "../../../utils/weak-cache.ts";
 import { allSteps, findFlow, flowOfStep, linkedStep, mainFlow } from "../../../engine/document/lookup.ts";
 import type { Flow, Step } from "../../../engine/document/project.ts";
 import { graphOf } from "../../../engine/kinds/graph.ts";
 import type { ProjectContext } from "../../../engine/kinds/kind.ts";
-import { agentOf, conversationOf, startOf, waits } from "../../../engine/kinds/traits.ts";
+import { agentOf, startOf } from "../../../engine/kinds/traits.ts";
 import { textOf } from "../../../utils/loose-json.ts";
 import { isPlaceholder, retellInfo } from "../source-info.ts";
 
-// Retell keeps each agent in a file of its own, so one canvas is divided among its agents.
+// Retell keeps each agent in a file of its own, so the project's steps are divided into one region for each agent.
 
 export interface Region {
   /** Absent only in a flow that has no Agent. */
@@ -17,6 +19,22 @@ export interface Region {
   subflows: Flow[];
 }
 
+function lastListeners(ctx: ProjectContext): Map<Step, Step[]> {
+  const before = new Map<Step, Step[]>();
+  const reached = allSteps(ctx.project).flatMap((step) =>
+    listens(ctx, step) ? [[step, step] as const] : [],
+  );
+  for (const [from, listener] of reached) {
+    for (const { to } of graphOf(ctx).vertices.get(from.id)?.links ?? []) {
+      const known = before.get(to) ?? [];
+      if (known.length > 1 || known.includes(listener)) continue;
+      before.set(to, [...known, listener]);
+      if (!listens(ctx, to)) reached.push([to, listener]);
+    }
+  }
+  return before;
+}
+
 export class Regions {
   readonly all: Region[];
   /** Steps that a call reaches before any agent has it. */
@@ -25,11 +43,12 @@ export class Regions {
   /** Steps of the agents after the first. */
   readonly #claimed = new Set<Step>();
   readonly #order = new Map<Step, number>();
-  readonly #inside = new Map<Flow, Step[]>();
-  #lastWaited: Map<Step, Step[]> | undefined;
+  readonly #inside = new WeakCache<Flow, Step[]>();
+  readonly #lastWaited: Map<Step, Step[]>;
 
   constructor(ctx: ProjectContext) {
     this.#ctx = ctx;
+    this.#lastWaited = lastListeners(ctx);
     const { project } = ctx;
     const steps = allSteps(project);
     for (const [index, step] of steps.entries()) this.#order.set(step, index);
@@ -116,31 +135,13 @@ export class Regions {
     if (flow && flow !== mainFlow(project)) found.add(flow);
   }
 
-  /** A subflow's steps, less those of any transfer agent in it. */
+  /** A subflow's steps, without those of any transfer agent in it. */
   stepsOf(flow: Flow): Step[] {
-    let steps = this.#inside.get(flow);
-    if (!steps) this.#inside.set(flow, (steps = this.#sorted(this.#walk(this.#seeds(flow), undefined))));
-    return steps;
+    return this.#inside.get(flow, () => this.#sorted(this.#walk(this.#seeds(flow), undefined)));
   }
 
   /** Up to two of the steps where the agent may last have listened before this one. */
   lastWaited(step: Step): readonly Step[] {
-    if (!this.#lastWaited) {
-      const ctx = this.#ctx;
-      const before = (this.#lastWaited = new Map<Step, Step[]>());
-      const listens = (one: Step): boolean => conversationOf(ctx, one) !== undefined && waits(ctx, one);
-      const reached = allSteps(ctx.project)
-        .filter(listens)
-        .map((one) => [one, one] as const);
-      for (const [from, listener] of reached) {
-        for (const { to } of graphOf(ctx).vertices.get(from.id)?.links ?? []) {
-          const known = before.get(to) ?? [];
-          if (known.length > 1 || known.includes(listener)) continue;
-          before.set(to, [...known, listener]);
-          if (!listens(to)) reached.push([to, listener]);
-        }
-      }
-    }
     return this.#lastWaited.get(step) ?? [];
   }
 }

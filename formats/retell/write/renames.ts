@@ -22,7 +22,7 @@ function renamed(value: Json, renames: Renames): Json {
   );
 }
 
-/** A file with each renamed variable's new name where the project cannot see it: in kept fields, descriptions and code. */
+/** Applies variable renames to the text that the editor's rename skips: restored fields, descriptions and code. */
 export function withRenames({ project, variables }: RetellWriter, file: Json): Json {
   const inUse = new Set(project.variables.map(({ name }) => variables.nameOf(name)));
   const renames = new Map([...variables.renames].filter(([old]) => !inUse.has(old)));
@@ -52,10 +52,10 @@ export function withOriginalEquations(
   const before = renamed(test, importedNames);
   // Another variable may have taken an old name since.
   if (!isSame(renamed(before, renames), test)) return undefined;
-  const kept = writer.restore(info, { ...edge, transition_condition: before }, isCopy);
-  if (kept.transition_condition === before) return undefined;
-  const original = renamed(kept.transition_condition ?? null, renames);
+  const restored = writer.restore(info, { ...edge, transition_condition: before }, isCopy);
+  if (restored.transition_condition === before) return undefined;
+  const original = renamed(restored.transition_condition ?? null, renames);
   if (!isJsonObject(original) || !Array.isArray(original.equations)) return undefined;
   const equations = listOf(original.equations).map((equation) => withBareName(equation, renames));
-  return { ...kept, transition_condition: { ...original, equations } };
+  return { ...restored, transition_condition: { ...original, equations } };
 }

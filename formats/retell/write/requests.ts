@@ -24,7 +24,7 @@ import { milliseconds, type RetellWriter } from "./writer.ts";
 
 export interface RequestTool {
   tool: JsonObject;
-  /** Arguments that stand where Retell fills in only variables, so they must be extracted first. */
+  /** Arguments that are used where Retell fills in only variables, so they must be extracted first. */
   early: JsonObject[];
   notes: [Fidelity, string][];
 }
@@ -160,4 +160,9 @@ export function toolEntry(writer: RetellWriter, item: LibraryItem): JsonObject {
     ...requestTool(writer, item, PLAIN_USE).tool,
     tool_id: itemId(item),
   });
+}
+
+/** A variant of a library tool, with the original's patch. It is never measured against the original. */
+export function restoreTool(writer: RetellWriter, item: LibraryItem, tool: JsonObject): JsonObject {
+  return writer.restore({ residue: retellInfo(item)?.residue }, tool);
 }

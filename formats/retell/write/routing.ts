@@ -13,6 +13,8 @@ import type { RetellWriter } from "./writer.ts";
 
 const MOST_CODE = 20_000;
 
+type Test = Pick<Condition, "type" | "text">;
+
 export function extracted(
   { variables }: RetellWriter,
   rows: readonly ConfigOf<typeof extractionFieldForm>[],
@@ -38,29 +40,21 @@ export function reportCode(writer: RetellWriter, step: Step, { fields, doubts }:
 
 /** The node, with an extraction before it if there is anything to ask. */
 export function askingFirst(
-  flowWriter: FlowWriter,
+  flow: FlowWriter,
   step: Step,
   variables: readonly JsonObject[],
   role: string,
   node: JsonObject,
 ): JsonObject {
-  if (variables.length === 0) return node;
-  return {
-    type: "extract_dynamic_variables",
-    variables,
-    else_edge: flowWriter.elseEdge(step, flowWriter.add(step, role, node)),
-  };
+  return variables.length === 0 ? node : flow.extraction(step, variables, flow.add(step, role, node));
 }
 
-function plainCondition(
-  writer: RetellWriter,
-  { type, text }: Pick<Condition, "type" | "text">,
-): JsonObject | undefined {
+function plainCondition(writer: RetellWriter, { type, text }: Test): JsonObject | undefined {
   return type === "words" ? inWords(writer.text(text)) : equationCondition(text, writer.variables);
 }
 
 function conditionEdge(
-  flowWriter: FlowWriter,
+  flow: FlowWriter,
   step: Step,
   condition: Condition,
   test: JsonObject,
@@ -70,40 +64,38 @@ function conditionEdge(
   const ownId = isOriginal(step) && !isCopy;
   const edge = ownId
     ? { id: condition.id, transition_condition: test, destination_node_id: to }
-    : flowWriter.edge(step, condition.id, test, to);
+    : flow.edge(step, condition.id, test, to);
   const info = retellInfo(condition);
-  return (
-    withOriginalEquations(flowWriter.writer, info, edge, !ownId) ??
-    flowWriter.writer.restore(info, edge, !ownId)
-  );
+  return withOriginalEquations(flow.writer, info, edge, !ownId) ?? flow.writer.restore(info, edge, !ownId);
 }
 
-/** A condition that is not linked is never taken here, while Retell might pick it. Its own files keep theirs. */
+/** Our engine never takes an unlinked condition, but Retell might pick it, so only imported steps keep theirs. */
 function liveConditions({ project }: RetellWriter, step: Step): Condition[] {
   return (step.conditions ?? []).filter(({ id }) => isImported(step) || linkedStep(project, step, id));
 }
 
+/** Whether any rule is more than Retell's equations can state. */
 export function hasRichRules(writer: RetellWriter, step: Step): boolean {
   return liveConditions(writer, step).some((condition) => !plainCondition(writer, condition));
 }
 
 /** The edges of a step whose conditions Retell can judge as they are. */
-export function plainEdges(flowWriter: FlowWriter, step: Step, isCopy = false): JsonObject[] {
-  return liveConditions(flowWriter.writer, step).map((condition) => {
-    const test = plainCondition(flowWriter.writer, condition) ?? {};
-    return conditionEdge(flowWriter, step, condition, test, flowWriter.target(step, condition.id), isCopy);
+export function plainEdges(flow: FlowWriter, step: Step, isCopy = false): JsonObject[] {
+  return liveConditions(flow.writer, step).map((condition) => {
+    const test = plainCondition(flow.writer, condition) ?? {};
+    return conditionEdge(flow, step, condition, test, flow.target(step, condition.id), isCopy);
   });
 }
 
-/** The first of the nodes that decide a step's way on: an extraction and code where they are needed, then a branch. */
+/** The first of the nodes that pick a step's exit: an extraction and code where they are needed, then a branch. */
 export function decision(
-  flowWriter: FlowWriter,
+  flow: FlowWriter,
   step: Step,
   otherwise: string | undefined,
   collect: readonly JsonObject[] = [],
   further: readonly JsonObject[] = [],
 ): JsonObject {
-  const { writer } = flowWriter;
+  const { writer } = flow;
   const rules: { variable: string; source: string }[] = [];
   const edges = liveConditions(writer, step).map((condition) => {
     let test = plainCondition(writer, condition);
@@ -112,9 +104,9 @@ export function decision(
       rules.push({ variable, source: condition.text });
       test = isTrue(variable);
     }
-    return conditionEdge(flowWriter, step, condition, test, flowWriter.target(step, condition.id), false);
+    return conditionEdge(flow, step, condition, test, flow.target(step, condition.id), false);
   });
-  const routes = { edges: [...edges, ...further], else_edge: flowWriter.elseEdge(step, otherwise) };
+  const routes = { edges: [...edges, ...further], else_edge: flow.elseEdge(step, otherwise) };
   if (rules.length === 0)
     return collect.length > 0
       ? { type: "extract_dynamic_variables", variables: collect, ...routes }
@@ -126,43 +118,43 @@ export function decision(
   );
   const generated = rulesCode(rules, writer.variables);
   reportCode(writer, step, generated);
-  const else_edge = flowWriter.elseEdge(step, flowWriter.add(step, "branch", { type: "branch", ...routes }));
+  const else_edge = flow.elseEdge(step, flow.add(step, "branch", { type: "branch", ...routes }));
   const code = { type: "code", ...generated.fields, wait_for_result: true, else_edge };
-  return askingFirst(flowWriter, step, [...collect, ...generated.questions], "rules", code);
+  return askingFirst(flow, step, [...collect, ...generated.questions], "rules", code);
 }
 
 /** The edges of a node that does something and then routes. `first` come before the step's own. */
-export function routing(flowWriter: FlowWriter, step: Step, first: readonly JsonObject[] = []): JsonObject {
-  const otherwise = flowWriter.target(step, "otherwise");
-  if (!hasRichRules(flowWriter.writer, step))
+export function routing(flow: FlowWriter, step: Step, first: readonly JsonObject[] = []): JsonObject {
+  const otherwise = flow.target(step, "otherwise");
+  if (!hasRichRules(flow.writer, step))
     return {
-      edges: [...first, ...plainEdges(flowWriter, step)],
-      else_edge: flowWriter.elseEdge(step, otherwise),
+      edges: [...first, ...plainEdges(flow, step)],
+      else_edge: flow.elseEdge(step, otherwise),
     };
-  const next = flowWriter.add(step, "decide", decision(flowWriter, step, otherwise));
-  return { edges: first, else_edge: flowWriter.elseEdge(step, next) };
+  const next = flow.add(step, "decide", decision(flow, step, otherwise));
+  return { edges: first, else_edge: flow.elseEdge(step, next) };
 }
 
-function judgedByModel(writer: RetellWriter, step: Step, { text }: Pick<Condition, "text">): string {
+function judgedByModel(writer: RetellWriter, step: Step, { text }: Test): string {
   writer.report.approximated(step, "Retell cannot work out this from-anywhere rule, so its model judges it.");
   const names = [...new Set(variablesIn(text).map(({ name }) => name))];
   const values = names.map((name) => ` ${name} is "${writer.variables.placeholder(name)}".`).join("");
   return `This is true: ${text}.${values}`;
 }
 
-export function globalSetting(flowWriter: FlowWriter, step: Step): JsonObject | undefined {
-  const { writer } = flowWriter;
+export function globalSetting(flow: FlowWriter, step: Step): JsonObject | undefined {
+  const { writer } = flow;
   const { anywhere } = step;
   if (!anywhere) return undefined;
   const back = (anywhere.goBack ?? []).map((condition) => {
     const test = plainCondition(writer, condition) ?? inWords(judgedByModel(writer, step, condition));
-    return conditionEdge(flowWriter, step, condition, test, undefined, false);
+    return conditionEdge(flow, step, condition, test, undefined, false);
   });
   if (anywhere.goBackWhenDone) {
     const note =
       "Retell goes back only from the from-anywhere step itself, once its model judges the matter done.";
     writer.report.approximated(step, note);
-    back.push(flowWriter.edge(step, "done", inWords("This step's job is done"), undefined));
+    back.push(flow.edge(step, "done", "This step's job is done", undefined));
   }
   return defined({
     condition: anywhere.type === "words" ? writer.text(anywhere.text) : judgedByModel(writer, step, anywhere),

@@ -1,15 +1,14 @@
+import { agentConfig } from "../../toolkit/export/steps.ts";
 import { type JsonObject, unlessEmpty } from "../../../utils/json.ts";
-import { linkedStep } from "../../../engine/document/lookup.ts";
 import type { Step } from "../../../engine/document/project.ts";
 import { readConfig } from "../../../engine/kinds/config.ts";
 import type { Line } from "../../../engine/kinds/field.ts";
 import { hasOwnSteps } from "../../../engine/kinds/offered-tools.ts";
-import { agentForm } from "../../../nodes/agent/form.ts";
 import { conversation } from "../../../nodes/conversation/kind.ts";
 import { isImported, retellInfo } from "../source-info.ts";
 import { withPause } from "./instead-of-tools.ts";
 import { decision, extracted, hasRichRules, plainEdges } from "./routing.ts";
-import { hasOpening, inWords, type FlowWriter } from "./flow-writer.ts";
+import { hasOpening, type FlowWriter } from "./flow-writer.ts";
 import type { Toolbox } from "./library-tools.ts";
 import { toolboxOf } from "./tools.ts";
 import { milliseconds } from "./writer.ts";
@@ -24,11 +23,11 @@ interface Talk {
   collect: JsonObject[];
 }
 
-function talkOf(flowWriter: FlowWriter, step: Step): Talk {
-  const { writer } = flowWriter;
-  const moves = linkedStep(writer.project, step, "next") !== undefined;
+function talkOf(flow: FlowWriter, step: Step): Talk {
+  const { writer } = flow;
+  const moves = writer.linked(step, "next") !== undefined;
   if (step.kind === "agent") {
-    const { greeting, goesStraightOn } = readConfig(agentForm, step.config);
+    const { greeting, goesStraightOn } = agentConfig(step);
     const leaves = goesStraightOn && moves ? "immediately" : "conditions";
     return { opening: greeting, instruction: hasOpening(step) ? "" : OPEN, leaves, collect: [] };
   }
@@ -41,11 +40,11 @@ function talkOf(flowWriter: FlowWriter, step: Step): Talk {
   };
 }
 
-function toolsAt(flowWriter: FlowWriter, step: Step): Toolbox {
-  const { agent } = flowWriter;
-  const box = toolboxOf(flowWriter, step, agent && agent !== step ? [agent, step] : [step], true);
+function offeredTools(flow: FlowWriter, step: Step): Toolbox {
+  const { agent } = flow;
+  const box = toolboxOf(flow, step, agent && agent !== step ? [agent, step] : [step], true);
   if (step.config.isTransferAgent !== true || hasOwnSteps(step)) return box;
-  for (const [kind, { tool }] of flowWriter.writer.ctx.catalog.kinds) {
+  for (const [kind, { tool }] of flow.writer.ctx.catalog.kinds) {
     const type = `${kind}_transfer`;
     if (tool?.endsBriefing && !box.inline.some((other) => other.type === type))
       box.inline.push({ type, name: type });
@@ -53,81 +52,73 @@ function toolsAt(flowWriter: FlowWriter, step: Step): Toolbox {
   return box;
 }
 
-export function movingOn(flowWriter: FlowWriter, step: Step, to: string | undefined): JsonObject {
-  return { skip_response_edge: flowWriter.edge(step, "next", inWords("Skip response"), to) };
+export function movingOn(flow: FlowWriter, step: Step, to: string | undefined): JsonObject {
+  return { skip_response_edge: flow.edge(step, "next", "Skip response", to) };
 }
 
-function silenceFields(flowWriter: FlowWriter, step: Step): JsonObject {
+function silenceFields(flow: FlowWriter, step: Step): JsonObject {
   const { remindAfterSeconds, reminders, giveUpAfterSeconds } = step.silence ?? {};
-  if (linkedStep(flowWriter.writer.project, step, "silence"))
-    flowWriter.writer.report.approximated(step, "Retell has no exit for silence: it hangs up instead.");
+  if (flow.writer.linked(step, "silence"))
+    flow.writer.report.approximated(step, "Retell has no exit for silence: it hangs up instead.");
   else if (giveUpAfterSeconds !== undefined)
-    flowWriter.writer.report.approximated(step, "Retell has one silence limit for the whole call.");
+    flow.writer.report.approximated(step, "Retell has one silence limit for the whole call.");
   return {
     reminder_trigger_ms: remindAfterSeconds === undefined ? undefined : milliseconds(remindAfterSeconds),
     reminder_max_count: reminders,
   };
 }
 
-/** The edges that are looked at after each of the caller's turns. `stay` is where the agent replies. */
+/** The edges that are tried after each of the caller's turns. `stay` is the node for when none applies. */
 function turnEdges(
-  flowWriter: FlowWriter,
+  flow: FlowWriter,
   step: Step,
   talk: Talk,
   box: Toolbox,
   isResumed: boolean,
   stay?: string,
 ): JsonObject {
-  const { writer } = flowWriter;
+  const { writer } = flow;
   const { leaves, collect } = talk;
-  const otherwise = flowWriter.target(step, "otherwise");
+  const otherwise = flow.target(step, "otherwise");
   const rich = hasRichRules(writer, step);
   if (collect.length > 0)
     writer.report.rewritten(step, "An extraction after each reply fills what it collects.");
   if (leaves === "conditions" && (rich || collect.length > 0)) {
     const next =
-      flowWriter.decisions.get(step) ??
-      flowWriter.add(
-        step,
-        "decide",
-        decision(flowWriter, step, otherwise ?? flowWriter.resume(step), collect, box.edges),
-      );
-    flowWriter.decisions.set(step, next);
-    return { edges: [], else_edge: flowWriter.elseEdge(step, next) };
+      flow.decisions.get(step) ??
+      flow.add(step, "decide", decision(flow, step, otherwise ?? flow.resume(step), collect, box.edges));
+    flow.decisions.set(step, next);
+    return { edges: [], else_edge: flow.elseEdge(step, next) };
   }
-  // An imported step keeps the conditions that it never looks at.
+  // An imported step keeps the conditions that it never evaluates.
   const edges =
-    leaves === "conditions" || (isImported(step) && !rich) ? plainEdges(flowWriter, step, isResumed) : [];
+    leaves === "conditions" || (isImported(step) && !rich) ? plainEdges(flow, step, isResumed) : [];
   const falls = leaves === "conditions" || isImported(step) ? (otherwise ?? stay) : undefined;
   const fields = {
     edges: [...edges, ...(leaves === "conditions" ? box.edges : [])],
-    else_edge: falls && flowWriter.elseEdge(step, falls),
+    else_edge: falls && flow.elseEdge(step, falls),
   };
   if (leaves === "conditions") return fields;
-  const next = flowWriter.target(step, "next");
-  if (leaves === "immediately") return { ...fields, ...movingOn(flowWriter, step, next) };
-  const filling = { type: "extract_dynamic_variables", variables: collect };
-  const to =
-    collect.length > 0
-      ? flowWriter.add(step, "collect", { ...filling, else_edge: flowWriter.elseEdge(step, next) })
-      : next;
-  return { ...fields, always_edge: flowWriter.edge(step, "next", inWords("Always"), to) };
+  const next = flow.target(step, "next");
+  if (leaves === "immediately") return { ...fields, ...movingOn(flow, step, next) };
+  const to = collect.length > 0 ? flow.add(step, "collect", flow.extraction(step, collect, next)) : next;
+  return { ...fields, always_edge: flow.edge(step, "next", "Always", to) };
 }
 
 /** An Agent or a Conversation as a dialogue node. `isResumed` writes the one that carries on after its opening. */
-export function talkNode(flowWriter: FlowWriter, step: Step, isResumed = false): JsonObject {
-  const { writer } = flowWriter;
-  const talk = talkOf(flowWriter, step);
+export function talkNode(flow: FlowWriter, step: Step, isResumed = false): JsonObject {
+  const { writer } = flow;
+  const talk = talkOf(flow, step);
   const { opening, instruction, leaves } = talk;
   const opens = hasOpening(step) && !isResumed;
   const isFixed = opens && opening.mode === "fixed";
-  const box = toolsAt(flowWriter, step);
-  // Retell once let a conversation node name tools, and files from then still do.
+  const box = offeredTools(flow, step);
+  // Older Retell files list tools on a conversation node instead of a subagent node.
   const isEarlyForm =
     retellInfo(step)?.type === "conversation" && (step.tools ?? []).every((tool) => retellInfo(tool));
   const hasTools = box.ids.length + box.inline.length > 0;
   const needsSubagent = hasTools && !isEarlyForm;
-  const stays = leaves === "conditions" && !linkedStep(writer.project, step, "otherwise");
+  const stays = leaves === "conditions" && !writer.linked(step, "otherwise");
 
   // Fixed words leave no room for an instruction or for tools, so a second node takes over after them.
   const splits = opens && stays && (instruction.trim() !== "" || (isFixed && needsSubagent));
@@ -149,7 +140,7 @@ export function talkNode(flowWriter: FlowWriter, step: Step, isResumed = false):
       offersTools && (needsSubagent || retellInfo(step)?.type === "subagent") ? "subagent" : "conversation",
     instruction: writer.instruction(opens && !quotes ? opening : { mode: "prompt", text: prompt }),
     ...(offersTools && { tool_ids: unlessEmpty(box.ids), tools: unlessEmpty(box.inline) }),
-    ...turnEdges(flowWriter, step, talk, box, isResumed, splits ? flowWriter.resume(step) : undefined),
-    ...silenceFields(flowWriter, step),
+    ...turnEdges(flow, step, talk, box, isResumed, splits ? flow.resume(step) : undefined),
+    ...silenceFields(flow, step),
   };
 }

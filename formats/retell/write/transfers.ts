@@ -1,12 +1,11 @@
+import { agentConfig, lineOf, transferOf } from "../../toolkit/export/steps.ts";
 import { type JsonObject, defined } from "../../../utils/json.ts";
-import { destinationTarget, findDestination, findStep, linkedStep } from "../../../engine/document/lookup.ts";
+import { findStep } from "../../../engine/document/lookup.ts";
 import type { CarryOver, Destination, Step } from "../../../engine/document/project.ts";
-import { readConfig } from "../../../engine/kinds/config.ts";
 import type { Line } from "../../../engine/kinds/field.ts";
-import { agentForm } from "../../../nodes/agent/form.ts";
-import { transferForm, type TransferConfig } from "../../../nodes/transfer/form.ts";
+import { type TransferConfig } from "../../../nodes/transfer/form.ts";
 import { FAILURE_IDS } from "../../../nodes/transfer/outcomes.ts";
-import { clamp, objectOf, textOf } from "../../../utils/loose-json.ts";
+import { clamp } from "../../../utils/loose-json.ts";
 import { isImported, isPlaceholder } from "../source-info.ts";
 import { inWords, type FlowWriter } from "./flow-writer.ts";
 import { milliseconds, type RetellWriter } from "./writer.ts";
@@ -39,7 +38,7 @@ function transferOption(writer: RetellWriter, step: Step, config: TransferConfig
     writer.report.rewritten(step, "Its transfer agent is a second Retell agent, in a file of its own.");
   const agentic_transfer_config = {
     transfer_agent: {
-      agent_id: writer.agentId(linkedStep(writer.project, step, "briefing")),
+      agent_id: writer.agentId(writer.linked(step, "briefing")),
       agent_version: "latest",
     },
     transfer_timeout_ms: milliseconds(config.briefingSeconds),
@@ -49,7 +48,7 @@ function transferOption(writer: RetellWriter, step: Step, config: TransferConfig
 }
 
 function dialled(writer: RetellWriter, step: Step, destination: Destination | undefined): JsonObject {
-  const target = destination ? writer.text(destinationTarget(destination, writer.numbers)) : "";
+  const target = destination ? writer.text(destination.live) : "";
   const isOpen = destination?.type === "model" || destination?.type === "variable";
   if (isOpen && !isImported(step))
     writer.report.approximated(
@@ -65,51 +64,46 @@ function dialled(writer: RetellWriter, step: Step, destination: Destination | un
   });
 }
 
+export function agentSwap(agent_id: string): JsonObject {
+  return { type: "agent_swap", agent_id, post_call_analysis_setting: "both_agents" };
+}
+
 /** The fields that a swap node and a swap tool share. */
 export function swapFields(writer: RetellWriter, receiver: Step, carryOver?: CarryOver): JsonObject {
   if (!isImported(receiver)) {
     writer.report.rewritten(receiver, "It is a Retell agent of its own, which a hand-off swaps to.");
-    if ((carryOver ?? readConfig(agentForm, receiver.config).carryOver) !== "everything")
+    if ((carryOver ?? agentConfig(receiver).carryOver) !== "everything")
       writer.report.approximated(receiver, "Retell always hands over the whole conversation.");
   }
   const { all, beforeAgent } = writer.regions;
-  const channelsOf = (agent: Step | undefined): readonly string[] =>
-    readConfig(agentForm, agent?.config ?? {}).channels;
-  if (
-    channelsOf(receiver).includes("phone") !== channelsOf(all[0]?.agent).includes("phone") &&
-    !isPlaceholder(receiver)
-  )
+  const takesCalls = (agent: Step | undefined): boolean => agentConfig(agent).channels.includes("phone");
+  if (takesCalls(receiver) !== takesCalls(all[0]?.agent) && !isPlaceholder(receiver))
     writer.report.approximated(
       receiver,
       "A Retell agent is for voice or for chat, and this one differs from the first.",
     );
   if (receiver === all[0]?.agent && beforeAgent.size > 1)
     writer.report.approximated(receiver, "A hand-off back to it begins again at the steps after Start.");
-  return {
-    type: "agent_swap",
-    agent_id: writer.agentId(receiver),
-    post_call_analysis_setting: "both_agents",
-  };
+  return agentSwap(writer.agentId(receiver));
 }
 
 /** What a Transfer step does, as fields that a node and a tool share. */
 export function transferFields(writer: RetellWriter, step: Step): JsonObject {
   const { project } = writer;
-  const config = readConfig(transferForm, step.config);
-  const destination = findDestination(project, config.destination);
+  const { config, destination } = transferOf(project, step);
   if (writer.variables.isRead(config.outcomeVariable) && !isImported(step))
     writer.report.approximated(
       step,
       `Retell does not say how a transfer ended, so ${config.outcomeVariable} is never set.`,
     );
-  const after = linkedStep(project, step, "connected");
+  const after = writer.linked(step, "connected");
   if (destination?.type === "agent") {
-    const receiver = after ?? findStep(project, destinationTarget(destination, writer.numbers));
+    const receiver = after ?? findStep(project, destination.live);
     if (receiver?.kind === "agent") return swapFields(writer, receiver, destination.carryOver);
     writer.report.unsupported(step, "Its hand-off leads to no agent.");
-    return { type: "agent_swap", agent_id: "", post_call_analysis_setting: "both_agents" };
+    return agentSwap("");
   }
-  if (after && (after.kind !== "end" || textOf(objectOf(after.config.line).text) !== ""))
+  if (after && (after.kind !== "end" || lineOf(after).text !== ""))
     writer.report.approximated(
       step,
       "Retell's flow stops once a transfer connects, so the steps after Connected never run.",
@@ -121,27 +115,27 @@ export function transferFields(writer: RetellWriter, step: Step): JsonObject {
   };
 }
 
-export function failureEdge(flowWriter: FlowWriter, step: Step, to: string | undefined): JsonObject {
-  return flowWriter.edge(step, "failed", inWords("Transfer failed"), to);
+export function failureEdge(flow: FlowWriter, step: Step, to: string | undefined): JsonObject {
+  return flow.edge(step, "failed", "Transfer failed", to);
 }
 
-export function transferNode(flowWriter: FlowWriter, step: Step): JsonObject {
-  const { writer } = flowWriter;
-  const linked = (exit: string): Step | undefined => linkedStep(writer.project, step, exit);
-  const ways = new Set(FAILURE_IDS.map((exit) => linked(exit) ?? linked("failed")));
-  const exit = ways.size === 1 || !linked("failed") ? (FAILURE_IDS.find(linked) ?? "failed") : "failed";
-  if (ways.size > 1) {
+export function transferNode(flow: FlowWriter, step: Step): JsonObject {
+  const { writer } = flow;
+  const linked = (exit: string): Step | undefined => writer.linked(step, exit);
+  const targets = new Set(FAILURE_IDS.map((exit) => linked(exit) ?? linked("failed")));
+  const exit = targets.size === 1 || !linked("failed") ? (FAILURE_IDS.find(linked) ?? "failed") : "failed";
+  if (targets.size > 1) {
     const name = writer.nameOf(linked(exit) as Step);
     writer.report.approximated(step, `Retell has one exit for every failure, so they all lead to ${name}.`);
   }
   return {
     ...transferFields(writer, step),
-    ...writer.speaking(readConfig(transferForm, step.config).announcement),
-    edge: failureEdge(flowWriter, step, flowWriter.afterFailure(step, exit)),
+    ...writer.speaking(transferOf(writer.project, step).config.announcement),
+    edge: failureEdge(flow, step, flow.afterFailure(step, exit)),
   };
 }
 
-/** Whether one of Retell's tools can stand for the step: like it, the tool returns to the agent on failure. */
+/** Whether the step can be written as a Retell tool, which always returns to the agent on failure. */
 export function worksAsTool(step: Step): boolean {
   return (
     step.kind === "agent" ||

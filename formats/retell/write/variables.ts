@@ -13,7 +13,7 @@ import { RETELL, ZONED_NAME } from "../dialect.ts";
 export class RetellVariableWriter extends VariableWriter {
   /** Each renamed variable's name now, by its name in the imported file. */
   readonly renames = new Map<string, string>();
-  /** The other way round. */
+  /** The inverse of `renames`. */
   readonly importedNames = new Map<string, string>();
   readonly #fresh: UniqueNames;
   readonly #read = new Set<string>();
@@ -92,7 +92,7 @@ export class RetellVariableWriter extends VariableWriter {
     return `{{${this.nameOf(name)}}}`;
   }
 
-  /** A Retell agent has one channel, so that fact is a constant. */
+  /** An agent's `default_dynamic_variables`. A Retell agent has one channel, so that fact is a constant. */
   defaults(agentId: string | undefined, channel: string): JsonObject | undefined {
     const entries = [...this.known.values()].flatMap(({ name, declared }) => {
       const info = retellInfo(declared);

@@ -4,11 +4,11 @@ import { readConfig } from "../../../engine/kinds/config.ts";
 import { GRAPH_VERSION, whatsapp, WHATSAPP_HOST } from "../../../nodes/whatsapp/kind.ts";
 import type { RetellWriter } from "./writer.ts";
 
-/** A script that sends the template, with the checks that a call here makes. */
+/** A script that sends the template, with the same checks as our own connector. */
 export function whatsAppCode(writer: RetellWriter, step: Step, item: LibraryItem): string {
   const config = readConfig(whatsapp.form, item.config);
   const quoted = (text: string): string => JSON.stringify(text);
-  // A secret goes to WhatsApp as the token alone, never on to a recipient.
+  // Secrets are dropped, so that none can reach a recipient.
   const filled = (template: string): string => {
     const parts = parseTemplate(template).flatMap((part) => {
       if (part.type === "secret") return [];

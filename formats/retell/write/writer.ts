@@ -1,7 +1,7 @@
 import { type ExportReport } from "../../toolkit/export/report.ts";
 import { type ExportContext } from "../../toolkit/export/context.ts";
 import { defined, type JsonObject } from "../../../utils/json.ts";
-import { allSteps } from "../../../engine/document/lookup.ts";
+import { allSteps, linkedStep } from "../../../engine/document/lookup.ts";
 import type { Project, Step } from "../../../engine/document/project.ts";
 import { stepName } from "../../../engine/kinds/catalog.ts";
 import type { Line } from "../../../engine/kinds/field.ts";
@@ -33,7 +33,7 @@ export class RetellWriter implements ExportContext {
   readonly regions: Regions;
   readonly report: ExportReport;
   readonly instructions = new Set<string>();
-  /** For nodes and edges that have no step or condition of their own. The dashboard refuses repeats. */
+  /** For nodes and edges that have no step or condition of their own. The dashboard rejects duplicate ids. */
   readonly ids: UniqueNames;
   readonly #originals: ReadonlyMap<RetellInfo, JsonObject> | undefined;
   readonly #invented = new Map<string, string>();
@@ -72,18 +72,22 @@ export class RetellWriter implements ExportContext {
     return this.#originals?.has(info) ?? false;
   }
 
+  linked(step: Step, exit: string): Step | undefined {
+    return linkedStep(this.project, step, exit);
+  }
+
   nameOf(step: Step): string {
     return stepName(this.ctx.catalog, step);
   }
 
-  /** One variable of the export's own for each name, however often it is asked for. */
+  /** A helper variable that only the export needs. The same name always gives the same one. */
   flag(name: string): string {
     const known = this.#invented.get(name) ?? this.variables.invent(name);
     this.#invented.set(name, known);
     return known;
   }
 
-  /** An imported agent's id in the account, or else the words that stand for it until it has one. */
+  /** An imported agent's id in the account, or else a placeholder for the id that it will get. */
   agentId(agent: Step | undefined): string {
     return retellInfo(agent)?.id ?? (agent && this.#agentIds.get(agent)) ?? "";
   }

@@ -6,9 +6,7 @@ import { ExportReport } from "./report.ts";
 function flat(ctx: ReturnType<typeof contextOf>) {
   const report = new ExportReport("There");
   const { flatSteps } = flatten(ctx, report);
-  const links = Object.fromEntries(
-    flatSteps.map(({ id, transitions }) => [id, transitions.map(({ to }) => to.id)]),
-  );
+  const links = Object.fromEntries(flatSteps.map(({ id, links }) => [id, links.map(({ to }) => to.id)]));
   return { links, flatSteps, notes: report.lines.map(({ step: id, fidelity }) => `${id} ${fidelity}`) };
 }
 

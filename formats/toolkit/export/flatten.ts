@@ -1,6 +1,5 @@
 import { findDestination, flowOfStep, linkedStep, mainFlow } from "../../../engine/document/lookup.ts";
 import type { CarryOver, Step } from "../../../engine/document/project.ts";
-import { readConfig } from "../../../engine/kinds/config.ts";
 import {
   briefingSteps,
   graphOf,
@@ -10,45 +9,44 @@ import {
   type Link,
 } from "../../../engine/kinds/graph.ts";
 import type { ProjectContext } from "../../../engine/kinds/kind.ts";
-import { conversationOf, startOf, subflowOf, waits } from "../../../engine/kinds/traits.ts";
-import { agentForm } from "../../../nodes/agent/form.ts";
-import { returnStep } from "../../../nodes/return/kind.ts";
-import { transferForm } from "../../../nodes/transfer/form.ts";
+import { startOf, subflowOf } from "../../../engine/kinds/traits.ts";
 import { listOf } from "../../../utils/loose-json.ts";
 import { UniqueNames } from "../../../utils/unique-names.ts";
+import type { FlatFlow, FlatStep, FlatLink } from "./flat-flow.ts";
 import {
+  agentConfig,
   describeTool,
   hangsUpSilently,
+  lineOf,
+  listens,
   spoken,
+  transferOf,
   whenToUse,
-  type FlatFlow,
-  type FlatStep,
-  type Transition,
-} from "./flat-flow.ts";
+} from "./steps.ts";
 import type { ExportReport } from "./report.ts";
 
 // Turns a project into one flat graph, for runtimes that have no subflows and no from-anywhere steps.
 
-/** Copies multiply, so past these the step that asks for more is unsupported. */
+/** Copies grow exponentially with nesting. Past these limits, the step that needs more is unsupported. */
 export const FLATTEN_LIMITS = { copies: 5000, spreadLinks: 50_000 } as const;
 
-const TRANSITION_ORDER = ["outcome", "rule", "words", "always"];
+const LINK_ORDER = ["outcome", "rule", "words", "always"];
 const ONWARD_EXITS = new Set(["next", "otherwise", "done"]);
 
 interface Context {
   /** The Subflow steps that are running, outermost first. */
   stack: readonly Step[];
   agent?: Step;
-  /** Where an interruption came from. */
+  /** Inside a from-anywhere step `by`: the interrupted step to return to. */
   back?: { to: FlatStep; by: Step };
 }
 
-type Arrival = Pick<Transition, "to" | "carryOver">;
+type Arrival = Pick<FlatLink, "to" | "carryOver">;
 
 export interface FlattenOptions {
-  /** A transfer whose briefing is wanted, instead of the caller's own leg. */
+  /** Flattens this transfer's briefing instead of the caller's leg. */
   briefingOf?: Step;
-  /** The runtime can resume an interrupted step itself, so nothing is copied for the way back. */
+  /** The runtime can resume an interrupted step itself, so nothing is copied for the return. */
   resumes?: boolean;
 }
 
@@ -63,6 +61,7 @@ class Flattener {
   readonly #report: ExportReport;
   readonly #options: FlattenOptions;
   readonly #graph: Graph;
+  /** The steps that links from Start reach. Entering one ends an interruption. */
   readonly #ordinary: Set<string>;
   #linked = 0;
   #spread = 0;
@@ -79,8 +78,8 @@ class Flattener {
     return this.#seen.has(step.id);
   }
 
-  #flat(step: Step, context: Context, variant = ""): FlatStep | undefined {
-    // Nothing follows an End, so one copy serves every way there.
+  #copyOf(step: Step, context: Context, variant = ""): FlatStep | undefined {
+    // Nothing follows an End, so one copy serves every link to it.
     const key = JSON.stringify(
       step.kind === "end"
         ? [step.id]
@@ -95,33 +94,27 @@ class Flattener {
       return undefined;
     }
     this.#placed.add(step.id);
-    const listens = conversationOf(this.#ctx, step) !== undefined && waits(this.#ctx, step);
-    const flat = {
-      id: isCopy ? this.#ids.take(step.id) : step.id,
-      step,
-      agent: context.agent,
-      listens,
-      transitions: [],
-    };
+    const id = isCopy ? this.#ids.take(step.id) : step.id;
+    const flat = { id, step, agent: context.agent, listens: listens(this.#ctx, step), links: [] };
     this.#byKey.set(key, flat);
     this.#contexts.set(flat, context);
     this.flatSteps.push(flat);
     return flat;
   }
 
-  /** The place that entering a step comes to, past any steps that only pass the call on. */
+  /** The flat step that a link to `first` arrives at, skipping steps that only forward the call. */
   enter(first: Step | undefined, from: Context): Arrival | undefined {
     const { project } = this.#ctx;
     const passed = new Set<string>();
     let carryOver: CarryOver | undefined;
     let context = from;
     const arrive = (step: Step, variant?: string): Arrival | undefined => {
-      const to = this.#flat(step, context, variant);
+      const to = this.#copyOf(step, context, variant);
       return to && { to, carryOver };
     };
     for (let step = first; step;) {
       const visit = [step.id, ...context.stack.map(({ id }) => id)].join("\n");
-      // A loop that never waits is an error of the project's own.
+      // A loop that never waits is already reported by the checker.
       if (passed.has(visit) || passed.size > FLATTEN_LIMITS.copies) return undefined;
       passed.add(visit);
       this.#seen.add(step.id);
@@ -145,19 +138,19 @@ class Flattener {
       } else if (step.kind === "start" && runner) step = linkedStep(project, step, "next");
       else if (step.kind === "return" && runner) {
         this.#report.rewritten(step, "It becomes a link to what follows the subflow.");
-        if (spoken(readConfig(returnStep.form, step.config).line)) return arrive({ ...step, kind: "say" });
+        if (spoken(lineOf(step))) return arrive({ ...step, kind: "say" });
         context = { ...context, stack: context.stack.slice(0, -1) };
         const next = runner.conditions?.length ? undefined : linkedStep(project, runner, "otherwise");
         if (!next) return arrive({ ...runner, kind: "branch" });
         step = next;
       } else if (handOff) {
         this.#report.rewritten(step, "It becomes a direct hand-off to its agent.");
-        const line = readConfig(transferForm, step.config).announcement;
+        const line = transferOf(project, step).config.announcement;
         if (spoken(line)) return arrive({ ...step, kind: "say", config: { ...step.config, line } });
         carryOver = handOff.carryOver ?? carryOver;
         step = handOff.to;
       } else if (step.kind === "agent") {
-        const resumes = context.agent === step && spoken(readConfig(agentForm, step.config).greeting);
+        const resumes = context.agent === step && spoken(agentConfig(step).greeting);
         context = { ...context, agent: step };
         // An agent who already has the call does not greet again.
         return resumes
@@ -170,13 +163,13 @@ class Flattener {
 
   #handOff(step: Step): { to?: Step; carryOver?: CarryOver } | undefined {
     if (step.kind !== "transfer") return undefined;
-    const destination = findDestination(this.#ctx.project, readConfig(transferForm, step.config).destination);
+    const { destination } = transferOf(this.#ctx.project, step);
     if (destination?.type !== "agent") return undefined;
     const to = this.#graph.vertices.get(step.id)?.links.find(({ exit }) => exit.id === "connected")?.to;
     return { to, carryOver: destination.carryOver };
   }
 
-  #transitionOf(flat: FlatStep, { exit, to }: Link, context: Context): Transition | undefined {
+  #linkOf(flat: FlatStep, { exit, to }: Link, context: Context): FlatLink | undefined {
     const { step } = flat;
     if (exit.type === "silence" || (exit.afterLeaving && step.kind === "transfer")) {
       const when =
@@ -192,17 +185,12 @@ class Flattener {
     if (condition?.text.trim() === "") return undefined;
     const arrival = this.enter(to, context);
     if (!arrival) return undefined;
-    const transition = { exit: exit.id, label: exit.label, text: "", ...arrival };
-    if (condition)
-      return {
-        ...transition,
-        type: condition.type,
-        text: condition.text,
-        label: condition.label ?? "",
-        origin: condition.origin,
-      };
-    if (exit.type !== "tool")
-      return { ...transition, type: ONWARD_EXITS.has(exit.id) ? "always" : "outcome" };
+    const link = { exit: exit.id, label: exit.label, text: "", ...arrival };
+    if (condition) {
+      const { type, text, label = "", origin } = condition;
+      return { ...link, type, text, label, origin };
+    }
+    if (exit.type !== "tool") return { ...link, type: ONWARD_EXITS.has(exit.id) ? "always" : "outcome" };
     const destination = findDestination(this.#ctx.project, exit.id.replace(/^to:/, ""));
     const tool = [step, flat.agent]
       .flatMap((owner) => owner?.tools ?? [])
@@ -210,7 +198,7 @@ class Flattener {
     if (tool?.sayWhileRunning)
       this.#report.approximated(step, "What its transfer tool says while it runs is left out.");
     const text = `${destination ? whenToUse(destination) : ""} ${describeTool(tool)}`.trim();
-    return { ...transition, type: "words", text, carryOver: arrival.carryOver ?? destination?.carryOver };
+    return { ...link, type: "words", text, carryOver: arrival.carryOver ?? destination?.carryOver };
   }
 
   #link(flat: FlatStep): void {
@@ -218,13 +206,13 @@ class Flattener {
     const vertex = this.#graph.vertices.get(flat.step.id);
     if (!vertex) return;
     const always = (exit: string, arrival: Arrival | undefined): void => {
-      if (arrival) flat.transitions.push({ exit, type: "always", text: "", label: "", ...arrival });
+      if (arrival) flat.links.push({ exit, type: "always", text: "", label: "", ...arrival });
     };
     if (flat.step.kind === "say" && vertex.step.kind !== "say")
       return always("next", this.enter(this.#wordless(vertex.step), context));
 
-    flat.transitions = vertex.links.flatMap((link) =>
-      link.exit.type === "tool" ? [] : (this.#transitionOf(flat, link, context) ?? []),
+    flat.links = vertex.links.flatMap((graphLink) =>
+      graphLink.exit.type === "tool" ? [] : (this.#linkOf(flat, graphLink, context) ?? []),
     );
     // An agent's transfer tool is offered at each of its steps that listens.
     for (const owner of flat.listens ? new Set([flat.step.id, flat.agent?.id ?? ""]) : []) {
@@ -232,22 +220,21 @@ class Flattener {
         (runner) => subflowOf(this.#ctx, runner) === flowOfStep(this.#ctx.project, owner),
       );
       const there = { ...context, stack: context.stack.slice(0, depth + 1) };
-      for (const link of this.#graph.vertices.get(owner)?.links ?? []) {
+      for (const graphLink of this.#graph.vertices.get(owner)?.links ?? []) {
         const isNew =
-          link.exit.type === "tool" && !flat.transitions.some(({ exit }) => exit === link.exit.id);
-        const transition = isNew && this.#transitionOf(flat, link, there);
-        if (transition) flat.transitions.push(transition);
+          graphLink.exit.type === "tool" && !flat.links.some(({ exit }) => exit === graphLink.exit.id);
+        const link = isNew && this.#linkOf(flat, graphLink, there);
+        if (link) flat.links.push(link);
       }
     }
     const { back } = context;
     if (!back) return;
-    for (const { id, type, text, label = "" } of back.by.id === flat.step.id
-      ? (back.by.anywhere?.goBack ?? [])
-      : [])
-      flat.transitions.push({ exit: id, type, text, label, to: back.to });
+    const goBack = back.by.id === flat.step.id ? back.by.anywhere?.goBack : undefined;
+    for (const { id, type, text, label = "" } of goBack ?? [])
+      flat.links.push({ exit: id, type, text, label, to: back.to });
     const runsOut =
       vertex.exits.some(({ id }) => ONWARD_EXITS.has(id)) &&
-      !flat.transitions.some(({ type }) => type === "always");
+      !flat.links.some(({ type }) => type === "always");
     if (back.by.anywhere?.goBackWhenDone && !flat.listens && runsOut) always("back", back);
   }
 
@@ -256,11 +243,11 @@ class Flattener {
     return { ...step, config: { ...step.config, line: undefined, announcement: undefined } };
   }
 
-  #spreadTo(flat: FlatStep): void {
+  #linkFromAnywhere(flat: FlatStep): void {
     const { project } = this.#ctx;
     const { briefingOf, resumes } = this.#options;
     const context = this.#contexts.get(flat) as Context;
-    if (!flat.listens || flat.transitions.some(({ exit }) => exit === "next")) return;
+    if (!flat.listens || flat.links.some(({ exit }) => exit === "next")) return;
     const open = [mainFlow(project), ...context.stack.map((runner) => subflowOf(this.#ctx, runner))];
     for (const by of briefingOf
       ? (this.#graph.briefings.get(briefingOf.id)?.anywhere ?? [])
@@ -280,7 +267,7 @@ class Flattener {
       const back = goesBack ? { to: context.back?.to ?? flat, by } : undefined;
       const arrival = this.enter(by, { agent: context.agent, stack: context.stack.slice(0, depth), back });
       if (arrival)
-        flat.transitions.push({ exit: by.id, type, text, label: by.name, fromAnywhere: true, ...arrival });
+        flat.links.push({ exit: by.id, type, text, label: by.name, fromAnywhere: true, ...arrival });
       this.#report.rewritten(by, "Every step that listens gets a way to it.");
       if (goesBack)
         this.#report.approximated(
@@ -292,13 +279,13 @@ class Flattener {
     }
   }
 
-  /** Links come first, so that a limit cuts interruptions before it cuts the call's own path. */
+  /** Ordinary links come first, so that a limit drops from-anywhere links before the call's own path. */
   follow(): void {
     while (this.#spread < this.flatSteps.length) {
       while (this.#linked < this.flatSteps.length) this.#link(this.flatSteps[this.#linked++] as FlatStep);
       const flat = this.flatSteps[this.#spread++] as FlatStep;
-      this.#spreadTo(flat);
-      flat.transitions.sort((a, b) => TRANSITION_ORDER.indexOf(a.type) - TRANSITION_ORDER.indexOf(b.type));
+      this.#linkFromAnywhere(flat);
+      flat.links.sort((a, b) => LINK_ORDER.indexOf(a.type) - LINK_ORDER.indexOf(b.type));
     }
   }
 }
@@ -313,7 +300,7 @@ export function flatten(ctx: ProjectContext, report: ExportReport, options: Flat
   const firstAgent = (): Step | undefined => flatSteps.find(({ agent }) => agent)?.agent;
   if (options.briefingOf) return { first, flatSteps, firstAgent: firstAgent() };
 
-  // A draft's loose steps are written too, agents first so that their steps stay with them.
+  // A draft's unreachable steps are written too, agents first so that their steps stay with them.
   const briefing = briefingSteps(ctx);
   const { steps } = mainFlow(ctx.project);
   for (const step of [...steps.filter(({ kind }) => kind === "agent"), ...steps]) {

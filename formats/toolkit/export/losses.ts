@@ -1,13 +1,11 @@
+import { agentConfig, transferOf } from "./steps.ts";
 import { listOf, objectOf, objectsOf, textOf } from "../../../utils/loose-json.ts";
 import { type ExportContext } from "./context.ts";
 import { CALL_LIMITS } from "../../../engine/document/limits.ts";
 import { allSteps, findStep } from "../../../engine/document/lookup.ts";
 import type { Attachment, Step } from "../../../engine/document/project.ts";
 import { kindOf } from "../../../engine/kinds/catalog.ts";
-import { readConfig } from "../../../engine/kinds/config.ts";
 import { graphOf } from "../../../engine/kinds/graph.ts";
-import { agentForm } from "../../../nodes/agent/form.ts";
-import { transferForm } from "../../../nodes/transfer/form.ts";
 import { lackingTool } from "./report.ts";
 import { isHandOff, type FlatFlow } from "./flat-flow.ts";
 
@@ -59,7 +57,7 @@ export function reportCallRules(
 }
 
 export function reportUnpublished({ report }: ExportContext, agent: Step): void {
-  if (!readConfig(agentForm, agent.config).published)
+  if (!agentConfig(agent).published)
     report.approximated(agent, "It is not published here, but will take calls there.");
 }
 
@@ -67,14 +65,14 @@ export function reportUnpublished({ report }: ExportContext, agent: Step): void 
 export function reportFlatFlowLosses(out: ExportContext, { first, flatSteps, firstAgent }: FlatFlow): void {
   const { report } = out;
   const handOffs = flatSteps.flatMap((from) =>
-    from.transitions.filter(({ to }) => isHandOff(from, to)).map(({ to }) => [from.agent, to.agent]),
+    from.links.filter(({ to }) => isHandOff(from, to)).map(({ to }) => [from.agent, to.agent]),
   );
   reportCallRules(out, first?.step, pastHandOffCap(firstAgent, handOffs));
   for (const { step, agent } of flatSteps) {
     if (Object.values(step.silence ?? {}).some((value) => value !== undefined))
       report.approximated(step, "Its own silence rule is left out.");
     if (step.kind !== "agent" || !agent) continue;
-    const { channels, realtime, languages, anyLanguage } = readConfig(agentForm, agent.config);
+    const { channels, realtime, languages, anyLanguage } = agentConfig(agent);
     reportUnpublished(out, agent);
     if (channels.length < 2)
       report.approximated(
@@ -90,14 +88,14 @@ export function reportFlatFlowLosses(out: ExportContext, { first, flatSteps, fir
 
 /** Variables that our engine sets by itself and the runtime does not. Call it after everything is written. */
 export function reportUnsetVariables(
-  { report, variables }: ExportContext,
+  { project, report, variables }: ExportContext,
   { first, flatSteps }: FlatFlow,
 ): void {
   const facts = variables.lostFacts().join(", ");
   if (first && facts) report.approximated(first.step, `${report.target} does not fill in ${facts}.`);
   const used = new Set(variables.used());
   for (const { step } of flatSteps.filter((flat) => flat.step.kind === "transfer")) {
-    const { outcomeVariable } = readConfig(transferForm, step.config);
+    const { outcomeVariable } = transferOf(project, step).config;
     if (used.has(outcomeVariable)) report.approximated(step, `It does not set ${outcomeVariable}.`);
   }
 }

@@ -1,3 +1,4 @@
+import { type Attachment, type LibraryItem, type Step } from "../../../engine/document/project.ts";
 import { findLibraryItem } from "../../../engine/document/lookup.ts";
 import { readConfig } from "../../../engine/kinds/config.ts";
 import { form } from "../../../nodes/use-tool/form.ts";
@@ -24,8 +25,7 @@ export interface PlainRequest extends Omit<HttpRequest, "query" | "body"> {
   body: RequestField[];
 }
 
-/** The request of a Use a tool step or attachment, given its config. Fails if it needs more than a URL and headers. */
-export function usedRequest(out: ExportContext, config: JsonObject): Result<HttpRequest> {
+function usedRequest(out: ExportContext, config: JsonObject): Result<HttpRequest> {
   const use = readConfig(form, config);
   const item = findLibraryItem(out.project, use.item);
   if (!item) return fail("Its tool is not in the Library.");
@@ -48,8 +48,8 @@ function embedsArgument(request: HttpRequest, leaves: readonly RequestField[]): 
   return values.flatMap(variablesInJson).some((name) => request.arguments.has(name));
 }
 
-/** Gives each argument its place. Those that no template names go where a live call sends them. */
-export function plainRequest(out: ExportContext, request: HttpRequest): Result<PlainRequest> {
+/** Arguments that no template names go where a live call sends them. */
+function placeArguments(out: ExportContext, request: HttpRequest): Result<PlainRequest> {
   const { item, url, method, wrapIn } = request;
   const body = request.body === "" ? [] : bodyFields(out, request);
   if (!body) return fail(`The body of ${item.name} must be a JSON object to be exported.`);
@@ -67,4 +67,22 @@ export function plainRequest(out: ExportContext, request: HttpRequest): Result<P
   if (method === "GET") query.push(...unplaced);
   else if (request.body === "") body.push(...(wrapIn === "" ? unplaced : [objectField(wrapIn, all)]));
   return succeed({ ...request, path, query, body });
+}
+
+/**
+ * The request of a Use a tool step, or of such an attachment of `owner`. One that cannot be written as plain
+ * fields is reported as unsupported. `ignoresBody` picks tools whose body the vendor builds by itself.
+ */
+export function plainRequest(
+  out: ExportContext,
+  owner: Step,
+  tool?: Attachment,
+  ignoresBody?: (item: LibraryItem) => boolean,
+): PlainRequest | undefined {
+  const used = usedRequest(out, (tool ?? owner).config);
+  const placed = used.ok
+    ? placeArguments(out, ignoresBody?.(used.value.item) ? { ...used.value, body: "" } : used.value)
+    : used;
+  if (!placed.ok) out.report.unsupported(owner, placed.message);
+  return placed.ok ? placed.value : undefined;
 }

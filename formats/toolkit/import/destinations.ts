@@ -1,9 +1,9 @@
 import { DESTINATION_LIMITS } from "../../../engine/document/limits.ts";
-import type { Destination, Step } from "../../../engine/document/project.ts";
+import { type CarryOver, type Destination, type Step } from "../../../engine/document/project.ts";
 import { hasPlaceholder } from "../../../expression-lang/index.ts";
 import { textOf } from "../../../utils/loose-json.ts";
 import { addSourceInfo } from "../source-info.ts";
-import type { ProjectBuilder } from "./builder.ts";
+import { fixedLine, type ProjectBuilder } from "./builder.ts";
 
 export type Target = Pick<Destination, "type" | "live" | "extension" | "carryOver">;
 
@@ -22,6 +22,20 @@ export function dialTarget(address: string, extension: string): Target {
   const type = hasPlaceholder(address) ? "variable" : /^sips?:/i.test(address) ? "sip" : "phone";
   const live = type === "phone" ? address.replace(/[\s().-]/g, "") : address;
   return { type, live, ...(extension && { extension }) };
+}
+
+/** The name and config of a Transfer that hands the call to another agent. */
+export function handOffTo(
+  builder: ProjectBuilder,
+  agent: Step,
+  carryOver: CarryOver,
+  announcement: string,
+): Pick<Step, "name" | "config"> {
+  const { id } = addDestination(builder, agent.name, { type: "agent", live: agent.id, carryOver });
+  return {
+    name: `Hand off to ${agent.name}`,
+    config: { destination: id, announcement: fixedLine(announcement) },
+  };
 }
 
 /** Links a Transfer to the exit that `step`'s transfer tool has for its destination, and returns that destination's id. */

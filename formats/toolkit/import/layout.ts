@@ -62,7 +62,7 @@ export function arrange(
 
 /**
  * Arranges the steps that have no position yet below those that have, and says how the file's coordinates were
- * moved. The `lead` steps, which the file does not place, stand in a row before the step that they lead to.
+ * moved. The `lead` steps, which the file does not place, go in a row before the step that they lead to.
  */
 export function placeNewSteps(
   ctx: ProjectContext,

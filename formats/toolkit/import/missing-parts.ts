@@ -1,8 +1,8 @@
-import type { Project, Step } from "../../../engine/document/project.ts";
+import type { Step } from "../../../engine/document/project.ts";
 import { withValueAt, type Json, type JsonObject } from "../../../utils/json.ts";
 import { at, listOf, objectOf, objectsOf, textOf } from "../../../utils/loose-json.ts";
 import { fail, succeed, type Result } from "../../../utils/result.ts";
-import { missingParts, type Missing } from "../../format.ts";
+import { type Missing } from "../../format.ts";
 import type { ProjectBuilder } from "./builder.ts";
 
 // Parts that a file only refers to, and that a further file can supply.
@@ -25,10 +25,10 @@ export interface AddedFile {
 
 /** The missing part that a file supplies: the one with its id, or the only candidate if either has no id. */
 export function suppliedPart(
-  project: Project,
+  missing: readonly Missing[],
   { type, description, id, idField, alias }: AddedFile,
 ): Result<Missing> {
-  const candidates = missingParts(project).filter((part) => part.type === type);
+  const candidates = missing.filter((part) => part.type === type);
   const only = candidates.length === 1 ? candidates[0] : undefined;
   const part =
     candidates.find((one) => one.id === (id || alias)) ?? (id === "" || only?.id === "" ? only : undefined);
