@@ -46,7 +46,7 @@ export async function drafted(ctx: ProjectContext, target: TargetId) {
 export function endingsOf(ctx: ProjectContext): string[] {
   const explorer = new Explorer(ctx);
   explorer.run();
-  const endings = explorer.tree.moments.flatMap(({ state }) => {
+  const endings = explorer.tree.nodes.flatMap(({ state }) => {
     const reason = state.context.ending?.reason;
     if (reason !== "agent_hangup" && reason !== "call_transfer") return [];
     const last = traceOf(state).findLast(

@@ -1,7 +1,7 @@
 import type { Paint, Tone } from "../diagram/paint.ts";
 import type { Exploration } from "./explore.ts";
 
-/** What every view of a review says about how far it can be trusted. */
+/** The caveat that every view of a review shows. */
 export const ROUTING_ONLY =
   "This proves the routing. It does not prove that a real model will choose as these calls do.";
 

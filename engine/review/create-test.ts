@@ -54,7 +54,7 @@ export function nameOfCall(state: CallState): string {
   return endingWords(endingOf(state)) + decision;
 }
 
-/** The steps that a call took and how the outside world answered it. */
+/** A key of the call's steps, outside outcomes and final variables. */
 function courseOf(state: CallState): string {
   const course = traceOf(state).map((entry) =>
     entry.type === "step" ? entry.step : entry.type === "outside" ? entry.outcome : "",
@@ -62,7 +62,7 @@ function courseOf(state: CallState): string {
   return JSON.stringify([course.filter(Boolean), variablesOf(state)]);
 }
 
-/** Makes a test call of a run, expecting what the run did. */
+/** Turns a run into a test call that expects what the run did. */
 export function createTest(
   program: Program,
   run: Run,
@@ -70,14 +70,14 @@ export function createTest(
 ): TestCall {
   const { script: plain, state } = writeScript(program, run);
   const asTest = (script: Script): CallState => playScript(program, script).state;
-  // Sample data can look different to a test. The script then keeps the answers that the run was given.
+  // Sample data can differ in test mode. The script then records the answers that the run got.
   const differs = run.setup.mode !== "test" && courseOf(asTest(plain)) !== courseOf(state);
   const script = differs ? writeScript(program, run, true).script : plain;
   const expect = expectationsOf(program, state);
   if (run.setup.mode !== "test") {
-    // A value that depends on the clock or the mode is expected as a test sees it.
-    const seen = expectationsOf(program, asTest(script));
-    if (JSON.stringify(seen.steps) === JSON.stringify(expect.steps)) expect.variables = seen.variables;
+    // A value that depends on the clock or the mode is expected as it is in test mode.
+    const inTest = expectationsOf(program, asTest(script));
+    if (JSON.stringify(inTest.steps) === JSON.stringify(expect.steps)) expect.variables = inTest.variables;
   }
   return { id, name: name ?? nameOfCall(state), ...script, expect };
 }

@@ -1,7 +1,7 @@
+import { excerpt } from "../../utils/text.ts";
 import type { TestCall } from "../document/project.ts";
 import { stepName } from "../kinds/catalog.ts";
 import type { ProjectContext } from "../kinds/kind.ts";
-import { excerpt } from "../../utils/text.ts";
 import { createTest } from "./create-test.ts";
 import { exitKey, runOf } from "./explore/call-tree.ts";
 import { coveringCalls, type CoveringCall } from "./explore/covering-calls.ts";
@@ -21,7 +21,7 @@ export interface ExitVerdict {
   status: ExitStatus;
   /** Why it is impossible. */
   reason?: string;
-  /** The position in `tests` of a call that takes it. */
+  /** The index in `tests` of a call that takes it. */
   test?: number;
 }
 
@@ -29,7 +29,7 @@ export interface ExploreFinding {
   code: FindingCode;
   step: string;
   message: string;
-  /** A call that shows it at its end. */
+  /** A call that ends where the finding occurs. */
   example: Run;
 }
 
@@ -37,27 +37,27 @@ export interface ExploreFinding {
 export interface Exploration {
   counts: Record<"total" | ExitStatus, number>;
   exits: ExitVerdict[];
-  /** The steps that no call entered; `impossibleSteps` are those of them that none can. */
+  /** The steps that no explored call entered. `impossibleSteps` is the subset that is proven unreachable. */
   unreachedSteps: string[];
   impossibleSteps: string[];
   findings: ExploreFinding[];
-  /** A few calls that take every covered exit, if they were asked for. */
+  /** A small set of calls that take every covered exit. Empty without `makesTests`. */
   tests: TestCall[];
-  /** The first of those calls, to be read; and whether they leave out some covered exit. */
+  /** The first of those calls, for display. `isPartial` if they omit some covered exit. */
   shown: { calls: { name: string; run: Run }[]; isPartial: boolean };
 }
 
 export interface ExploreOptions {
   makesTests?: boolean;
-  /** Finds the calls to be read, even if no tests are made. */
+  /** Fills `shown` even without `makesTests`. */
   showsCalls?: boolean;
   onProgress?(progress: Progress): void;
 }
 
-/** Together, all the calls through a deep flow grow with the square of its size. */
+/** The total length of the covering calls is quadratic in the depth of the flow. */
 const MOST_SHOWN_CALLS = 60;
 
-function nameOf({ tree: { program } }: Explorer, { purpose, moment: { state } }: CoveringCall): string {
+function nameOf({ tree: { program } }: Explorer, { purpose, node: { state } }: CoveringCall): string {
   const step = program.plan.step(purpose.step);
   const what = "tool" in purpose ? `uses ${purpose.tool}` : `→ ${excerpt(purpose.exit.label, 50)}`;
   const channel = state.context.setup.channel === "chat" ? ", in a chat" : "";
@@ -65,22 +65,22 @@ function nameOf({ tree: { program } }: Explorer, { purpose, moment: { state } }:
   return `${excerpt(stepName(program.ctx.catalog, step), 40)} ${what} (${ending}${channel})`;
 }
 
-/** Tries every exit of a project. The same project always gives the same result. */
+/** Tries every exit of a project. Deterministic. */
 export function explore(
   ctx: ProjectContext,
   { makesTests, showsCalls, onProgress }: ExploreOptions = {},
 ): Exploration {
   const explorer = new Explorer(ctx, { onProgress });
   explorer.run();
-  const findings = findingsOf(explorer).map(({ code, step, message, moment }) => ({
+  const findings = findingsOf(explorer).map(({ code, step, message, node }) => ({
     code,
     step,
     message,
-    example: runOf(moment),
+    example: runOf(node),
   }));
   const calls =
     makesTests || showsCalls ? coveringCalls(explorer, makesTests ? Infinity : MOST_SHOWN_CALLS) : [];
-  const named = calls.map((call) => ({ name: nameOf(explorer, call), run: runOf(call.moment) }));
+  const named = calls.map((call) => ({ name: nameOf(explorer, call), run: runOf(call.node) }));
   const tests = (makesTests ? named : []).map(({ name, run }, index): TestCall => ({
     ...createTest(explorer.tree.program, run, { id: `explored-${index + 1}`, name }),
     explored: true,

@@ -14,9 +14,9 @@ import { configOf, kindOf } from "../kinds/catalog.ts";
 import type { StoredDigits, ProjectContext } from "../kinds/kind.ts";
 import { hasConditions } from "../kinds/traits.ts";
 
-// Formulas as trees, for reasoning about them. Their values always come from the language's own evaluator.
+// Helpers for analysing formulas' syntax trees. Values always come from the language's own evaluator.
 
-/** What a condition comes to. Anything but true or false is a failure. */
+/** A condition's result. An error or a non-boolean value is `fails`. */
 export type Truth = "true" | "false" | "fails";
 export const TRUTHS: readonly Truth[] = ["true", "false", "fails"];
 
@@ -35,7 +35,7 @@ function childrenOf(tree: Expression): Expression[] {
   }
 }
 
-/** A tree and everything in it. */
+/** Every node of a tree, breadth-first. */
 export function partsOf(tree: Expression): Expression[] {
   const parts = [tree];
   for (const part of parts) parts.push(...childrenOf(part));
@@ -80,7 +80,7 @@ export function substitute(tree: Expression, replace: (leaf: Expression) => Expr
   }
 }
 
-/** The comparisons and other tests that `and`, `or`, `not` and `if` join into a condition. */
+/** A condition's atoms: the subexpressions that `and`, `or`, `not` and `if` combine. */
 export function atomsOf(tree: Expression): Expression[] {
   const joins =
     tree.type === "if" ||
@@ -88,7 +88,7 @@ export function atomsOf(tree: Expression): Expression[] {
   return joins ? childrenOf(tree).flatMap(atomsOf) : [tree];
 }
 
-/** Larger formulas are still run, but not reasoned about, which would recurse as deep as they are long. */
+/** Larger formulas still run but are not analysed, because the analysis is recursive. */
 const MOST_PARTS = 1000;
 
 /** Parses and compiles each formula once. */
@@ -97,7 +97,10 @@ export class Formulas {
   readonly #compiled = new Map<string, Evaluate>();
   readonly #compiledTrees = new WeakCache<Expression, Evaluate>();
 
-  /** One that cannot be read is `invalid`. One that is too large stands as a question that anything may answer. */
+  /**
+   * A formula that does not parse is `invalid`. One that is too large becomes an `llm:` node, which may have any
+   * value.
+   */
   tree(source: string): Expression {
     let tree = this.#trees.get(source);
     if (!tree) {

@@ -2,9 +2,9 @@ import { groupBy } from "../../utils/group-by.ts";
 import type { ExitVerdict, ExploreFinding } from "./explore.ts";
 import { FINDING_TITLES } from "./finding-titles.ts";
 
-// A large flow repeats one fault many times. Grouped, the repeats cannot hide the rest.
+// A large flow repeats one fault many times. Grouping keeps the repeats from hiding the rest.
 
-/** A larger group starts folded, so that the next is in view. */
+/** A group with more items starts collapsed, so that the next is in view. */
 export const MOST_EXPANDED = 5;
 
 export interface Group<T> {

@@ -18,7 +18,7 @@ function written(part: Part): string {
   return escapeMarkup(String(part));
 }
 
-/** A template in which every value stays text unless it is itself `Markup`. */
+/** A template tag that escapes every value that is not itself `Markup`. */
 export function markup(strings: TemplateStringsArray, ...parts: Part[]): Markup {
   return new Markup(strings.map((text, index) => text + written(parts[index])).join(""));
 }

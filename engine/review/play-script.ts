@@ -7,17 +7,17 @@ import { logLength } from "../call/trace.ts";
 import { usagesOf } from "../kinds/usages.ts";
 import type { Program } from "../machine/program.ts";
 import { answering, automaticInput, timed } from "../run/offline.ts";
-import { advance, startCall } from "./remembered-calls.ts";
+import { advance, startCall } from "./call-cache.ts";
 import { aboutOf, callSetupOf, actionOf, Visits, type Script } from "./script.ts";
 import type { Run } from "./write-script.ts";
 
 export interface Played extends Run {
   state: CallState;
   /** The length of the trace before each input. */
-  marks: number[];
+  traceLengths: number[];
   /** What each outside service was sent, in order. */
   asked: JsonObject[];
-  /** The call waits for someone, and the script has nothing for them to do. */
+  /** The call stopped at a `listen` request that the script has no answer for. */
   unanswered: boolean;
 }
 
@@ -33,7 +33,7 @@ function isPersonsMove({ say, keys, action }: TestAnswer): boolean {
   return say !== undefined || keys !== undefined || action === "hangup";
 }
 
-/** A question that the step no longer asks has been reworded, so its answer serves the new one. */
+/** If the step no longer contains the answer's question, it is taken to be reworded, and the answer still applies. */
 function isReworded({ ctx, plan }: Program, { step, about }: TestAnswer): boolean {
   return !usagesOf(ctx.catalog, plan.step(step)).some(({ text }) => text.includes(about ?? ""));
 }
@@ -45,12 +45,12 @@ function fits(program: Program, request: Request, answer: TestAnswer): boolean {
   return request.type === "extract" && about !== undefined && isReworded(program, answer);
 }
 
-/** Finds the answer to a request, passing over those to questions that are no longer asked. */
+/** Takes a request's answer from the queue, discarding earlier ones whose requests are no longer made. */
 function takeAnswer(program: Program, request: Request, queue: Queue): TestAnswer | undefined {
   const { answers } = queue;
   let index: number;
   if (request.type === "listen") {
-    // Someone who spoke over a line that has since gone now speaks in their turn.
+    // An interruption of a line that has since been removed becomes an ordinary reply.
     index = answers.findIndex((answer) => answer.asks === "listen" || isPersonsMove(answer));
   } else if (request.type === "speech") {
     const [next] = answers;
@@ -67,14 +67,14 @@ function takeAnswer(program: Program, request: Request, queue: Queue): TestAnswe
   return answers.splice(0, index + 1).at(-1);
 }
 
-/** What a question that is newer than the script gets: no choice, nothing found, the usual outcome. */
+/** The default for a request that the script does not cover: no choice, nothing extracted, or the first outcome. */
 function plainAnswer(state: CallState, request: Request): CallAction {
   if (request.type === "outside") return answering(state, { outcome: request.outcomes[0]?.id });
   const asked = request.type === "extract" && request.expression ? request.wanted[0] : undefined;
   return answering(state, asked ? { values: { [asked.name]: NEUTRAL[asked.type] } } : {});
 }
 
-/** Runs a script on the engine as a test call, which touches nothing outside. */
+/** Runs a script in test mode, which has no side effects. */
 export function playScript(program: Program, script: Script): Played {
   const byVisit = groupBy(script.answers, ({ visit = 1, step }) => `${visit} ${step}`);
   const queues = new Map([...byVisit].map(([key, answers]): [string, Queue] => [key, { answers, lines: 0 }]));
@@ -82,22 +82,23 @@ export function playScript(program: Program, script: Script): Played {
   const setup = callSetupOf(script.setup);
   const visits = new Visits();
   const inputs: Input[] = [];
-  const marks: number[] = [];
+  const traceLengths: number[] = [];
   const asked: JsonObject[] = [];
   let state = startCall(program, setup);
   for (let { request } = state.context; request; { request } = state.context) {
     const queue = queues.get(`${visits.current(state)} ${request.step}`);
     const answer = queue && takeAnswer(program, request, queue);
     if (answer?.action === "stop") break;
-    if (!answer && request.type === "listen") return { setup, inputs, marks, asked, state, unanswered: true };
+    if (!answer && request.type === "listen")
+      return { setup, inputs, traceLengths, asked, state, unanswered: true };
     const input = answer
       ? timed(program, state, actionOf(state, answer), "test")
       : (automaticInput(program, state) ?? timed(program, state, plainAnswer(state, request), "default"));
     if (request.type === "outside" && (input.type === "answer" || input.type === "time"))
       asked.push(request.payload);
     inputs.push(input);
-    marks.push(logLength(state.context.log));
+    traceLengths.push(logLength(state.context.log));
     state = advance(program, state, input);
   }
-  return { setup, inputs, marks, asked, state, unanswered: false };
+  return { setup, inputs, traceLengths, asked, state, unanswered: false };
 }

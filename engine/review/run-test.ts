@@ -18,7 +18,7 @@ export interface TestFailure {
   message: string;
   /** The first step at which the call differs from what was expected. */
   step: string | null;
-  /** How many of the recording's inputs bring the call there. */
+  /** How many of the recording's inputs to replay to get there. */
   inputs: number;
 }
 
@@ -26,13 +26,13 @@ export interface TestResult {
   id: string;
   name: string;
   passed: boolean;
-  /** A wrong turn comes first, as it usually explains the rest. */
+  /** A difference in the path comes first, as it usually explains the rest. */
   failures: TestFailure[];
   recording: Recording;
   trace: Entry[];
 }
 
-/** Something unexpected, at a position in the trace. */
+/** A failed expectation, at an index in the trace. */
 interface Difference {
   message: string;
   at: number;
@@ -69,12 +69,12 @@ function pathDifference(ctx: ProjectContext, expected: Expectations["steps"], tr
       continue;
     }
     const [before, instead] = [visited[next - 1], visited[next]];
-    const wanted =
+    const target =
       name === undefined
         ? `${savedName === undefined ? "a step" : `“${savedName}”`}, which has been deleted`
         : `“${name}”`;
     const went = instead ? `went to “${instead.name}”` : "went no further";
-    const message = `${before ? `After “${before.name}” the` : "The"} call ${went}, but it should go to ${wanted}.`;
+    const message = `${before ? `After “${before.name}” the` : "The"} call ${went}, but it should go to ${target}.`;
     return [{ message, at: instead?.at ?? trace.length }];
   }
   return [];
@@ -134,7 +134,7 @@ export function runTest(program: Program, test: TestCall): TestResult {
   const failures = differences(program.ctx, test.expect, played, trace).map(({ message, at }) => ({
     message,
     step: (trace[at] ?? trace.at(-1))?.step ?? null,
-    inputs: played.marks.filter((mark) => mark <= at).length,
+    inputs: played.traceLengths.filter((length) => length <= at).length,
   }));
   const recording = createRecording(played.setup, played.inputs);
   return {

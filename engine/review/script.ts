@@ -1,11 +1,11 @@
-import type { Variables } from "../../expression-lang/index.ts";
 import type { Json, JsonObject } from "../../utils/json.ts";
+import type { Variables } from "../../expression-lang/index.ts";
 import type { NamedValue, TestAnswer, TestCall } from "../document/project.ts";
-import { answering } from "../run/offline.ts";
 import type { CallAction, Request } from "../call/request.ts";
-import { traceOf } from "../run/run.ts";
 import type { CallSetup, CallState } from "../call/state.ts";
 import { logLength } from "../call/trace.ts";
+import { answering } from "../run/offline.ts";
+import { traceOf } from "../run/run.ts";
 
 // A test call's script, and how it maps to the inputs of a run.
 
@@ -30,7 +30,7 @@ export function callSetupOf({ variables, facts, ...setup }: Script["setup"]): Ca
   };
 }
 
-/** What tells two requests of one type at one step apart. */
+/** Distinguishes requests of the same type at one step. */
 export function aboutOf(request: Request): string | undefined {
   if (request.type === "outside") return request.service;
   return request.type === "extract" && request.expression ? request.wanted[0]?.description : undefined;
@@ -48,7 +48,7 @@ export function actionOf(state: CallState, scripted: TestAnswer): CallAction {
   return answering(state, { choice, tool, outcome, text, language, error, values, ...given });
 }
 
-/** Follows a call, to tell which visit to a step it is on. */
+/** Counts a call's visits to each step, reading its trace incrementally. */
 export class Visits {
   readonly #counts = new Map<string | null, number>();
   #read = 0;

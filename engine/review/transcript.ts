@@ -12,7 +12,7 @@ export interface TranscriptLine {
   private: boolean;
 }
 
-/** A call's log keeps codes and JSON. A reviewer is spared them. */
+/** Describes an entry without the log's codes and JSON. */
 function eventWords(entry: Entry): string {
   switch (entry.type) {
     case "ended":
@@ -29,20 +29,20 @@ function eventWords(entry: Entry): string {
 }
 
 export function transcriptLine(entry: Entry): TranscriptLine {
-  const place = { step: entry.step, private: entry.leg > 0 };
-  if (entry.type === "step") return { type: "step", text: entry.name, ...place };
+  const location = { step: entry.step, private: entry.leg > 0 };
+  if (entry.type === "step") return { type: "step", text: entry.name, ...location };
   if (entry.type === "said")
     return {
       type: entry.who === "agent" ? "agent" : "person",
       speaker: entry.name,
       text: entry.text,
-      ...place,
+      ...location,
     };
   const type = entry.type === "ended" ? "ended" : entry.type === "keys" ? "person" : "event";
-  return { type, text: eventWords(entry), ...place };
+  return { type, text: eventWords(entry), ...location };
 }
 
-/** Leaves out the exits that were the only way on. */
+/** False for an exit that involved no decision. */
 export function isWorthReading(entry: Entry): boolean {
   return entry.type !== "exit" || entry.why !== undefined;
 }

@@ -1,8 +1,8 @@
 import { variablesIn, type Expression } from "../../expression-lang/index.ts";
-import { projectVariables, type KnownVariable } from "../kinds/variable-scope.ts";
 import { allSteps } from "../document/lookup.ts";
 import type { ProjectContext } from "../kinds/kind.ts";
 import { usagesOf, variablesReadBy } from "../kinds/usages.ts";
+import { projectVariables, type KnownVariable } from "../kinds/variable-scope.ts";
 import { Formulas } from "./formulas.ts";
 
 /** How a project's formulas use its variables. */
@@ -13,7 +13,7 @@ export class VariableUses {
   readonly readAt = new Map<string, string[]>();
   /** By variable: the formulas that read it. */
   readonly readers = new Map<string, Expression[]>();
-  /** By variable: the sources of the formulas that give it a value. */
+  /** By variable: the source text of the formulas that assign it. */
   readonly givenBy = new Map<string, Set<string>>();
 
   constructor(ctx: ProjectContext) {
@@ -45,7 +45,7 @@ export class VariableUses {
     return declared?.input === true || (setBy.length === 0 && (declared?.initial ?? null) === null);
   }
 
-  /** These variables, and all that their values are worked out from. */
+  /** These variables, and all that they transitively depend on. */
   withOrigins(names: Iterable<string>): string[] {
     const found = new Set(names);
     for (const name of found)

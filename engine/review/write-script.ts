@@ -1,13 +1,13 @@
 import { isJsonObject } from "../../utils/json.ts";
-import { startingFacts } from "../machine/begin.ts";
-import type { Program } from "../machine/program.ts";
+import type { TestAnswer } from "../document/project.ts";
 import type { Answer, Input, Request } from "../call/request.ts";
-import { nextDeadline, traceOf } from "../run/run.ts";
 import type { CallSetup, CallState } from "../call/state.ts";
 import { logLength } from "../call/trace.ts";
-import { advance, startCall } from "./remembered-calls.ts";
+import { startingFacts } from "../machine/begin.ts";
+import type { Program } from "../machine/program.ts";
+import { nextDeadline, traceOf } from "../run/run.ts";
+import { advance, startCall } from "./call-cache.ts";
 import { aboutOf, namedValues, Visits, type Script } from "./script.ts";
-import type { TestAnswer } from "../document/project.ts";
 
 /** A call as the simulator or the explorer ran it. */
 export interface Run {
@@ -18,18 +18,18 @@ export interface Run {
 type Content = Omit<TestAnswer, "step" | "asks">;
 
 function setupOf({ ctx }: Program, setup: CallSetup): Script["setup"] {
-  const { mode: _, ...kept } = setup;
-  // Facts are kept only where a test would find others, so that the rest follow edits to the sample data.
+  const { mode: _, ...rest } = setup;
+  // A fact is stored only if test mode would compute another, so that the rest follow edits to the sample data.
   const found = startingFacts(ctx, setup);
   const inTest = startingFacts(ctx, { ...setup, mode: "test", facts: undefined });
   const differing = Object.keys({ ...found, ...inTest })
     .filter((kind) => JSON.stringify(found[kind]) !== JSON.stringify(inTest[kind]))
     .map((kind) => [kind, found[kind] ?? null] as const);
   const facts = differing.length > 0 ? Object.fromEntries(differing) : undefined;
-  return { ...kept, variables: namedValues(setup.variables), facts };
+  return { ...rest, variables: namedValues(setup.variables), facts };
 }
 
-/** The variables that a tool set at once and that its arguments name. */
+/** The variables that a tool call set or deferred, and that its arguments name. */
 function variablesNamed(
   given: Answer["arguments"],
   before: CallState,
@@ -44,7 +44,7 @@ function variablesNamed(
   return names.length > 0 ? names : undefined;
 }
 
-/** What an input adds to a script. Undefined where a test would do the same by itself. */
+/** The scripted answer for an input. Undefined where a test would give the same by default. */
 function contentOf(request: Request, input: Input, keepsSamples: boolean): Content | undefined {
   if (input.type === "time") return undefined;
   if (input.type !== "answer") {
@@ -62,7 +62,10 @@ function contentOf(request: Request, input: Input, keepsSamples: boolean): Conte
   return input.by === "default" ? undefined : content;
 }
 
-/** Ties each input of a run to the step that asked for it. `keepsSamples` also keeps answers from sample data. */
+/**
+ * Converts a run to a script, keying each input by the step that asked. `keepsSamples` also stores answers from
+ * sample data.
+ */
 export function writeScript(
   program: Program,
   { setup, inputs }: Run,
@@ -93,7 +96,7 @@ export function writeScript(
   };
 
   for (const input of inputs) {
-    // The virtual clock overtakes an input again by itself. Any other timer must be waited for.
+    // On replay, the virtual clock fires the same timers before an offline input. Other timers need an explicit wait.
     const waits = input.type === "time" || input.by === "live" || input.by === "model";
     for (let due = nextDeadline(program, state); waits && due !== undefined && due <= input.at;) {
       write({ action: "wait" });
@@ -109,6 +112,6 @@ export function writeScript(
     state = after;
   }
   write({ action: "stop" });
-  // Through JSON, so that the script is just what its file will hold.
+  // A JSON round trip, so that the script equals what its file will hold.
   return { script: JSON.parse(JSON.stringify({ setup: setupOf(program, setup), answers })) as Script, state };
 }

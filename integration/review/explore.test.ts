@@ -415,7 +415,7 @@ it("places outbound calls for an agent that listens for voicemail", () => {
   const tools = [{ id: "machine", kind: "voicemail", config: {} }];
   const explorer = new Explorer(contextOf([step("a", "agent", { greeting: fixed("Hi") }, {}, { tools })]));
   explorer.run();
-  const endings = explorer.tree.moments.map(({ state }) => state.context.ending?.reason);
+  const endings = explorer.tree.nodes.map(({ state }) => state.context.ending?.reason);
   expect(endings).toContain("voicemail_reached");
 });
 

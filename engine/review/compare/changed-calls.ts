@@ -2,13 +2,13 @@ import { isJsonObject, type Json } from "../../../utils/json.ts";
 import { allSteps, findStep } from "../../document/lookup.ts";
 import type { Condition, Step } from "../../document/project.ts";
 import { editedSteps } from "../../document/replaced.ts";
+import { END_REASONS, type Entry } from "../../call/trace.ts";
 import type { ProjectContext } from "../../kinds/kind.ts";
 import { usagesOf, variablesReadBy } from "../../kinds/usages.ts";
 import { compile, type Program } from "../../machine/program.ts";
 import { traceOf } from "../../run/run.ts";
-import { END_REASONS, type Entry } from "../../call/trace.ts";
 import { nameOfCall } from "../create-test.ts";
-import { exitKey, pathTo, runOf, type Moment } from "../explore/call-tree.ts";
+import { exitKey, pathTo, runOf, type SearchNode } from "../explore/call-tree.ts";
 import { finisher } from "../explore/covering-calls.ts";
 import { Explorer } from "../explore/explorer.ts";
 import { asksModel, Formulas, rulesOf } from "../formulas.ts";
@@ -37,10 +37,10 @@ export interface ChangedCall {
   after: CallSide;
 }
 
-/** From each version. It keeps the cost of a comparison in step with the size of the flow. */
+/** The limit for each version. It keeps the cost of a comparison linear in the size of the flow. */
 const MOST_CALLS = 120;
 
-/** What a caller or a runtime could tell apart. Names, labels and reasons are not. */
+/** The observable part of a trace entry. Names, labels and reasons are left out. */
 function behaviourOf(entry: Entry): unknown[] | undefined {
   switch (entry.type) {
     case "step":
@@ -72,7 +72,7 @@ function action(entry: Entry | undefined, other: Entry | undefined): string {
   return entry.type === "tool" ? `calls ${entry.name}` : `has “${transcriptLine(entry).text}”`;
 }
 
-/** What the outside world is asked, such as the number to dial, is part of how a call goes. */
+/** The observable events of a call, including the payloads of outside requests, such as the number to dial. */
 function eventsOf({ state, asked }: Played): { entry: Entry; key: string; payload?: string }[] {
   const payloads = asked.values();
   return traceOf(state).flatMap((entry) => {
@@ -82,7 +82,7 @@ function eventsOf({ state, asked }: Played): { entry: Entry; key: string; payloa
   });
 }
 
-/** The first detail in which two requests to the outside differ. */
+/** Describes the first field in which two outside requests differ. */
 function otherRequest(...payloads: [before: string | undefined, after: string | undefined]): string {
   const [before = null, after = null] = payloads.map((payload) => JSON.parse(payload ?? "null") as Json);
   const [old, now] = [before, after].map((payload) => (isJsonObject(payload) ? payload : {}));
@@ -142,7 +142,10 @@ const PAST: Record<string, string> = {
   has: "had",
 };
 
-/** A version with two more rules before each changed one, true just where the old and the new disagree. */
+/**
+ * Adds two probe rules before each changed rule, true exactly where the old and the new rule disagree, so that the
+ * explorer finds such values.
+ */
 function withProbes(ctx: ProjectContext, other: ProjectContext): ProjectContext {
   const formulas = new Formulas();
   const probed = (step: Step): Step => {
@@ -183,36 +186,39 @@ function touchedSteps({ project, catalog }: ProjectContext, changes: readonly Ch
   return subjects.has("settings") ? [...new Set([...touched, ...all])] : touched;
 }
 
-/** Whole calls through each exit of the steps that a change touches, and the program that remembers them. */
+/** Complete calls through each exit of the steps that a change touches, and the program that has them cached. */
 function callsThrough(
   ctx: ProjectContext,
   changes: readonly Change[],
 ): { scripts: Script[]; program: Program } {
   const steps = touchedSteps(ctx, changes);
   if (steps.length === 0) return { scripts: [], program: compile(ctx) };
-  // As a test would make them, so that playing their scripts need not run them again.
+  // Inputs are attributed to "test", so that playing the scripts hits the call cache.
   const explorer = new Explorer(ctx, { by: "test" });
   explorer.run(steps);
   const { covered, reached, tree } = explorer;
-  const moments = steps.flatMap(({ id }): Moment[] => {
+  const nodes = steps.flatMap(({ id }): SearchNode[] => {
     const leaving = tree.program.plan
       .vertex(id)
       .exits.flatMap((exit) => covered.get(exitKey(id, exit.id)) ?? []);
     const entering = reached.get(id);
-    // A call that leaves by the way that this one came in shows all that this one would.
-    return entering && !leaving.some((moment) => pathTo(moment).includes(entering))
+    // The entering call adds nothing if it is a prefix of a leaving one.
+    return entering && !leaving.some((node) => pathTo(node).includes(entering))
       ? [...leaving, entering]
       : leaving;
   });
   const finish = finisher(explorer);
-  const calls = [...new Set(moments)].slice(0, MOST_CALLS);
+  const calls = [...new Set(nodes)].slice(0, MOST_CALLS);
   const scripts = [...new Set(calls.map(finish))].map(
-    (moment) => writeScript(tree.program, runOf(moment)).script,
+    (node) => writeScript(tree.program, runOf(node)).script,
   );
   return { scripts, program: tree.program };
 }
 
-/** The calls that go differently in two versions: every saved one, and one more for each other way that they differ. */
+/**
+ * The calls that differ between two versions: every saved test that does, and one explored call for each other
+ * difference.
+ */
 export function changedCalls(
   before: ProjectContext,
   after: ProjectContext,

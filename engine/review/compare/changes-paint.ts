@@ -1,9 +1,9 @@
-import type { Paint, Tone } from "../../diagram/paint.ts";
 import { own } from "../../../utils/json.ts";
 import { findStep } from "../../document/lookup.ts";
 import type { Project } from "../../document/project.ts";
 import { stepName } from "../../kinds/catalog.ts";
 import type { ProjectContext } from "../../kinds/kind.ts";
+import type { Paint, Tone } from "../../diagram/paint.ts";
 import type { Change } from "./changes.ts";
 
 export interface RemovedStep {
@@ -14,7 +14,7 @@ export interface RemovedStep {
   y: number;
 }
 
-/** The steps that had a place in the earlier version and are gone. */
+/** The steps that have been removed, with their earlier positions. */
 export function removedSteps({ project, catalog }: ProjectContext, now: Project): RemovedStep[] {
   return project.flows.flatMap((flow) =>
     flow.steps.flatMap((step) => {

@@ -34,18 +34,18 @@ const same = (a: unknown, b: unknown): boolean => canonicalJson(a) === canonical
 function matched<T>(
   [before, after]: Pair<readonly T[]>,
   keyOf: (item: T) => string,
-): { added: T[]; removed: T[]; kept: Pair<T>[]; reordered: boolean } {
+): { added: T[]; removed: T[]; common: Pair<T>[]; reordered: boolean } {
   const old = new Map(before.map((item) => [keyOf(item), item]));
   const keys = new Set(after.map(keyOf));
-  const kept = after.flatMap((item) =>
+  const common = after.flatMap((item) =>
     old.has(keyOf(item)) ? [[old.get(keyOf(item)) as T, item] as const] : [],
   );
   const staying = before.filter((item) => keys.has(keyOf(item)));
   return {
     added: after.filter((item) => !old.has(keyOf(item))),
     removed: before.filter((item) => !keys.has(keyOf(item))),
-    kept,
-    reordered: kept.some(([item], index) => item !== staying[index]),
+    common,
+    reordered: common.some(([item], index) => item !== staying[index]),
   };
 }
 
@@ -58,7 +58,7 @@ function sayChanged(say: Say, label: string, [before, after]: Pair<unknown>, exi
   say(`${label} changed from ${from} to ${to}`, exit);
 }
 
-/** Plain records, such as the settings, key by key. */
+/** Compares plain records, such as the settings, field by field. */
 function compareRecords(
   say: Say,
   prefix: string,
@@ -116,7 +116,7 @@ function compareRows(
   const positions = new Map(lists.flatMap((rows) => rows.map((row, index) => [row, index + 1] as const)));
   const keyOf = (row: object): string =>
     String(field.unique ? valueAt(row, [field.unique]) : positions.get(row));
-  const { added, removed, kept, reordered } = matched(lists, keyOf);
+  const { added, removed, common, reordered } = matched(lists, keyOf);
   const summary = (row: object): string =>
     quoted(
       Object.values(row)
@@ -126,7 +126,7 @@ function compareRows(
     );
   for (const row of added) say(`${prefix}added the ${field.item} ${summary(row)}`);
   for (const row of removed) say(`${prefix}removed the ${field.item} ${summary(row)}`);
-  for (const rows of kept)
+  for (const rows of common)
     compareForms(say, contexts, `${prefix}${field.item} ${keyOf(rows[1])}: `, field.form, rows);
   if (reordered) say(`${prefix}${field.label} are in another order`);
 }
@@ -137,11 +137,11 @@ function compareConditions(
   lists: Pair<Condition[]>,
   leadsTo: (id: string) => string,
 ): void {
-  const { added, removed, kept, reordered } = matched(lists, ({ id }) => id);
+  const { added, removed, common, reordered } = matched(lists, ({ id }) => id);
   const name = ({ type }: Condition): string => (type === "rule" && noun === "condition" ? "rule" : noun);
   for (const one of added) say(`added the ${name(one)} ${quoted(one.text)}${leadsTo(one.id)}`, one.id);
   for (const one of removed) say(`removed the ${name(one)} ${quoted(one.text)}`);
-  for (const [before, after] of kept) {
+  for (const [before, after] of common) {
     if (before.text !== after.text)
       sayChanged(say, `the ${name(after)}`, [before.text, after.text], after.id);
     else if (before.type !== after.type)
@@ -157,13 +157,13 @@ function compareConditions(
 
 function compareTools(say: Say, contexts: Pair<ProjectContext>, steps: Pair<Step>): void {
   const on = (step: Step): Attachment[] => (step.tools ?? []).filter(({ off }) => !off);
-  const { added, removed, kept } = matched([on(steps[0]), on(steps[1])], ({ id, kind }) => `${kind} ${id}`);
+  const { added, removed, common } = matched([on(steps[0]), on(steps[1])], ({ id, kind }) => `${kind} ${id}`);
   const kindFor = ({ kind }: Attachment): ReturnType<typeof kindOf> | undefined =>
     contexts[1].catalog.kinds.get(kind);
   const name = (tool: Attachment): string => kindFor(tool)?.tool?.label ?? kindFor(tool)?.label ?? tool.kind;
   for (const tool of added) say(`switched on the tool ${name(tool)}`);
   for (const tool of removed) say(`switched off the tool ${name(tool)}`);
-  for (const [before, after] of kept) {
+  for (const [before, after] of common) {
     compareForms(say, contexts, `${name(after)}: `, kindFor(after)?.form ?? {}, [
       before.config,
       after.config,
@@ -213,12 +213,12 @@ export function changesBetween(...contexts: Pair<ProjectContext>): Change[] {
     of(contexts[1].project),
   ];
   const about =
-    (name: string, place: Pick<Change, "step" | "subject">): Say =>
+    (name: string, location: Pick<Change, "step" | "subject">): Say =>
     (message, exit) =>
       void changes.push({
         type: "changed",
         message: sentence(`${name}: ${message}`),
-        ...place,
+        ...location,
         ...(exit !== undefined && { exit }),
       });
   const listed = <T>(
@@ -227,15 +227,22 @@ export function changesBetween(...contexts: Pair<ProjectContext>): Change[] {
     describe: (item: T) => [key: string, name: string],
     compare: (say: Say, pair: Pair<T>) => void,
   ): void => {
-    const { added, removed, kept } = matched(lists, (item) => describe(item)[0]);
-    const place = (item: T): Pick<Change, "step" | "subject"> =>
+    const { added, removed, common } = matched(lists, (item) => describe(item)[0]);
+    const location = (item: T): Pick<Change, "step" | "subject"> =>
       noun === "step" ? { step: describe(item)[0] } : { step: null, subject: describe(item)[0] };
     for (const item of added)
-      changes.push({ type: "added", message: `Added the ${noun} ${describe(item)[1]}.`, ...place(item) });
+      changes.push({ type: "added", message: `Added the ${noun} ${describe(item)[1]}.`, ...location(item) });
     for (const item of removed)
-      changes.push({ type: "removed", message: `Removed the ${noun} ${describe(item)[1]}.`, ...place(item) });
-    for (const pair of kept)
-      compare(about(`${noun === "step" ? "" : `The ${noun} `}${describe(pair[1])[1]}`, place(pair[1])), pair);
+      changes.push({
+        type: "removed",
+        message: `Removed the ${noun} ${describe(item)[1]}.`,
+        ...location(item),
+      });
+    for (const pair of common)
+      compare(
+        about(`${noun === "step" ? "" : `The ${noun} `}${describe(pair[1])[1]}`, location(pair[1])),
+        pair,
+      );
   };
 
   const { catalog } = contexts[1];

@@ -1,89 +1,89 @@
 import type { Variables } from "../../../expression-lang/index.ts";
-import type { ProjectContext } from "../../kinds/kind.ts";
-import type { Call } from "../../kinds/behaviour/call.ts";
-import { automaticInput, timed } from "../../run/offline.ts";
-import { compile, type Program } from "../../machine/program.ts";
-import { replay } from "../../run/recording.ts";
 import type { CallAction, Input, Request, Source } from "../../call/request.ts";
-import { advance, startCall, traceOf } from "../../run/run.ts";
 import type { CallSetup, CallState } from "../../call/state.ts";
 import { logLength, type Entry } from "../../call/trace.ts";
+import type { Call } from "../../kinds/behaviour/call.ts";
 import type { WatchEvent } from "../../kinds/behaviour/watch.ts";
+import type { ProjectContext } from "../../kinds/kind.ts";
+import { compile, type Program } from "../../machine/program.ts";
+import { automaticInput, timed } from "../../run/offline.ts";
+import { replay } from "../../run/recording.ts";
+import { advance, startCall, traceOf } from "../../run/run.ts";
 import type { VariableUses } from "../variable-uses.ts";
 import type { Run } from "../write-script.ts";
 
-export type Seen = WatchEvent & {
+export type ObservedEvent = WatchEvent & {
   step: string;
   leg: number;
-  /** As they stood just before, with the call's facts. */
+  /** The variables just before the event. For a formula they include the call's facts. */
   variables: Variables;
 };
 
-/** How a family of calls begins, and what the model usually finds in it. */
-export interface Opening {
+/** A starting point for calls: a setup, and whether the model finds extraction fields by default. */
+export interface Scenario {
   id: number;
   setup: CallSetup;
   findsValues: boolean;
 }
 
-/** A real call, at a moment when someone must decide something or when it is over. */
-export interface Moment {
-  parent: Moment | undefined;
-  opening: Opening;
-  /** Its position in the tree's list. */
+/** A concrete call, stopped where it needs a decision or has ended. */
+export interface SearchNode {
+  parent: SearchNode | undefined;
+  scenario: Scenario;
+  /** Its index in `CallTree.nodes`. */
   index: number;
   depth: number;
-  /** What was decided at the parent. */
+  /** The move that led here from the parent. */
   move: CallAction | undefined;
-  /** The move, and what followed by itself. */
+  /** The move as an input, then the automatic inputs that followed. */
   inputs: Input[];
-  /** The states that it went through by itself, on the way to this one. */
-  passed: CallState[];
+  /** The state before each of those automatic inputs. */
+  intermediateStates: CallState[];
   state: CallState;
-  seen: Seen[];
-  /** The exits that were taken on the way from the parent. */
+  events: ObservedEvent[];
+  /** The `exitKey` of each exit taken since the parent. */
   exits: string[];
-  /** The step that paused the recording, and through which service, until something tries to resume it. */
+  /** The step and service that paused the recording. Cleared when something tries to resume it. */
   paused: { step: string; service: string } | undefined;
-  children: Map<string, Moment>;
-  /** The same call in another opening, which has run some of its moves already. */
-  twin: Moment | undefined;
+  children: Map<string, SearchNode>;
+  /** The same call in another scenario, whose children can be copied instead of run again. */
+  copyOf: SearchNode | undefined;
 }
 
 export function exitKey(step: string, exit: string): string {
   return `${step}\n${exit}`;
 }
 
-export function entriesAt({ parent, state }: Moment): Entry[] {
+export function entriesAt({ parent, state }: SearchNode): Entry[] {
   return traceOf(state, parent ? logLength(parent.state.context.log) : 0);
 }
 
-/** From the start of the call to this moment. */
-export function pathTo(moment: Moment): Moment[] {
-  const path: Moment[] = [];
-  for (let at: Moment | undefined = moment; at; at = at.parent) path.push(at);
+/** The nodes from the root to this one. */
+export function pathTo(node: SearchNode): SearchNode[] {
+  const path: SearchNode[] = [];
+  for (let at: SearchNode | undefined = node; at; at = at.parent) path.push(at);
   return path.reverse();
 }
 
 const endStates = new WeakMap<Run, CallState>();
 
-export function runOf(moment: Moment): Run {
-  const run = { setup: moment.state.context.setup, inputs: pathTo(moment).flatMap(({ inputs }) => inputs) };
-  endStates.set(run, moment.state);
+export function runOf(node: SearchNode): Run {
+  const run = { setup: node.state.context.setup, inputs: pathTo(node).flatMap(({ inputs }) => inputs) };
+  endStates.set(run, node.state);
   return run;
 }
 
-/** Where an explored run ends. Only one that has come from another thread is played again. */
+/** The final state of an explored run. Only a run that came from another thread needs replaying. */
 export function endOf(program: Program, run: Run): CallState {
   return endStates.get(run) ?? replay(program, run);
 }
 
-/** What a call is being asked, the same for every call that is asked it. */
-export function questionAt({ state: { context } }: Moment): string {
+/** Identifies a node's pending request, ignoring the path that led to it. */
+export function requestKey({ state: { context } }: SearchNode): string {
   return `${context.request?.step} ${context.request?.type} ${context.leg.frames.at(-1)?.phase} ${context.leg.frames.at(-1)?.tool?.name}`;
 }
 
-function pausedBy({ parent, state }: Moment): Moment["paused"] {
+function pausedBy({ parent, state }: SearchNode): SearchNode["paused"] {
   if (!parent || state.context.recording) return undefined;
   const { request, recording, leg } = parent.state.context;
   if (request?.type !== "outside") return parent.paused;
@@ -93,23 +93,23 @@ function pausedBy({ parent, state }: Moment): Moment["paused"] {
   return request.service === parent.paused?.service ? undefined : parent.paused;
 }
 
-function needsNobody(request: Request): boolean {
+function isAutomatic(request: Request): boolean {
   if (request.type === "outside") return request.outcomes.length === 1 && !request.wanted?.length;
   return request.type === "write" || (request.type === "speech" && !request.mayUseTools);
 }
 
-/** Every call tried so far. Calls that begin alike share their beginning, and the engine runs each move once. */
+/** The execution tree of every call tried so far. Calls share their common prefix, so each move runs once. */
 export class CallTree {
   readonly program: Program;
-  readonly moments: Moment[] = [];
-  /** Hears of each new moment. */
-  onMoment: (moment: Moment) => void = () => {};
-  /** By `questionAt`: the moves that were worked out for some rule, which other calls may need to pass it too. */
-  readonly learnt = new Map<string, Map<string, CallAction>>();
+  readonly nodes: SearchNode[] = [];
+  /** Called for each new node. */
+  onNode: (node: SearchNode) => void = () => {};
+  /** By `requestKey`: the moves that the solver found. Other calls may need them to pass the same rule. */
+  readonly solvedMoves = new Map<string, Map<string, CallAction>>();
   readonly #facts: string[];
   readonly #by: Source;
-  /** Nothing between moves, when others may be playing calls on the same program. */
-  #seen: Seen[] | undefined;
+  /** Collects the events of the running move. Undefined between moves, when others may use the same program. */
+  #events: ObservedEvent[] | undefined;
 
   constructor(ctx: ProjectContext, uses: VariableUses, by: Source) {
     this.#by = by;
@@ -118,113 +118,126 @@ export class CallTree {
   }
 
   #watch(event: WatchEvent, call: Call): void {
-    if (!this.#seen) return;
+    if (!this.#events) return;
     const { step, id: leg } = call.leg;
     let { variables } = call.leg;
     if (event.type === "formula")
       for (const name of this.#facts) variables = { ...variables, [name]: call.variable(name) };
-    this.#seen.push({ ...event, step: step ?? "", leg, variables });
+    this.#events.push({ ...event, step: step ?? "", leg, variables });
   }
 
-  begin(opening: Opening, setup = opening.setup): Moment {
-    const [first] = this.moments;
-    if (first && first.opening !== opening && first.opening.setup === setup)
-      return this.#copy(first, opening);
-    this.#seen = [];
-    return this.#add(startCall(this.program, setup), opening, []);
+  begin(scenario: Scenario, setup = scenario.setup): SearchNode {
+    const [first] = this.nodes;
+    if (first && first.scenario !== scenario && first.scenario.setup === setup)
+      return this.#copy(first, scenario);
+    this.#events = [];
+    return this.#add(startCall(this.program, setup), scenario, []);
   }
 
-  learn(asking: Moment, move: CallAction): void {
-    const moves = this.learnt.get(questionAt(asking)) ?? new Map<string, CallAction>();
-    this.learnt.set(questionAt(asking), moves.set(JSON.stringify(move), move));
+  addSolvedMove(asking: SearchNode, move: CallAction): void {
+    const moves = this.solvedMoves.get(requestKey(asking)) ?? new Map<string, CallAction>();
+    this.solvedMoves.set(requestKey(asking), moves.set(JSON.stringify(move), move));
   }
 
-  /** The moment after a move. An answer is taken to be for whatever is being asked. */
-  after(parent: Moment, move: CallAction): Moment {
+  /** The child that a move leads to, run if it is new. An answer's request id is replaced by the pending one. */
+  after(parent: SearchNode, move: CallAction): SearchNode {
     const key = JSON.stringify(move);
     const known = parent.children.get(key);
     if (known) return known;
-    const twin = parent.twin?.children.get(key);
-    const child = twin ? this.#copy(twin, parent.opening, parent) : this.#run(parent, move);
+    const copyOf = parent.copyOf?.children.get(key);
+    const child = copyOf ? this.#copy(copyOf, parent.scenario, parent) : this.#run(parent, move);
     parent.children.set(key, child);
     return child;
   }
 
-  #copy(twin: Moment, opening: Opening, parent?: Moment): Moment {
-    return this.#keep({ ...twin, parent, opening, index: this.moments.length, children: new Map(), twin });
+  #copy(copyOf: SearchNode, scenario: Scenario, parent?: SearchNode): SearchNode {
+    return this.#register({
+      ...copyOf,
+      parent,
+      scenario,
+      index: this.nodes.length,
+      children: new Map(),
+      copyOf,
+    });
   }
 
-  #keep(moment: Moment): Moment {
-    this.moments.push(moment);
-    this.onMoment(moment);
-    return moment;
+  #register(node: SearchNode): SearchNode {
+    this.nodes.push(node);
+    this.onNode(node);
+    return node;
   }
 
-  #run(parent: Moment, move: CallAction): Moment {
+  #run(parent: SearchNode, move: CallAction): SearchNode {
     const { state } = parent;
     const action = move.type === "answer" ? { ...move, request: state.context.request?.id ?? 0 } : move;
     const input = timed(this.program, state, action, this.#by);
-    this.#seen = [];
-    return this.#add(advance(this.program, state, input), parent.opening, [input], parent, move);
+    this.#events = [];
+    return this.#add(advance(this.program, state, input), parent.scenario, [input], parent, move);
   }
 
-  #add(from: CallState, opening: Opening, inputs: Input[], parent?: Moment, move?: CallAction): Moment {
+  #add(
+    from: CallState,
+    scenario: Scenario,
+    inputs: Input[],
+    parent?: SearchNode,
+    move?: CallAction,
+  ): SearchNode {
     let state = from;
-    const passed: CallState[] = [];
-    while (state.context.request && needsNobody(state.context.request)) {
+    const intermediateStates: CallState[] = [];
+    while (state.context.request && isAutomatic(state.context.request)) {
       const input = automaticInput(this.program, state);
       if (!input) break;
       inputs.push(input);
-      passed.push(state);
+      intermediateStates.push(state);
       state = advance(this.program, state, input);
     }
     const depth = parent ? parent.depth + 1 : 0;
-    const moment: Moment = {
+    const node: SearchNode = {
       parent,
-      opening,
-      index: this.moments.length,
+      scenario,
+      index: this.nodes.length,
       depth,
       move,
       inputs,
-      passed,
+      intermediateStates,
       state,
-      seen: this.#seen ?? [],
+      events: this.#events ?? [],
       exits: [],
       paused: undefined,
       children: new Map(),
-      twin: undefined,
+      copyOf: undefined,
     };
-    this.#seen = undefined;
-    moment.exits = this.#exitsTaken(moment);
-    moment.paused = pausedBy(moment);
-    return this.#keep(moment);
+    this.#events = undefined;
+    node.exits = this.#exitsTaken(node);
+    node.paused = pausedBy(node);
+    return this.#register(node);
   }
 
-  #exitsTaken(moment: Moment): string[] {
-    const taken = entriesAt(moment).flatMap((entry) =>
+  #exitsTaken(node: SearchNode): string[] {
+    const taken = entriesAt(node).flatMap((entry) =>
       entry.type === "exit" && entry.exit !== null ? [exitKey(entry.step ?? "", entry.exit)] : [],
     );
-    // An exit with no link leaves no trace, but is taken all the same if it does something by itself.
-    for (const seen of moment.seen) {
-      if (seen.type !== "outcome") continue;
-      const { exits, links } = this.program.plan.vertex(seen.step);
-      const exit = exits.find(({ id }) => id === seen.exit);
+    // An unlinked exit is not in the trace, but counts as taken if it has a default action (`Exit.unlinked`).
+    for (const event of node.events) {
+      if (event.type !== "outcome") continue;
+      const { exits, links } = this.program.plan.vertex(event.step);
+      const exit = exits.find(({ id }) => id === event.exit);
       if (!exit?.unlinked || exit.never || links.some((link) => link.exit === exit)) continue;
-      taken.push(exitKey(seen.step, exit.id));
+      taken.push(exitKey(event.step, exit.id));
       const fallback = exits.find(({ id }) => id === exit.fallback);
-      if (fallback?.unlinked) taken.push(exitKey(seen.step, fallback.id));
+      if (fallback?.unlinked) taken.push(exitKey(event.step, fallback.id));
     }
     return taken;
   }
 }
 
-/** Where a call stands, leaving aside its variables and its clock. */
-export function placeOf({ state, opening, paused }: Moment): string {
+/** Identifies a call's control location, ignoring its variables and its clock. */
+export function locationKey({ state, scenario, paused }: SearchNode): string {
   const { request, leg, held, now, handOffs } = state.context;
   if (!request) return "over";
   const frames = leg.frames.map(({ phase, tool, data }) => [phase, tool?.name, data]);
-  const place = [
-    opening.id,
+  const location = [
+    scenario.id,
     request.step,
     request.type,
     held?.step,
@@ -234,8 +247,8 @@ export function placeOf({ state, opening, paused }: Moment): string {
     leg.speech.length,
   ];
   const open = leg.interruptions.map(({ by }) => by);
-  // A step may keep a deadline, and the engine counts tool calls. Neither makes it another place.
-  return JSON.stringify([place, open, frames], (key, value: unknown) =>
+  // Deadlines in a phase's data and the tool-call count are left out, as they would make every location unique.
+  return JSON.stringify([location, open, frames], (key, value: unknown) =>
     key === "toolCalls" || (typeof value === "number" && value > Math.max(now, 999)) ? undefined : value,
   );
 }

@@ -8,22 +8,27 @@ import {
   type Variables,
 } from "../../../expression-lang/index.ts";
 import { constantsIn, partsOf, type Formulas } from "../formulas.ts";
-import type { Free } from "./path-formulas.ts";
+import type { SymbolicValue } from "./symbolic-paths.ts";
 
 const MOST_CANDIDATES = 120;
-/** Nearly any sum with it fails, which may be the only way to a Failed exit. */
+/** Overflows in nearly any arithmetic, which may be the only way to reach a Failed exit. */
 export const TOO_LARGE = 1.7e308;
 const ARITHMETIC = new Set(["+", "-", "*"]);
 const LONGEST_TEXT = 2000;
 const COMPARISONS = new Set(["=", "!=", "<", "<=", ">", ">="]);
 
-/** Where the two sides of each comparison meet, taking them to be straight lines in the free value. */
-function crossings(free: Free, atom: Expression, others: Variables, formulas: Formulas): number[] {
+/** For each comparison, the value of `symbol` at which its sides are equal, assuming that they are linear in it. */
+function boundaryValues(
+  symbol: SymbolicValue,
+  atom: Expression,
+  others: Variables,
+  formulas: Formulas,
+): number[] {
   return partsOf(atom).flatMap((part) => {
     if (part.type !== "binary" || !COMPARISONS.has(part.operator)) return [];
     const gap = formulas.evaluator(build.binary("-", part.left, part.right));
     const [atOne = NaN, atTwo = NaN] = [1, 2].map((number) => {
-      const result = gap({ ...others, [free.id]: free.type === "text" ? toText(number) : number });
+      const result = gap({ ...others, [symbol.id]: symbol.type === "text" ? toText(number) : number });
       return result.status === "value" ? Number(result.value) : NaN;
     });
     const crossing = Number((1 - atOne / (atTwo - atOne)).toPrecision(12));
@@ -31,7 +36,7 @@ function crossings(free: Free, atom: Expression, others: Variables, formulas: Fo
   });
 }
 
-/** Each number, the whole numbers beside it, and the middles between neighbours. */
+/** Each number, the integers on either side of it, and the midpoints between neighbours. */
 function around(numbers: readonly number[]): number[] {
   const points = [...new Set(numbers)];
   const sorted = points.toSorted((a, b) => a - b);
@@ -46,7 +51,7 @@ function around(numbers: readonly number[]): number[] {
   ];
 }
 
-/** Texts that hold the given ones in each place, or have lengths around the given numbers. */
+/** Texts that have the given ones as a prefix or suffix, or that have the given lengths. */
 function shapedTexts(texts: readonly string[], lengths: readonly number[], filler: string): string[] {
   const joined = texts.length > 1 ? [texts.join(""), texts.toReversed().join("")] : [];
   const pairs = texts.slice(0, 4).flatMap((first) => texts.slice(0, 4).map((second) => first + second));
@@ -68,7 +73,7 @@ function shapedTexts(texts: readonly string[], lengths: readonly number[], fille
   return [...sized, ...joined, ...extended, ...pairs, ...remainders];
 }
 
-function keyed(
+function keypadEntries(
   texts: readonly string[],
   { minDigits, maxDigits }: { minDigits: number; maxDigits: number },
 ): string[] {
@@ -77,31 +82,31 @@ function keyed(
     .flatMap((text) => [text.padStart(minDigits, "0"), text.padEnd(minDigits, "0")]);
 }
 
-/** The values worth trying for a free value, given the tests that it stands in. Boundaries come first. */
+/** Candidate values for a symbol, by boundary-value analysis of the atoms that mention it. The likeliest come first. */
 export function candidatesFor(
-  free: Free,
+  symbol: SymbolicValue,
   atoms: readonly Expression[],
   comparedWith: readonly string[],
   others: Variables,
   formulas: Formulas,
 ): Value[] {
-  const unset = free.mayBeUnset ? [null] : [];
-  if (free.choices) return [...free.choices, ...unset];
-  if (free.type === "boolean") return [true, false, ...unset];
+  const unset = symbol.mayBeUnset ? [null] : [];
+  if (symbol.choices) return [...symbol.choices, ...unset];
+  if (symbol.type === "boolean") return [true, false, ...unset];
 
-  const beside = comparedWith.map((name) => others[name] ?? null);
-  const constants = [...new Set([...atoms.flatMap(constantsIn), ...beside])];
+  const relatedValues = comparedWith.map((name) => others[name] ?? null);
+  const constants = [...new Set([...atoms.flatMap(constantsIn), ...relatedValues])];
   const numerals = constants.flatMap((constant) => {
     const number = typeof constant === "boolean" ? undefined : cast(constant, "number");
     return number?.ok ? [number.value as number] : [];
   });
   const isNumeric = constants.some((constant) => typeof constant === "number");
   const numbers = around([
-    ...(isNumeric ? atoms.flatMap((atom) => crossings(free, atom, others, formulas)) : []),
+    ...(isNumeric ? atoms.flatMap((atom) => boundaryValues(symbol, atom, others, formulas)) : []),
     ...numerals,
   ]);
-  const isHour = free.from.type === "fact" && free.from.fact === "hour";
-  if (free.type === "number") {
+  const isHour = symbol.from.type === "fact" && symbol.from.fact === "hour";
+  if (symbol.type === "number") {
     const usual = numbers.filter((number) => !isHour || (number >= 0 && number < 24));
     const overflows =
       !isHour &&
@@ -118,19 +123,20 @@ export function candidatesFor(
       ),
   );
   const shapeless = [...calls].every((name) => ["=", "!=", "text", "number", "is_number"].includes(name));
-  const filler = free.from.type === "keys" || free.from.type === "fact" ? "1" : "x";
+  const filler = symbol.from.type === "keys" || symbol.from.type === "fact" ? "1" : "x";
   const shaped = shapeless
     ? []
     : shapedTexts(exact.filter(Boolean), calls.has("length") ? numbers : [], filler);
-  const numeric = isNumeric || calls.has("is_number") || free.from.type === "keys" ? numbers.map(toText) : [];
+  const numeric =
+    isNumeric || calls.has("is_number") || symbol.from.type === "keys" ? numbers.map(toText) : [];
   const texts = [...exact, ...(calls.has("bool") ? ["yes", "no"] : []), ...numeric, "other", ...shaped, ""];
-  if (free.from.type === "keys")
-    return [...new Set(keyed([...texts, ..."9876543210*#".split("")], free.from.keypad))].slice(
+  if (symbol.from.type === "keys")
+    return [...new Set(keypadEntries([...texts, ..."9876543210*#".split("")], symbol.from.keypad))].slice(
       0,
       MOST_CANDIDATES,
     );
   const typed =
-    free.type === "any"
+    symbol.type === "any"
       ? [
           ...constants.filter((value) => typeOfValue(value) === "boolean"),
           ...(isNumeric ? numbers : []),

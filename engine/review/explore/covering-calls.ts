@@ -2,37 +2,37 @@ import { groupBy } from "../../../utils/group-by.ts";
 import type { Vertex } from "../../kinds/graph.ts";
 import type { Exit } from "../../kinds/kind.ts";
 import { agentOf, attachedTools, boundaryOf } from "../../kinds/traits.ts";
-import { remember } from "../remembered-calls.ts";
-import { exitKey, pathTo, questionAt, type Moment } from "./call-tree.ts";
+import { cacheCall } from "../call-cache.ts";
+import { exitKey, pathTo, requestKey, type SearchNode } from "./call-tree.ts";
 import type { Explorer } from "./explorer.ts";
 
 export interface CoveringCall {
   /** The exit that it was chosen for, or the tool that ends it. */
-  purpose: Untaken["purpose"] | { step: string; tool: string };
-  moment: Moment;
+  purpose: RemainingExit["purpose"] | { step: string; tool: string };
+  node: SearchNode;
   exits: Set<string>;
 }
 
-/** A covered exit that none of the calls takes yet, and the first moment that took it. */
-interface Untaken {
+/** A covered exit that no chosen call takes yet, and the first node that took it. */
+interface RemainingExit {
   key: string;
   purpose: { step: string; exit: Exit };
-  first: Moment;
+  first: SearchNode;
 }
 
-const MOVES_TO_GO_ON = 40;
-/** A call longer than this is hard to read, so it goes looking for no further exits. */
+const EXTENSION_MOVES = 40;
+/** A call longer than this is hard to read, so it is not extended to further exits. */
 const LONG_CALL = 60;
 const NATURAL_ENDINGS = new Set(["agent_hangup", "call_transfer"]);
 
-const isOver = ({ state }: Moment): boolean => state.context.request === null;
+const isOver = ({ state }: SearchNode): boolean => state.context.request === null;
 
-function exitsOnTheWay(moment: Moment): Set<string> {
-  return new Set(pathTo(moment).flatMap(({ exits }) => exits));
+function exitsOnPath(node: SearchNode): Set<string> {
+  return new Set(pathTo(node).flatMap(({ exits }) => exits));
 }
 
-/** Makes a function that carries a call on to a natural ending, or has the caller hang up if none is near. */
-export function finisher({ ctx, tree, search }: Explorer): (moment: Moment) => Moment {
+/** Returns a function that extends a call to a natural ending, or has the caller hang up if none is near. */
+export function finisher({ ctx, tree, search }: Explorer): (node: SearchNode) => SearchNode {
   const vertices = [...tree.program.plan.graph.vertices.values()];
   const hangsUpByTool = ({ step }: Vertex): boolean =>
     attachedTools(ctx, step).some(({ tool }) => tool.endsCall);
@@ -44,54 +44,58 @@ export function finisher({ ctx, tree, search }: Explorer): (moment: Moment) => M
         vertex.exits.some(({ afterLeaving }) => afterLeaving),
     )
     .map(({ step }) => step.id);
-  // An agent's own tools go with it to steps that have no link back.
+  // An agent's tools work at later steps too, so an ending by tool needs no path of links.
   const followsLinks = !vertices.some((vertex) => agentOf(ctx, vertex.step) && hangsUpByTool(vertex));
-  const isMet = (moment: Moment): boolean =>
-    isOver(moment) && NATURAL_ENDINGS.has(moment.state.context.ending?.reason ?? "");
+  const isMet = (node: SearchNode): boolean =>
+    isOver(node) && NATURAL_ENDINGS.has(node.state.context.ending?.reason ?? "");
   return (from) => {
     let at = isOver(from)
       ? from
-      : (search.towards({ steps, variables: [], isMet, followsLinks }, from, MOVES_TO_GO_ON, true) ?? from);
+      : (search.towards({ steps, variables: [], isMet, followsLinks }, from, EXTENSION_MOVES, true) ?? from);
     // Once the agent has left there is no caller to hang up, and the steps that remain run their course.
     while (!isOver(at)) {
       const { request, ending } = at.state.context;
       const runsOn = ending || request?.type === "speech";
       at = tree.after(at, (runsOn && search.options(at)[0]?.move) || { type: "hangup", party: "caller" });
     }
-    // The call is about to be written as a script, which plays it again.
+    // Writing the call as a script replays it, so its states are cached.
     const path = pathTo(at);
-    remember(
+    cacheCall(
       tree.program,
       path.flatMap(({ inputs }) => inputs),
-      path.flatMap(({ passed, state }) => [...passed, state]),
+      path.flatMap(({ intermediateStates, state }) => [...intermediateStates, state]),
     );
     return at;
   };
 }
 
-/** The tool with which the agent ended a call. It is no exit, but it is a way for a call to go. */
-function endingTool({ move, parent, state }: Moment): { step: string; tool: string } | undefined {
+/** The tool with which the agent ended a call. It is not an exit, but it deserves a test too. */
+function endingTool({ move, parent, state }: SearchNode): { step: string; tool: string } | undefined {
   const tool = move?.type === "answer" ? move.answer.tool : undefined;
   const step = parent?.state.context.leg.agent;
   return tool && step && state.context.ending?.reason === "agent_hangup" ? { step, tool } : undefined;
 }
 
-/** A call for each such tool that none of these ends by, with the caller speaking first where one does. */
+/** One call for each ending tool that `calls` do not use, preferring one in which the caller spoke just before. */
 function endedByTools({ tree }: Explorer, calls: readonly CoveringCall[]): CoveringCall[] {
-  const shown = new Set(calls.map(({ moment }) => JSON.stringify(endingTool(moment))));
-  const afterReply = ({ parent }: Moment): number => Number(parent?.state.context.request?.type === "choice");
-  return tree.moments
-    .filter((moment) => isOver(moment) && endingTool(moment))
+  const shown = new Set(calls.map(({ node }) => JSON.stringify(endingTool(node))));
+  const afterReply = ({ parent }: SearchNode): number =>
+    Number(parent?.state.context.request?.type === "choice");
+  return tree.nodes
+    .filter((node) => isOver(node) && endingTool(node))
     .sort((a, b) => afterReply(b) - afterReply(a))
-    .flatMap((moment) => {
-      const purpose = endingTool(moment);
+    .flatMap((node) => {
+      const purpose = endingTool(node);
       if (!purpose || shown.has(JSON.stringify(purpose))) return [];
       shown.add(JSON.stringify(purpose));
-      return [{ purpose, moment, exits: exitsOnTheWay(moment) }];
+      return [{ purpose, node, exits: exitsOnPath(node) }];
     });
 }
 
-/** A few whole calls that between them take every covered exit, and end by each tool that ends calls. It stops at `most`. */
+/**
+ * A greedy set cover: complete calls that together take every covered exit, up to `most` of them, plus one for each
+ * tool that ends calls.
+ */
 export function coveringCalls(explorer: Explorer, most = Infinity): CoveringCall[] {
   const { covered, search, tree } = explorer;
   const finish = finisher(explorer);
@@ -100,61 +104,62 @@ export function coveringCalls(explorer: Explorer, most = Infinity): CoveringCall
       exits.map((exit) => [exitKey(step.id, exit.id), { step: step.id, exit }] as const),
     ),
   );
-  const left = new Map<string, Untaken>(
+  const remaining = new Map<string, RemainingExit>(
     [...covered].flatMap(([key, first]) => {
       const purpose = targets.get(key);
       return purpose ? [[key, { key, purpose, first }] as const] : [];
     }),
   );
-  const askedAt = groupBy(left.values(), ({ first: { parent } }) => (parent ? questionAt(parent) : ""));
-  const takesOne = ({ exits }: Moment): boolean => exits.some((key) => left.has(key));
-  const take = (moment: Moment): Set<string> => {
-    const exits = exitsOnTheWay(moment);
-    for (const key of exits) left.delete(key);
+  const askedAt = groupBy(remaining.values(), ({ first: { parent } }) => (parent ? requestKey(parent) : ""));
+  const takesOne = ({ exits }: SearchNode): boolean => exits.some((key) => remaining.has(key));
+  const take = (node: SearchNode): Set<string> => {
+    const exits = exitsOnPath(node);
+    for (const key of exits) remaining.delete(key);
     return exits;
   };
-  const goOn = (from: Moment, mayEnd: boolean): Moment | undefined => {
-    const isWanted = ({ purpose, first }: Untaken): boolean =>
+  const extend = (from: SearchNode, mayEnd: boolean): SearchNode | undefined => {
+    const isWanted = ({ purpose, first }: RemainingExit): boolean =>
       mayEnd || (purpose.exit.type !== "silence" && !isOver(first));
-    const steps = [...left.values()].filter(isWanted).map(({ purpose }) => purpose.step);
-    const isMet = (moment: Moment): boolean => takesOne(moment) && (mayEnd || !isOver(moment));
-    const knownMoves = (moment: Moment): string[] =>
-      (askedAt.get(questionAt(moment)) ?? [])
-        .filter((untaken) => left.has(untaken.key) && isWanted(untaken))
+    const steps = [...remaining.values()].filter(isWanted).map(({ purpose }) => purpose.step);
+    const isMet = (node: SearchNode): boolean => takesOne(node) && (mayEnd || !isOver(node));
+    const knownMoves = (node: SearchNode): string[] =>
+      (askedAt.get(requestKey(node)) ?? [])
+        .filter((exit) => remaining.has(exit.key) && isWanted(exit))
         .map(({ first }) => JSON.stringify(first.move));
     return steps.length > 0
       ? search.towards(
           { steps, variables: [], isMet, knownMoves, followsLinks: true },
           from,
-          MOVES_TO_GO_ON,
+          EXTENSION_MOVES,
           true,
         )
       : undefined;
   };
 
   const calls: CoveringCall[] = [];
-  const longestFirst = [...left.values()].sort(
+  const longestFirst = [...remaining.values()].sort(
     ({ first: a }, { first: b }) => Number(isOver(a)) - Number(isOver(b)) || b.depth - a.depth,
   );
   for (const { key, purpose, first } of longestFirst) {
-    if (!left.has(key)) continue;
+    if (!remaining.has(key)) continue;
     if (calls.length === most) break;
     let at = first;
     for (
-      let next: Moment | undefined = first;
+      let next: SearchNode | undefined = first;
       next;
-      next = !isOver(at) && at.depth < LONG_CALL ? goOn(at, false) : undefined
+      next = !isOver(at) && at.depth < LONG_CALL ? extend(at, false) : undefined
     )
       take((at = next));
-    const moment = finish(isOver(at) ? at : (goOn(at, true) ?? at));
-    calls.push({ purpose, moment, exits: take(moment) });
+    const node = finish(isOver(at) ? at : (extend(at, true) ?? at));
+    calls.push({ purpose, node, exits: take(node) });
   }
 
-  const takers = new Map<string, number>();
-  for (const { exits } of calls) for (const key of exits) takers.set(key, (takers.get(key) ?? 0) + 1);
+  const callsTaking = new Map<string, number>();
+  for (const { exits } of calls)
+    for (const key of exits) callsTaking.set(key, (callsTaking.get(key) ?? 0) + 1);
   const needed = calls.filter(({ exits }) => {
-    if ([...exits].some((key) => takers.get(key) === 1)) return true;
-    for (const key of exits) takers.set(key, (takers.get(key) ?? 0) - 1);
+    if ([...exits].some((key) => callsTaking.get(key) === 1)) return true;
+    for (const key of exits) callsTaking.set(key, (callsTaking.get(key) ?? 0) - 1);
     return false;
   });
   return [...needed, ...endedByTools(explorer, needed)];

@@ -1,34 +1,34 @@
 import { flowOfStep } from "../../document/lookup.ts";
+import type { CallContext } from "../../call/state.ts";
 import { graphOf, type Vertex } from "../../kinds/graph.ts";
 import type { ProjectContext } from "../../kinds/kind.ts";
 import { boundaryOf, conversationOf } from "../../kinds/traits.ts";
-import type { CallContext } from "../../call/state.ts";
 
-/** How many links lie between each step and some goal. */
+/** By step: the number of links to some goal. */
 export type Distances = ReadonlyMap<string, number>;
 
-/** Stands for every step where the agent talks, from which it can use its tools or be interrupted. */
-const TALKING = "";
-/** An interruption is seldom the way on, so it counts as this many links. */
-const DETOUR = 4;
+/** A virtual vertex that joins every conversing step to the targets of tools and to from-anywhere steps. */
+const CONVERSATION_HUB = "";
+/** The cost of a link out of the hub. It is high because an interruption is seldom the way forward. */
+const INTERRUPTION_COST = 4;
 
-/** A rough map of a project, to steer by. Nothing is proven from it. */
-export class StepMap {
-  /** The distance of a step with no link towards the goal. Going back after a failure may still get there. */
-  readonly far: number;
+/** Distances over the step graph: the search's heuristic. They are approximate, and nothing is proven from them. */
+export class DistanceMap {
+  /** The distance of a step with no path to the goal. Finite, as returning after a failure may still reach it. */
+  readonly unreachable: number;
   readonly #ctx: ProjectContext;
-  readonly #before = new Map<string, string[]>();
+  readonly #predecessors = new Map<string, string[]>();
   readonly #vertices: ReadonlyMap<string, Vertex>;
   readonly #toLeave: Distances;
 
   constructor(ctx: ProjectContext) {
     this.#ctx = ctx;
     this.#vertices = graphOf(ctx).vertices;
-    this.far = this.#vertices.size + 50;
+    this.unreachable = this.#vertices.size + 50;
     const link = (from: string, to: string): void => {
-      const before = this.#before.get(to) ?? [];
-      before.push(from);
-      this.#before.set(to, before);
+      const predecessors = this.#predecessors.get(to) ?? [];
+      predecessors.push(from);
+      this.#predecessors.set(to, predecessors);
     };
     const leaving: string[] = [];
     for (const { step, links } of this.#vertices.values()) {
@@ -39,24 +39,26 @@ export class StepMap {
     this.#toLeave = this.to(leaving);
     for (const { step, links, callee, briefing } of this.#vertices.values()) {
       for (const inner of [callee, briefing]) if (inner) link(step.id, inner.id);
-      if (conversationOf(ctx, step)) link(step.id, TALKING);
-      if (step.anywhere) link(TALKING, step.id);
-      for (const { exit, to } of links) if (exit.type === "tool") link(TALKING, to.id);
+      if (conversationOf(ctx, step)) link(step.id, CONVERSATION_HUB);
+      if (step.anywhere) link(CONVERSATION_HUB, step.id);
+      for (const { exit, to } of links) if (exit.type === "tool") link(CONVERSATION_HUB, to.id);
     }
   }
 
-  /** `beyond` is how much further there is to go from each goal. */
-  to(goals: readonly string[], beyond: (goal: string) => number = () => 0): Distances {
+  /** Multi-source shortest paths to `goals`, over reversed links. Each goal starts at its `offset`. */
+  to(goals: readonly string[], offset: (goal: string) => number = () => 0): Distances {
     const distances = new Map<string, number>();
-    const rings: (string[] | undefined)[] = [];
-    for (const id of goals) (rings[beyond(id)] ??= []).push(id);
-    for (const [distance, ring] of rings.entries()) {
-      for (const id of ring ?? []) {
+    const buckets: (string[] | undefined)[] = [];
+    for (const id of goals) (buckets[offset(id)] ??= []).push(id);
+    for (const [distance, bucket] of buckets.entries()) {
+      for (const id of bucket ?? []) {
         if (distances.has(id)) continue;
         distances.set(id, distance);
-        for (const before of this.#before.get(id) ?? [])
-          if (!distances.has(before))
-            (rings[distance + (before === TALKING ? DETOUR : 1)] ??= []).push(before);
+        for (const predecessor of this.#predecessors.get(id) ?? [])
+          if (!distances.has(predecessor))
+            (buckets[distance + (predecessor === CONVERSATION_HUB ? INTERRUPTION_COST : 1)] ??= []).push(
+              predecessor,
+            );
       }
     }
     return distances;
@@ -77,7 +79,7 @@ export class StepMap {
     });
   }
 
-  /** From a step, or by leaving the subflows and the briefing that the call is in. */
+  /** The distance from a step, allowing for returns from the call's open subflows, briefing and interruption. */
   from(distances: Distances, step: string, { leg, held }: CallContext): number {
     const least = this.#within(
       distances,
@@ -85,11 +87,11 @@ export class StepMap {
       held ? [...held.subflows, held.step ?? "", ...leg.subflows] : leg.subflows,
     );
     const back = leg.interruptions.at(-1)?.back.step;
-    return back === undefined ? least : Math.min(least, (distances.get(back) ?? this.far) + 2);
+    return back === undefined ? least : Math.min(least, (distances.get(back) ?? this.unreachable) + 2);
   }
 
-  /** All that `from` reads of a call: calls with the same standing are equally far from every goal. */
-  standing({ leg, held }: CallContext): string {
+  /** A key of everything that `from` reads, so calls with equal keys are equally far from every goal. */
+  positionKey({ leg, held }: CallContext): string {
     return JSON.stringify([
       leg.step,
       leg.subflows,
@@ -100,14 +102,14 @@ export class StepMap {
   }
 
   #within(distances: Distances, step: string, outer: readonly string[]): number {
-    const { far } = this;
-    let least = distances.get(step) ?? far;
-    let spent = this.#toLeave.get(step) ?? far;
+    const { unreachable } = this;
+    let least = distances.get(step) ?? unreachable;
+    let spent = this.#toLeave.get(step) ?? unreachable;
     for (let index = outer.length - 1; index >= 0 && spent < least; index--) {
       const { step: caller, links } = this.#vertices.get(outer[index] as string) as Vertex;
       if (distances.get(caller.id) === 0) return spent;
-      for (const { to } of links) least = Math.min(least, spent + 1 + (distances.get(to.id) ?? far));
-      spent += this.#toLeave.get(caller.id) ?? far;
+      for (const { to } of links) least = Math.min(least, spent + 1 + (distances.get(to.id) ?? unreachable));
+      spent += this.#toLeave.get(caller.id) ?? unreachable;
     }
     return least;
   }

@@ -1,30 +1,30 @@
+import { excerpt } from "../../../utils/text.ts";
 import { valueOf } from "../../../expression-lang/index.ts";
 import { stepName } from "../../kinds/catalog.ts";
 import { conditionLabel } from "../../kinds/exits.ts";
 import { usagesOf, variablesReadBy } from "../../kinds/usages.ts";
-import { excerpt } from "../../../utils/text.ts";
 import { FINDING_TITLES } from "../finding-titles.ts";
 import { rulesOf } from "../formulas.ts";
-import { exitKey, type Moment } from "./call-tree.ts";
+import { exitKey, type SearchNode } from "./call-tree.ts";
 import type { Explorer } from "./explorer.ts";
-import { servedChannels } from "./openings.ts";
-import { findingsAt, type Found } from "./sighted-findings.ts";
+import { findingsAt, type FindingDraft } from "./observed-findings.ts";
+import { servedChannels } from "./scenarios.ts";
 import { TRUE } from "./solve.ts";
 import { trapsIn } from "./traps.ts";
 
-type Example = Found & { moment: Moment };
+type Example = FindingDraft & { node: SearchNode };
 
-/** What the search for one variable that is used before it is set may cost, and for all of them. */
+/** The budget, in moves, for finding a read of one unset variable, and of all of them. */
 const UNSET_MOVES = { each: 120, all: 1200 };
 
-const keyOf = ({ code, step, about }: Omit<Found, "message">): string => `${code} ${step} ${about}`;
+const keyOf = ({ code, step, about }: Omit<FindingDraft, "message">): string => `${code} ${step} ${about}`;
 
-/** Gathers what is wrong in the calls that have run, and runs more in search of what else could be. */
+/** Collects findings from the explored calls, and runs further calls to provoke more. */
 class Findings {
   readonly found = new Map<string, Example>();
   readonly #explorer: Explorer;
-  /** By step: the first call that worked out a formula there. */
-  readonly #workedAt = new Map<string, Moment>();
+  /** By step: the first node that evaluated a formula there. */
+  readonly #evaluatedAt = new Map<string, SearchNode>();
   readonly #served: readonly string[];
   readonly #reported = new Set<string | undefined>();
   readonly #repeats = new Set<string>();
@@ -35,34 +35,34 @@ class Findings {
     this.#served = servedChannels(explorer.ctx);
   }
 
-  add(found: Found, moment: Moment | undefined): void {
-    if (!moment || this.found.has(keyOf(found))) return;
+  add(found: FindingDraft, node: SearchNode | undefined): void {
+    if (!node || this.found.has(keyOf(found))) return;
     if (found.oncePerProject && this.#reported.has(found.about)) return void this.#repeats.add(keyOf(found));
     if (found.oncePerProject) this.#reported.add(found.about);
-    const onChat = moment.state.context.setup.channel === "chat" && this.#served.length > 1;
+    const onChat = node.state.context.setup.channel === "chat" && this.#served.length > 1;
     this.found.set(keyOf(found), {
       ...found,
       message: (onChat ? "In a chat: " : "") + found.message,
-      moment,
+      node,
     });
   }
 
   gather(): void {
-    const { moments } = this.#explorer.tree;
-    const fresh = moments.slice(this.#read);
-    this.#read = moments.length;
+    const { nodes } = this.#explorer.tree;
+    const fresh = nodes.slice(this.#read);
+    this.#read = nodes.length;
     for (const channel of this.#served) {
-      for (const moment of fresh.filter(({ state }) => state.context.setup.channel === channel)) {
-        for (const found of findingsAt(this.#explorer, moment)) this.add(found, moment);
-        for (const { type, step } of moment.seen)
-          if (type === "formula" && !this.#workedAt.has(step)) this.#workedAt.set(step, moment);
+      for (const node of fresh.filter(({ state }) => state.context.setup.channel === channel)) {
+        for (const found of findingsAt(this.#explorer, node)) this.add(found, node);
+        for (const { type, step } of node.events)
+          if (type === "formula" && !this.#evaluatedAt.has(step)) this.#evaluatedAt.set(step, node);
       }
     }
   }
 
   breakFormulas(): void {
-    const { ctx, values, proofs, tree } = this.#explorer;
-    for (const [step, moment] of this.#workedAt) {
+    const { ctx, solver, proofs, tree } = this.#explorer;
+    for (const [step, node] of this.#evaluatedAt) {
       const rules = rulesOf(ctx, tree.program.plan.step(step)).map(({ text }) => text);
       for (const { type, applies, text: source } of usagesOf(ctx.catalog, tree.program.plan.step(step))) {
         const isRule = rules.includes(source);
@@ -70,10 +70,10 @@ class Findings {
         if (this.found.has(keyOf({ code: "formula-fails", step, about: source }))) continue;
         const before = rules
           .slice(0, Math.max(0, rules.indexOf(source)))
-          .map((text) => ({ source: text, wants: ["false", "fails"] as const }));
-        values.tryAt(moment, {
+          .map((text) => ({ source: text, expected: ["false", "fails"] as const }));
+        solver.tryAt(node, {
           step,
-          formulas: [...before, { source, wants: isRule ? ["fails"] : "breaks" }],
+          formulas: [...before, { source, expected: isRule ? ["fails"] : "breaks" }],
         });
       }
     }
@@ -101,28 +101,29 @@ class Findings {
           (!spoken.includes(name) && setBy.includes(step))
         )
           continue;
-        const excludes = ({ state }: Moment): boolean => valueOf(state.context.leg.variables, name) !== null;
-        const isMet = (moment: Moment): boolean =>
-          findingsAt(this.#explorer, moment).some((found) => keyOf(found) === key);
+        const excludes = ({ state }: SearchNode): boolean =>
+          valueOf(state.context.leg.variables, name) !== null;
+        const isMet = (node: SearchNode): boolean =>
+          findingsAt(this.#explorer, node).some((found) => keyOf(found) === key);
         search.towards({ steps: [step], variables: [], isMet, excludes }, "anywhere", UNSET_MOVES.each, true);
         this.gather();
       }
     }
   }
 
-  /** The example has values that make the beaten rule true, where some can be found. */
+  /** Reports rules that an earlier one always shadows. Where possible, the example makes the shadowed rule true. */
   addBeatenRules(): void {
-    const { ctx, proofs, values, covered, tree } = this.#explorer;
-    for (const [step, moment] of this.#workedAt) {
+    const { ctx, proofs, solver, covered, tree } = this.#explorer;
+    for (const [step, node] of this.#evaluatedAt) {
       const rules = rulesOf(ctx, tree.program.plan.step(step));
       for (const rule of rules) {
         const winners = proofs.exits.get(step)?.get(rule.id)?.beatenBy;
         if (!winners || !rules[0]) continue;
         const formulas = [
-          { source: rules[0].text, wants: ["true", "false", "fails"] as const },
-          { source: rule.text, wants: TRUE },
+          { source: rules[0].text, expected: ["true", "false", "fails"] as const },
+          { source: rule.text, expected: TRUE },
         ];
-        const shown = values.tryAt(moment, { step, formulas });
+        const shown = solver.tryAt(node, { step, formulas });
         const wins = winners.map(({ id }) => exitKey(step, id));
         const example = shown?.exits.some((key) => wins.includes(key))
           ? shown
@@ -130,13 +131,13 @@ class Findings {
         const label = (condition: typeof rule): string => `“${excerpt(conditionLabel(condition), 60)}”`;
         const name = stepName(ctx.catalog, tree.program.plan.step(step));
         const message = `At ${name}, the rule ${label(rule)} is never taken, because ${winners.map(label).join(" or ")} comes first and is true whenever it is. Move it up, or remove it.`;
-        this.add({ code: "rule-beaten", step, about: rule.id, message }, example ?? moment);
+        this.add({ code: "rule-beaten", step, about: rule.id, message }, example ?? node);
       }
     }
   }
 }
 
-/** Everything wrong that a call can show, each with that call. The most serious come first. */
+/** Every finding with a call that shows it, the most serious first. */
 export function findingsOf(explorer: Explorer): Example[] {
   const findings = new Findings(explorer);
   findings.gather();

@@ -6,16 +6,16 @@ import { ANYWHERE } from "../../kinds/behaviour/routes.ts";
 import { toolsInCall, type OfferedTool } from "../../kinds/offered-tools.ts";
 import { parametersOf, sampleArguments } from "../../kinds/tool-arguments.ts";
 import type { Program } from "../../machine/program.ts";
-import type { Moment } from "./call-tree.ts";
+import type { SearchNode } from "./call-tree.ts";
 
-/** Something that could happen next. */
-export interface Option {
+/** A move that the search can try from a node. */
+export interface MoveOption {
   move: CallAction;
-  /** The step that it leads to, where that is plain. */
+  /** The step that it leads to, if that is known without running it. */
   leadsTo?: string;
-  /** Names a move that does the same at many steps, and so need not be tried at each. */
-  anywhere?: string;
-  /** It is not how a call usually goes on. */
+  /** Shared by moves that have the same effect at many steps, so that the sweep tries only one. */
+  dedupeKey?: string;
+  /** It is off the usual path, so the search tries it later. */
   unusual?: boolean;
 }
 
@@ -32,10 +32,10 @@ function answer(given: Answer): CallAction {
 }
 
 function filled(
-  wanted: readonly ExtractionField[],
-  value: (one: ExtractionField) => Value = sampleOf,
+  fields: readonly ExtractionField[],
+  value: (field: ExtractionField) => Value = sampleOf,
 ): Record<string, Value> {
-  return Object.fromEntries(wanted.map((one) => [one.name, value(one)]));
+  return Object.fromEntries(fields.map((field) => [field.name, value(field)]));
 }
 
 function argumentsToTry(tool: OfferedTool): readonly JsonObject[] {
@@ -44,19 +44,19 @@ function argumentsToTry(tool: OfferedTool): readonly JsonObject[] {
   return [sampleArguments({ ...tool, parameters: { ...tool.parameters, required } })];
 }
 
-function toolOptions({ plan }: Program, { state }: Moment): Option[] {
+function toolOptions({ plan }: Program, { state }: SearchNode): MoveOption[] {
   return toolsInCall(new Call(plan, state.context)).offered.flatMap((tool) =>
     argumentsToTry(tool)
       .filter(isJsonObject)
       .map((given, index) => ({
         move: answer({ tool: tool.name, arguments: given }),
-        anywhere: `${tool.holder} ${tool.name} ${index}`,
+        dedupeKey: `${tool.holder} ${tool.name} ${index}`,
         unusual: true,
       })),
   );
 }
 
-function listenOptions({ party, keypad }: Extract<Request, { type: "listen" }>): Option[] {
+function listenOptions({ party, keypad }: Extract<Request, { type: "listen" }>): MoveOption[] {
   const usual: CallAction[] = keypad
     ? keypad.examples.map((digits) => ({ type: "keys", party, digits }))
     : [{ type: "say", party, text: party === "caller" ? REPLY : "[The destination replies]" }];
@@ -67,35 +67,39 @@ function listenOptions({ party, keypad }: Extract<Request, { type: "listen" }>):
   return [
     ...usual.map((move) => ({ move })),
     { move: { type: "time" }, unusual: true },
-    ...hangUps.map((move) => ({ move, unusual: true, anywhere: party === "caller" ? "hang up" : undefined })),
+    ...hangUps.map((move) => ({
+      move,
+      unusual: true,
+      dedupeKey: party === "caller" ? "hang up" : undefined,
+    })),
   ];
 }
 
 function extractOptions(
-  { wanted, expression }: Extract<Request, { type: "extract" }>,
+  { wanted: fields, expression }: Extract<Request, { type: "extract" }>,
   findsValues: boolean,
-): Option[] {
-  const [found, nothing] = [{ move: answer({ values: filled(wanted) }) }, { move: answer({}) }];
-  const [only] = wanted;
-  // Rules get the values that they need elsewhere. These are for steps that act on an answer themselves.
+): MoveOption[] {
+  const [found, nothing] = [{ move: answer({ values: filled(fields) }) }, { move: answer({}) }];
+  const [only] = fields;
+  // The solver finds the values that rules need. These are for steps that branch on an answer themselves.
   const others =
-    wanted.length === 1 && only ? (only.type === "boolean" ? [false] : (only.choices?.slice(1) ?? [])) : [];
+    fields.length === 1 && only ? (only.type === "boolean" ? [false] : (only.choices?.slice(1) ?? [])) : [];
   const singles = others
     .slice(0, MOST_SINGLE_VALUES)
-    .map((value) => ({ move: answer({ values: filled(wanted, () => value) }), unusual: !expression }));
+    .map((value) => ({ move: answer({ values: filled(fields, () => value) }), unusual: !expression }));
   return findsValues || expression
     ? [found, ...singles, { ...nothing, unusual: true }]
     : [nothing, { ...found, unusual: true }];
 }
 
 function outsideOptions(
-  { outcomes, wanted = [] }: Extract<Request, { type: "outside" }>,
+  { outcomes, wanted: fields = [] }: Extract<Request, { type: "outside" }>,
   findsValues: boolean,
-): Option[] {
+): MoveOption[] {
   const plain = outcomes.map(({ id }, index) => ({ move: answer({ outcome: id }), unusual: index > 0 }));
-  if (wanted.length === 0) return plain;
+  if (fields.length === 0) return plain;
   const outcome = outcomes[0]?.id;
-  const [found, nothing] = [filled(wanted), filled(wanted, () => null)].map((values) =>
+  const [found, nothing] = [filled(fields), filled(fields, () => null)].map((values) =>
     answer({ outcome, values }),
   );
   const [usual, other] = (findsValues ? [found, nothing] : [nothing, found]) as [CallAction, CallAction];
@@ -106,29 +110,29 @@ function outsideOptions(
   ];
 }
 
-/** All that could happen next, the most usual first. */
-export function optionsAt(program: Program, moment: Moment): Option[] {
-  const { request } = moment.state.context;
+/** The moves available at a node, the most usual first. */
+export function optionsAt(program: Program, node: SearchNode): MoveOption[] {
+  const { request } = node.state.context;
   switch (request?.type) {
     case "listen":
       return listenOptions(request);
     case "speech":
-      return [{ move: answer({}) }, ...toolOptions(program, moment)];
+      return [{ move: answer({}) }, ...toolOptions(program, node)];
     case "extract":
-      return extractOptions(request, moment.opening.findsValues);
+      return extractOptions(request, node.scenario.findsValues);
     case "outside":
-      return outsideOptions(request, moment.opening.findsValues);
+      return outsideOptions(request, node.scenario.findsValues);
     case "choice": {
       const { links } = program.plan.vertex(request.step);
       const target = (id: string): string | undefined => links.find(({ exit }) => exit.id === id)?.to.id;
-      const choices = request.choices.map(({ id }): Option => {
+      const choices = request.choices.map(({ id }): MoveOption => {
         const move = answer({ choice: id });
         return id.startsWith(ANYWHERE) && target(id) === undefined
-          ? { move, leadsTo: id.slice(ANYWHERE.length), anywhere: id, unusual: true }
+          ? { move, leadsTo: id.slice(ANYWHERE.length), dedupeKey: id, unusual: true }
           : { move, leadsTo: target(id) };
       });
       const none = { move: answer({}), leadsTo: target("otherwise") };
-      return [...choices, none, ...(request.mayUseTools ? toolOptions(program, moment) : [])];
+      return [...choices, none, ...(request.mayUseTools ? toolOptions(program, node) : [])];
     }
     default:
       return [];

@@ -1,10 +1,10 @@
-import { toText, valueOf, type Value, type Variables } from "../../../expression-lang/index.ts";
 import type { JsonObject } from "../../../utils/json.ts";
-import { timeIn } from "../../kinds/behaviour/facts.ts";
+import { toText, valueOf, type Value, type Variables } from "../../../expression-lang/index.ts";
 import type { CallAction } from "../../call/request.ts";
 import type { CallSetup } from "../../call/state.ts";
-import { pathTo, type CallTree, type Moment, type Opening } from "./call-tree.ts";
-import type { Free } from "./path-formulas.ts";
+import { timeIn } from "../../kinds/behaviour/facts.ts";
+import { pathTo, type CallTree, type SearchNode, type Scenario } from "./call-tree.ts";
+import type { SymbolicValue } from "./symbolic-paths.ts";
 
 function withValue(
   values: Readonly<Record<string, Value>> | undefined,
@@ -14,7 +14,7 @@ function withValue(
   return { ...values, [name]: value };
 }
 
-function changedSetup(setup: CallSetup, { from }: Free, value: Value, zone: string): CallSetup {
+function changedSetup(setup: CallSetup, { from }: SymbolicValue, value: Value, zone: string): CallSetup {
   if (from.type === "input") return { ...setup, variables: withValue(setup.variables, from.name, value) };
   if (from.type !== "fact") return setup;
   if (from.fact === "hour") {
@@ -33,7 +33,7 @@ function changedSetup(setup: CallSetup, { from }: Free, value: Value, zone: stri
   return { ...setup, [keys[from.fact] ?? from.fact]: value ?? undefined };
 }
 
-function changedMove(move: CallAction, { from }: Free, value: Value): CallAction {
+function changedMove(move: CallAction, { from }: SymbolicValue, value: Value): CallAction {
   if (move.type === "keys" && from.type === "keys") {
     const digits = toText(value);
     return {
@@ -51,52 +51,61 @@ function changedMove(move: CallAction, { from }: Free, value: Value): CallAction
   return { ...move, answer: { ...answer, arguments: { ...given, [from.name]: typed } } };
 }
 
-/** Makes the moves of `path` again from another moment, for as long as the call asks the same things. */
+/** Replays the moves of `path` from another node, until the call makes a different request. */
 function follow(
   tree: CallTree,
-  from: Moment,
-  path: readonly Moment[],
-  moveAt: (moment: Moment) => CallAction,
-): Moment {
+  from: SearchNode,
+  path: readonly SearchNode[],
+  moveAt: (node: SearchNode) => CallAction,
+): SearchNode {
   let at = from;
-  for (const moment of path) {
-    const [asked, asks] = [moment.parent?.state.context.request, at.state.context.request];
+  for (const node of path) {
+    const [asked, asks] = [node.parent?.state.context.request, at.state.context.request];
     if (asked?.step !== asks?.step || asked?.type !== asks?.type) break;
-    at = tree.after(at, moveAt(moment));
-    // An entry with no finish key ends when the caller stops pressing.
+    at = tree.after(at, moveAt(node));
+    // A keypad entry with no finish key ends by a timeout.
     const { request } = at.state.context;
-    const isTyping = ({ state }: Moment): boolean =>
+    const isTyping = ({ state }: SearchNode): boolean =>
       state.context.request?.type === "listen" && Boolean(state.context.request.keypad?.entered);
-    if (request && isTyping(at) && !isTyping(moment)) at = tree.after(at, { type: "time" });
+    if (request && isTyping(at) && !isTyping(node)) at = tree.after(at, { type: "time" });
   }
   return at;
 }
 
-/** Runs a call again with other values from outside. */
-export function replayWith(tree: CallTree, last: Moment, changes: ReadonlyMap<Free, Value>): Moment {
+/** Replays a call with new values for some of its symbols. */
+export function replayWith(
+  tree: CallTree,
+  last: SearchNode,
+  changes: ReadonlyMap<SymbolicValue, Value>,
+): SearchNode {
   const [root = last, ...path] = pathTo(last);
   const changed = [...changes];
-  const inSetup = changed.filter(([free]) => free.moment === root && free.from.type !== "answer");
+  const inSetup = changed.filter(([symbol]) => symbol.node === root && symbol.from.type !== "answer");
   const { variables, settings } = tree.program.ctx.project;
   const zone = variables.find(({ fact }) => fact === "hour")?.timezone ?? settings.timezone;
   const setup = inSetup.reduce(
-    (next, [free, value]) => changedSetup(next, free, value, zone),
+    (next, [symbol, value]) => changedSetup(next, symbol, value, zone),
     root.state.context.setup,
   );
-  return follow(tree, inSetup.length > 0 ? tree.begin(root.opening, setup) : root, path, (moment) => {
-    const own = changed.filter(([free]) => free.moment === moment);
+  return follow(tree, inSetup.length > 0 ? tree.begin(root.scenario, setup) : root, path, (node) => {
+    const own = changed.filter(([symbol]) => symbol.node === node);
     const move = own.reduce(
-      (next, [free, value]) => changedMove(next, free, value),
-      moment.move as CallAction,
+      (next, [symbol, value]) => changedMove(next, symbol, value),
+      node.move as CallAction,
     );
-    if (own.length > 0 && moment.parent) tree.learn(moment.parent, move);
+    if (own.length > 0 && node.parent) tree.addSolvedMove(node.parent, move);
     return move;
   });
 }
 
-/** Runs a call again from another beginning, giving these variables wherever they are asked for. */
-export function replayFrom(tree: CallTree, last: Moment, opening: Opening, given: Variables = {}): Moment {
-  return follow(tree, tree.begin(opening), pathTo(last).slice(1), ({ move, parent, seen }) => {
+/** Replays a call in another scenario, answering with `given` wherever those variables are asked for. */
+export function replayFrom(
+  tree: CallTree,
+  last: SearchNode,
+  scenario: Scenario,
+  given: Variables = {},
+): SearchNode {
+  return follow(tree, tree.begin(scenario), pathTo(last).slice(1), ({ move, parent, events }) => {
     const request = parent?.state.context.request;
     const names = request?.type === "extract" || request?.type === "outside" ? (request.wanted ?? []) : [];
     const values = names
@@ -107,7 +116,7 @@ export function replayFrom(tree: CallTree, last: Moment, opening: Opening, given
         ...move,
         answer: { ...move.answer, values: { ...move.answer.values, ...Object.fromEntries(values) } },
       };
-    const typed = seen.find((one) => one.type === "set" && one.step === request?.step);
+    const typed = events.find((event) => event.type === "set" && event.step === request?.step);
     if (
       move?.type !== "keys" ||
       typed?.type !== "set" ||

@@ -1,121 +1,125 @@
 import { valueOf } from "../../../expression-lang/index.ts";
 import type { VariableUses } from "../variable-uses.ts";
-import { AlikeMoments } from "./alike-moments.ts";
-import { placeOf, questionAt, type CallTree, type Moment } from "./call-tree.ts";
-import { CheapestFirst } from "./cheapest-first.ts";
-import type { Distances, StepMap } from "./distances.ts";
-import { optionsAt, type Option } from "./moves.ts";
+import { BucketQueue } from "./bucket-queue.ts";
+import { locationKey, requestKey, type CallTree, type SearchNode } from "./call-tree.ts";
+import type { Distances, DistanceMap } from "./distances.ts";
+import { optionsAt, type MoveOption } from "./moves.ts";
+import { NodeGroups } from "./node-groups.ts";
 
-/** Somewhere to steer calls. */
-export interface Goal {
+/** What a search looks for, with hints for its heuristic. */
+export interface SearchGoal {
   steps: readonly string[];
-  /** The variables that tell one call from another; or all that can still be read. Others are ignored. */
+  /** The variables by which visited nodes are distinguished. `live` means all that can still be read. */
   variables: readonly string[] | "live";
-  /** Variables that a call should be given on the way. */
+  /** Variables that must be set on the way. */
   needs?: readonly string[];
-  /** Counters that a call should keep low on the way. */
-  spares?: readonly string[];
-  /** A counter that must get at least this far first. */
-  counts?: { name: string; to: number };
-  isMet(moment: Moment): boolean;
-  /** The ways that rules did not send this call, which other values might. */
-  turnsMissed?(moment: Moment): Turn[];
-  /** Calls that can no longer meet it. */
-  excludes?(moment: Moment): boolean;
-  /** Gives up on a call with no links towards it, though going back after a failure might still get there. */
+  /** Counters to keep low on the way. */
+  keepLow?: readonly string[];
+  /** A counter that must first reach this value. */
+  counterTarget?: { name: string; to: number };
+  isMet(node: SearchNode): boolean;
+  /** The exits that rules did not take on the way to this node, but might with other values. */
+  missedBranches?(node: SearchNode): MissedBranch[];
+  /** Prunes nodes that can no longer meet the goal. */
+  excludes?(node: SearchNode): boolean;
+  /** Prunes nodes with no path of links to the goal, although returning after a failure might still reach it. */
   followsLinks?: boolean;
-  /** The moves, as JSON, with which other calls met it from here. They are tried first. */
-  knownMoves?(moment: Moment): readonly string[];
+  /** The moves, as JSON, by which other calls met the goal from the same request. They are tried first. */
+  knownMoves?(node: SearchNode): readonly string[];
 }
 
-export interface Turn {
-  /** The exit. */
+export interface MissedBranch {
+  /** Its `exitKey`. */
   key: string;
   leadsTo: string;
-  /** Runs the call again with values that take it, if there are any. */
-  take(): Moment | undefined;
+  /** Replays the call with values that take the exit, if the solver finds any. */
+  take(): SearchNode | undefined;
 }
 
-/** What has been worked out about a moment. */
-interface Notes {
-  place: string;
-  /** The place, with where the call will return to. */
-  position: string;
+/** Values computed once per node. */
+interface NodeCache {
+  location: string;
+  /** The location, plus the subflow stack, open interruptions and cool-downs. */
+  locationWithStack: string;
   liveValues?: string;
-  options?: Option[];
-  children: (Moment | undefined)[];
+  options?: MoveOption[];
+  children: (SearchNode | undefined)[];
 }
 
-const UNUSUAL = 3;
-/** Counting one further is worth a detour of this many links. */
-const LAP = 8;
-/** Counting a spared counter this far is as bad as having no link to the goal. */
-const SPARED = 8;
-/** How many calls with the same values try one missed turn, in the shortest search. */
-const TRIES_PER_TURN = 1;
-/** Each further call that passes a place waits this much longer, so that one loop cannot take all the time. */
-const REPEAT = 0.5;
-/** Passing through calls that have run already costs about this many times less than a new move. */
-const CHEAPER = 12;
-/** Each grouping lists every moment, so only this many are kept. */
-const GROUPINGS = 16;
+const UNUSUAL_COST = 3;
+/** The cost, in links, of each increment that a counter still lacks. */
+const INCREMENT_COST = 8;
+/** A `keepLow` counter at this value costs as much as having no path to the goal. */
+const KEEP_LOW_LIMIT = 8;
+/** How often a missed branch is tried with the same values. Larger budgets add to it. */
+const TRIES_PER_BRANCH = 1;
+/** Added for each earlier visit to a location, so that one loop cannot use up the budget. */
+const REVISIT_COST = 0.5;
+/** Taking this many entries from the queue costs as much budget as running one new move. */
+const VISITS_PER_MOVE = 12;
+/** The size of the LRU cache of groupings, each of which indexes every node. */
+const MOST_GROUPINGS = 16;
 
-/** Moves calls towards a goal. */
+/** Greedy best-first search over the call tree, with the distance in links as its heuristic. */
 export class Search {
-  /** What all searches have cost so far, in new moves. */
+  /** The budget that all searches have used so far, in new moves. */
   effort = 0;
   readonly #tree: CallTree;
-  readonly #map: StepMap;
+  readonly #map: DistanceMap;
   readonly #uses: VariableUses;
   readonly #afterMove: () => void;
-  readonly #notes: (Notes | undefined)[] = [];
-  readonly #standings: (string | undefined)[] = [];
-  /** By the variables that a distance depends on, the last used last. */
-  readonly #groupings = new Map<string, AlikeMoments>();
+  readonly #caches: (NodeCache | undefined)[] = [];
+  readonly #positionKeys: (string | undefined)[] = [];
+  /** Keyed by the variables that a distance depends on, least recently used first. */
+  readonly #groupings = new Map<string, NodeGroups>();
   #toReaders: [string, Distances][] | undefined;
 
-  constructor(tree: CallTree, map: StepMap, uses: VariableUses, afterMove: () => void) {
+  constructor(tree: CallTree, map: DistanceMap, uses: VariableUses, afterMove: () => void) {
     this.#tree = tree;
     this.#map = map;
     this.#uses = uses;
     this.#afterMove = afterMove;
   }
 
-  #notesOn(moment: Moment): Notes {
-    let notes = this.#notes[moment.index];
-    if (!notes) {
-      const { subflows, interruptions, cooling } = moment.state.context.leg;
-      const place = placeOf(moment);
+  #cacheOf(node: SearchNode): NodeCache {
+    let cache = this.#caches[node.index];
+    if (!cache) {
+      const { subflows, interruptions, cooling } = node.state.context.leg;
+      const location = locationKey(node);
       const returns = [subflows, interruptions.map(({ back }) => back.step), cooling.map(({ step }) => step)];
-      this.#notes[moment.index] = notes = { place, position: place + returns.join(";"), children: [] };
+      this.#caches[node.index] = cache = {
+        location,
+        locationWithStack: location + returns.join(";"),
+        children: [],
+      };
     }
-    return notes;
+    return cache;
   }
 
-  place(moment: Moment): string {
-    return this.#notesOn(moment).place;
+  location(node: SearchNode): string {
+    return this.#cacheOf(node).location;
   }
 
-  options(moment: Moment): Option[] {
-    return (this.#notesOn(moment).options ??= optionsAt(this.#tree.program, moment));
+  options(node: SearchNode): MoveOption[] {
+    return (this.#cacheOf(node).options ??= optionsAt(this.#tree.program, node));
   }
 
-  /** Learnt moves come last, so that an option keeps its position as more are learnt. */
-  #allOptions(moment: Moment): Option[] {
-    const learnt = this.#tree.learnt.get(questionAt(moment));
-    return learnt
-      ? [...this.options(moment), ...[...learnt.values()].map((move) => ({ move }))]
-      : this.options(moment);
+  /** The solver's moves come last, so that an option's index is stable as more are found. */
+  #allOptions(node: SearchNode): MoveOption[] {
+    const solvedMoves = this.#tree.solvedMoves.get(requestKey(node));
+    return solvedMoves
+      ? [...this.options(node), ...[...solvedMoves.values()].map((move) => ({ move }))]
+      : this.options(node);
   }
 
-  #child(moment: Moment, option: number): Moment {
-    const { children } = this.#notesOn(moment);
-    return (children[option] ??= this.#tree.after(moment, (this.#allOptions(moment)[option] as Option).move));
+  #child(node: SearchNode, option: number): SearchNode {
+    const { children } = this.#cacheOf(node);
+    return (children[option] ??= this.#tree.after(node, (this.#allOptions(node)[option] as MoveOption).move));
   }
 
-  #values(moment: Moment, { variables }: Goal): string {
-    const notes = this.#notesOn(moment);
-    const { context } = moment.state;
+  #values(node: SearchNode, { variables }: SearchGoal): string {
+    const cache = this.#cacheOf(node);
+    const { context } = node.state;
     const valuesOf = (names: readonly string[]): string => {
       const { leg, held } = context;
       const sets = [leg.variables, leg.deferred, ...(held ? [held.variables] : [])];
@@ -128,21 +132,26 @@ export class Search {
       this.#map.to([...readAt].flatMap(([step, names]) => (names.includes(name) ? [step] : []))),
     ]);
     const isLive = ([, distances]: [string, Distances]): boolean =>
-      this.#map.from(distances, context.leg.step ?? "", context) < this.#map.far;
-    return (notes.liveValues ??= valuesOf(this.#toReaders.filter(isLive).map(([name]) => name)));
+      this.#map.from(distances, context.leg.step ?? "", context) < this.#map.unreachable;
+    return (cache.liveValues ??= valuesOf(this.#toReaders.filter(isLive).map(([name]) => name)));
   }
 
-  #distanceTo({ steps, needs = [], spares = [], counts }: Goal): (moment: Moment, step?: string) => number {
+  #distanceTo({
+    steps,
+    needs = [],
+    keepLow = [],
+    counterTarget,
+  }: SearchGoal): (node: SearchNode, step?: string) => number {
     const map = this.#map;
     const direct = map.to(steps);
     const detours = needs.map(
       (name) => [name, map.via(this.#uses.known.get(name)?.setBy ?? [], direct)] as const,
     );
-    const toCount = counts && map.to(this.#uses.known.get(counts.name)?.setBy ?? []);
+    const toCount = counterTarget && map.to(this.#uses.known.get(counterTarget.name)?.setBy ?? []);
     return ({ state: { context } }, step = context.leg.step ?? "") => {
-      if (counts && toCount) {
-        const short = counts.to - Number(valueOf(context.leg.variables, counts.name));
-        if (short > 0) return map.far + LAP * short + map.from(toCount, step, context);
+      if (counterTarget && toCount) {
+        const short = counterTarget.to - Number(valueOf(context.leg.variables, counterTarget.name));
+        if (short > 0) return map.unreachable + INCREMENT_COST * short + map.from(toCount, step, context);
       }
       let [distance, lacking] = [map.from(direct, step, context), 0];
       for (const [name, distances] of detours) {
@@ -150,119 +159,124 @@ export class Search {
         distance = Math.max(distance, map.from(distances, step, context));
         lacking++;
       }
-      const counted = spares.reduce(
+      const counted = keepLow.reduce(
         (sum, name) => sum + Math.abs(Number(valueOf(context.leg.variables, name)) || 0),
         0,
       );
-      return distance + 4 * lacking + (counted * map.far) / SPARED;
+      return distance + 4 * lacking + (counted * map.unreachable) / KEEP_LOW_LIMIT;
     };
   }
 
-  /** Groups the moments by all that `#distanceTo` reads of them. */
-  #alikeFor({ needs = [], spares = [], counts }: Goal): AlikeMoments {
-    const counters = counts ? [...spares, counts.name] : spares;
-    // Past this, a spared counter makes a call as dear as any can be.
-    const highest = counts ? Infinity : 2 * SPARED;
+  /** Groups the nodes by everything that `#distanceTo` reads from them. */
+  #groupsFor({ needs = [], keepLow = [], counterTarget }: SearchGoal): NodeGroups {
+    const counters = counterTarget ? [...keepLow, counterTarget.name] : keepLow;
+    // Past this value, a `keepLow` counter gives the maximum cost anyway.
+    const highest = counterTarget ? Infinity : 2 * KEEP_LOW_LIMIT;
     const key = JSON.stringify([needs, counters, highest]);
-    const alike =
+    const groups =
       this.#groupings.get(key) ??
-      new AlikeMoments(this.#tree.moments, ({ index, state: { context } }) => {
-        let likeness = (this.#standings[index] ??= this.#map.standing(context));
-        for (const name of needs) likeness += valueOf(context.leg.variables, name) === null ? "-" : "+";
+      new NodeGroups(this.#tree.nodes, ({ index, state: { context } }) => {
+        let groupKey = (this.#positionKeys[index] ??= this.#map.positionKey(context));
+        for (const name of needs) groupKey += valueOf(context.leg.variables, name) === null ? "-" : "+";
         for (const name of counters)
-          likeness += ` ${Math.min(highest, Number(valueOf(context.leg.variables, name)))}`;
-        return likeness;
+          groupKey += ` ${Math.min(highest, Number(valueOf(context.leg.variables, name)))}`;
+        return groupKey;
       });
     this.#groupings.delete(key);
-    this.#groupings.set(key, alike);
+    this.#groupings.set(key, groups);
     const [oldest = ""] = this.#groupings.keys();
-    if (this.#groupings.size > GROUPINGS) this.#groupings.delete(oldest);
-    return alike;
+    if (this.#groupings.size > MOST_GROUPINGS) this.#groupings.delete(oldest);
+    return groups;
   }
 
   /**
-   * Carries on from the calls nearest the goal, by the moves that lead nearest, for about `budget` new moves.
-   * Gives the moment that meets it. With `alone`, it follows no call that does not carry on from `start`.
+   * Expands the nodes nearest the goal first, for about `budget` new moves, and returns the first that meets it.
+   * `skipsSolver` keeps the solver from adding replays, so every node found descends from where the search began.
    */
-  towards(goal: Goal, start: Moment | "anywhere", budget: number, alone = false): Moment | undefined {
-    const { moments } = this.#tree;
+  towards(
+    goal: SearchGoal,
+    start: SearchNode | "anywhere",
+    budget: number,
+    skipsSolver = false,
+  ): SearchNode | undefined {
+    const { nodes } = this.#tree;
     const distanceOf = this.#distanceTo(goal);
-    const queue = new CheapestFirst<{ moment: Moment; option?: number | Turn }>();
+    const queue = new BucketQueue<{ node: SearchNode; option?: number | MissedBranch }>();
     const goalSteps = new Set(goal.steps);
-    const keys = new Set<string>();
-    const passes = new Map<string, number>();
-    const dearest = goal.counts ? Infinity : 2 * this.#map.far;
-    const rounded = (cost: number): number => Math.min(Math.floor(cost), dearest);
-    const enqueue = (cost: number, moment: Moment, option?: number | Turn): void => {
-      if (!goal.followsLinks || cost < this.#map.far) queue.add(rounded(cost), { moment, option });
+    const expanded = new Set<string>();
+    const visitCounts = new Map<string, number>();
+    const maxCost = goal.counterTarget ? Infinity : 2 * this.#map.unreachable;
+    const rounded = (cost: number): number => Math.min(Math.floor(cost), maxCost);
+    const enqueue = (cost: number, node: SearchNode, option?: number | MissedBranch): void => {
+      if (!goal.followsLinks || cost < this.#map.unreachable) queue.push(rounded(cost), { node, option });
     };
-    const consider = (moment: Moment): void => {
-      if (moment.state.context.request && !goal.excludes?.(moment)) enqueue(distanceOf(moment), moment);
+    const consider = (node: SearchNode): void => {
+      if (node.state.context.request && !goal.excludes?.(node)) enqueue(distanceOf(node), node);
     };
-    const turned = new Set<Moment>();
-    const considerTurns = (from: Moment, moment: Moment): void => {
-      if (turned.has(moment)) return;
-      turned.add(moment);
-      const here = moment.state.context.request ? distanceOf(moment) : Infinity;
-      for (const turn of goal.turnsMissed?.(moment) ?? []) {
-        const distance = distanceOf(from, turn.leadsTo);
-        const key = turn.key + this.#values(moment, goal);
-        const tries = passes.get(key) ?? 0;
-        passes.set(key, tries + 1);
-        if (tries < TRIES_PER_TURN + budget / 100)
-          enqueue(distance + (distance < here ? 1 : 2 * UNUSUAL) + 2 * tries, moment, turn);
+    const branched = new Set<SearchNode>();
+    const considerBranches = (from: SearchNode, node: SearchNode): void => {
+      if (branched.has(node)) return;
+      branched.add(node);
+      const here = node.state.context.request ? distanceOf(node) : Infinity;
+      for (const branch of goal.missedBranches?.(node) ?? []) {
+        const distance = distanceOf(from, branch.leadsTo);
+        const key = branch.key + this.#values(node, goal);
+        const tries = visitCounts.get(key) ?? 0;
+        visitCounts.set(key, tries + 1);
+        if (tries < TRIES_PER_BRANCH + budget / 100)
+          enqueue(distance + (distance < here ? 1 : 2 * UNUSUAL_COST) + 2 * tries, node, branch);
       }
     };
     if (start !== "anywhere") consider(start);
     const earlier =
-      start === "anywhere" ? this.#alikeFor(goal).ranked((moment) => rounded(distanceOf(moment))) : undefined;
+      start === "anywhere" ? this.#groupsFor(goal).ranked((node) => rounded(distanceOf(node))) : undefined;
     let nearest = earlier?.next().value;
-    /** Among equals, the moments from before this search come first. */
-    const take = (): ReturnType<typeof queue.take> => {
-      while (nearest && nearest.cost <= queue.least) {
-        const { moment } = nearest;
+    /** Merges the nodes that existed before this search with its queue. They win ties. */
+    const pop = (): ReturnType<typeof queue.pop> => {
+      while (nearest && nearest.cost <= queue.minCost) {
+        const { node } = nearest;
         nearest = earlier?.next().value;
-        if (!goal.excludes?.(moment)) return { moment };
+        if (!goal.excludes?.(node)) return { node };
       }
-      return queue.take();
+      return queue.pop();
     };
 
-    this.effort += (earlier ? moments.length : 1) / CHEAPER / 20;
+    this.effort += (earlier ? nodes.length : 1) / VISITS_PER_MOVE / 20;
     for (const limit = this.effort + budget; this.effort < limit;) {
-      const entry = take();
+      const entry = pop();
       if (!entry) break;
-      this.effort += 1 / CHEAPER;
-      const { moment, option } = entry;
+      this.effort += 1 / VISITS_PER_MOVE;
+      const { node, option } = entry;
       if (option !== undefined) {
-        const from = moments.length;
-        const child = typeof option === "number" ? this.#child(moment, option) : option.take();
-        if (!alone) this.#afterMove();
-        this.effort += moments.length - from + (typeof option === "number" ? 0 : 1);
+        const from = nodes.length;
+        const child = typeof option === "number" ? this.#child(node, option) : option.take();
+        if (!skipsSolver) this.#afterMove();
+        this.effort += nodes.length - from + (typeof option === "number" ? 0 : 1);
         if (!child) continue;
-        considerTurns(child.parent ?? child, child);
-        for (const next of moments.length > from ? moments.slice(from) : [child]) {
+        considerBranches(child.parent ?? child, child);
+        for (const next of nodes.length > from ? nodes.slice(from) : [child]) {
           if (goal.isMet(next)) return next;
           consider(next);
         }
         continue;
       }
-      const key = this.#notesOn(moment).position + this.#values(moment, goal);
-      if (keys.has(key)) continue;
-      keys.add(key);
-      const place = this.place(moment);
-      const passed = passes.get(place) ?? 0;
-      passes.set(place, passed + 1);
-      // At the goal, leaving by an exit is the point, however far away it leads.
-      const isThere = goalSteps.has(moment.state.context.leg.step ?? "");
-      const known = goal.knownMoves?.(moment) ?? [];
-      for (const [index, { move, leadsTo, unusual }] of this.#allOptions(moment).entries()) {
+      const key = this.#cacheOf(node).locationWithStack + this.#values(node, goal);
+      if (expanded.has(key)) continue;
+      expanded.add(key);
+      const location = this.location(node);
+      const visits = visitCounts.get(location) ?? 0;
+      visitCounts.set(location, visits + 1);
+      // At a goal step every exit is wanted, however far away it leads.
+      const isThere = goalSteps.has(node.state.context.leg.step ?? "");
+      const known = goal.knownMoves?.(node) ?? [];
+      for (const [index, { move, leadsTo, unusual }] of this.#allOptions(node).entries()) {
         if (move.type === "hangup" && move.party === "caller") continue;
         if (known.length > 0 && known.includes(JSON.stringify(move))) {
-          enqueue(0, moment, index);
+          enqueue(0, node, index);
           continue;
         }
-        const extra = (unusual && leadsTo === undefined ? UNUSUAL : 0) + Math.min(known.length, 1);
-        enqueue((isThere ? 0 : distanceOf(moment, leadsTo)) + REPEAT * passed + extra, moment, index);
+        const extra = (unusual && leadsTo === undefined ? UNUSUAL_COST : 0) + Math.min(known.length, 1);
+        enqueue((isThere ? 0 : distanceOf(node, leadsTo)) + REVISIT_COST * visits + extra, node, index);
       }
     }
     return undefined;

@@ -1,105 +1,119 @@
 import type { Expression, Value } from "../../../expression-lang/index.ts";
 import { atomsOf, namesIn, truthOf, type Formulas, type Truth } from "../formulas.ts";
 import { candidatesFor } from "./candidates.ts";
-import type { Free, Term } from "./path-formulas.ts";
+import type { SymbolicValue, Term } from "./symbolic-paths.ts";
 
-/** What a formula should come to: one of these truths, or else that it works at all, or does not. */
-export interface Demand extends Term {
-  wants: readonly Truth[] | "works" | "breaks";
+/** A term and the result that it must have: one of these truths, any value (`works`) or an error (`breaks`). */
+export interface Constraint extends Term {
+  expected: readonly Truth[] | "works" | "breaks";
 }
 
-type Goal = Pick<Demand, "tree" | "wants">;
-type Goals = { goal: Goal; rest: Goals } | undefined;
+type Subgoal = Pick<Constraint, "tree" | "expected">;
+type SubgoalList = { goal: Subgoal; rest: SubgoalList } | undefined;
 
 export const TRUE: readonly Truth[] = ["true"];
 export const NOT_TRUE: readonly Truth[] = ["false", "fails"];
 const MOST_TRIES = 1000;
 const MOST_REORDERED = 60;
-/** The search recurses once or twice for each test, so a longer chain of them is given up. */
-const DEEPEST = 1200;
+/** The search recurses once or twice per atom, so this bounds its stack. */
+const MOST_DEPTH = 1200;
 
-/** The ways that a condition can be met, each as goals for its parts. Undefined for a single test. */
-function waysToMeet({ tree, wants }: Goal): Goal[][] | undefined {
-  if (typeof wants === "string") return undefined;
+/** Splits `not`, `and` and `or` into alternatives, each a list of subgoals. Undefined for an atom. */
+function alternativesFor({ tree, expected }: Subgoal): Subgoal[][] | undefined {
+  if (typeof expected === "string") return undefined;
   const flipped = { true: "false", false: "true", fails: "fails" } as const;
   if (tree.type === "unary" && tree.operator === "not")
-    return [[{ tree: tree.operand, wants: wants.map((truth) => flipped[truth]) }]];
+    return [[{ tree: tree.operand, expected: expected.map((truth) => flipped[truth]) }]];
   if (tree.type !== "binary" || (tree.operator !== "and" && tree.operator !== "or")) return undefined;
-  const goesOn: Truth = tree.operator === "and" ? "true" : "false";
-  const stops = wants.filter((truth) => truth !== goesOn);
+  const continues: Truth = tree.operator === "and" ? "true" : "false";
+  const stops = expected.filter((truth) => truth !== continues);
   const through = [
-    { tree: tree.left, wants: [goesOn] },
-    { tree: tree.right, wants },
+    { tree: tree.left, expected: [continues] },
+    { tree: tree.right, expected },
   ];
-  return stops.length > 0 ? [[{ tree: tree.left, wants: stops }], through] : [through];
+  return stops.length > 0 ? [[{ tree: tree.left, expected: stops }], through] : [through];
 }
 
-function isSameVariable(free: Free, other: Free | undefined): boolean {
+function isSameVariable(symbol: SymbolicValue, other: SymbolicValue | undefined): boolean {
   return (
-    free === other ||
+    symbol === other ||
     (other !== undefined &&
-      "name" in free.from &&
+      "name" in symbol.from &&
       "name" in other.from &&
-      free.from.name === other.from.name &&
-      free.from.name !== "answer")
+      symbol.from.name === other.from.name &&
+      symbol.from.name !== "answer")
   );
 }
 
-/** The same goals, with each test that ties values together after those that pin one of its values down. */
-function pinnedFirst(goals: readonly Goal[]): Goal[] {
-  const partsIn = (goal: Goal): Goal[] => {
-    const ways = waysToMeet(goal);
-    return ways?.length === 1 ? (ways[0] ?? []).flatMap(partsIn) : [goal];
+/** Reorders subgoals so that the comparisons with the fewest unbound symbols come first. */
+function mostConstrainedFirst(goals: readonly Subgoal[]): Subgoal[] {
+  const partsIn = (goal: Subgoal): Subgoal[] => {
+    const alternatives = alternativesFor(goal);
+    return alternatives?.length === 1 ? (alternatives[0] ?? []).flatMap(partsIn) : [goal];
   };
   const left = new Map(goals.flatMap(partsIn).map((goal) => [goal, namesIn(goal.tree)]));
-  const pinned = new Set<string>();
-  const ordered: Goal[] = [];
-  const looseness = ([{ tree }, names]: [Goal, string[]]): number => {
-    const loose = names.filter((name) => !pinned.has(name)).length;
+  const bound = new Set<string>();
+  const ordered: Subgoal[] = [];
+  const unboundCount = ([{ tree }, names]: [Subgoal, string[]]): number => {
+    const unbound = names.filter((name) => !bound.has(name)).length;
     const compares = tree.type === "binary" && atomsOf(tree).length === 1;
-    return compares || loose === 0 ? loose : Infinity;
+    return compares || unbound === 0 ? unbound : Infinity;
   };
   while (left.size > 0) {
-    const [goal, names] = [...left].reduce((best, next) => (looseness(next) < looseness(best) ? next : best));
+    const [goal, names] = [...left].reduce((best, next) =>
+      unboundCount(next) < unboundCount(best) ? next : best,
+    );
     left.delete(goal);
     ordered.push(goal);
-    for (const name of names) pinned.add(name);
+    for (const name of names) bound.add(name);
   }
   return ordered;
 }
 
-/** Free values that meet every demand, as close to the present ones as it finds. It may miss some that exist. */
-export function solve(demands: readonly Demand[], formulas: Formulas): Map<Free, Value> | undefined {
-  const frees = new Map(demands.flatMap((demand) => demand.frees.map((free) => [free.id, free] as const)));
-  const atoms = demands.flatMap(({ tree }) => atomsOf(tree)).map((tree) => ({ tree, names: namesIn(tree) }));
-  const values: Record<string, Value> = Object.fromEntries([...frees].map(([id, { value }]) => [id, value]));
+/**
+ * Backtracking search over candidate values for an assignment that satisfies every constraint. It tries each symbol's
+ * current value first, and returns only the symbols that changed. Incomplete: it may miss a solution.
+ */
+export function solve(
+  constraints: readonly Constraint[],
+  formulas: Formulas,
+): Map<SymbolicValue, Value> | undefined {
+  const symbols = new Map(
+    constraints.flatMap((constraint) => constraint.symbols.map((symbol) => [symbol.id, symbol] as const)),
+  );
+  const atoms = constraints
+    .flatMap(({ tree }) => atomsOf(tree))
+    .map((tree) => ({ tree, names: namesIn(tree) }));
+  const values: Record<string, Value> = Object.fromEntries(
+    [...symbols].map(([id, { value }]) => [id, value]),
+  );
   const chosen = new Set<string>();
   const tests = new Map<Expression, { names: string[]; evaluate: ReturnType<Formulas["evaluator"]> }>();
   let tries = MOST_TRIES;
 
   const known = new Map<string, Value[]>();
-  const candidates = (free: Free): Value[] => {
-    const own = atoms.filter(({ names }) => names.includes(free.id));
-    // Values that one variable is given in turn replace one another, so they have no bearing on each other.
-    const beside = [...new Set(own.flatMap(({ names }) => names))].filter(
-      (id) => !isSameVariable(free, frees.get(id)),
+  const candidates = (symbol: SymbolicValue): Value[] => {
+    const own = atoms.filter(({ names }) => names.includes(symbol.id));
+    // Successive values of one variable replace one another, so they are not treated as related.
+    const related = [...new Set(own.flatMap(({ names }) => names))].filter(
+      (id) => !isSameVariable(symbol, symbols.get(id)),
     );
-    const key = JSON.stringify([free.id, beside.map((id) => values[id])]);
+    const key = JSON.stringify([symbol.id, related.map((id) => values[id])]);
     const trees = own.map(({ tree }) => tree);
-    const found = known.get(key) ?? candidatesFor(free, trees, beside, values, formulas);
+    const found = known.get(key) ?? candidatesFor(symbol, trees, related, values, formulas);
     known.set(key, found);
     return found;
   };
 
-  const meet = (goals: Goals, depth: number): boolean => {
+  const satisfy = (goals: SubgoalList, depth: number): boolean => {
     if (!goals) return true;
-    if (tries-- <= 0 || depth > DEEPEST) return false;
+    if (tries-- <= 0 || depth > MOST_DEPTH) return false;
     const { goal, rest } = goals;
-    const ways = waysToMeet(goal);
-    if (ways)
-      return ways.some((way) =>
-        meet(
-          way.reduceRight((later, part) => ({ goal: part, rest: later }), rest),
+    const alternatives = alternativesFor(goal);
+    if (alternatives)
+      return alternatives.some((alternative) =>
+        satisfy(
+          alternative.reduceRight((later, part) => ({ goal: part, rest: later }), rest),
           depth + 1,
         ),
       );
@@ -109,40 +123,42 @@ export function solve(demands: readonly Demand[], formulas: Formulas): Map<Free,
       evaluate: formulas.evaluator(goal.tree),
     };
     tests.set(goal.tree, test);
-    const free = frees.get(test.names.find((name) => !chosen.has(name)) ?? "");
-    if (!free) {
+    const symbol = symbols.get(test.names.find((name) => !chosen.has(name)) ?? "");
+    if (!symbol) {
       const result = test.evaluate(values);
-      const { wants } = goal;
+      const { expected } = goal;
       const met =
-        typeof wants === "string"
-          ? (result.status === "value") === (wants === "works")
-          : wants.includes(truthOf(result));
-      return met && meet(rest, depth + 1);
+        typeof expected === "string"
+          ? (result.status === "value") === (expected === "works")
+          : expected.includes(truthOf(result));
+      return met && satisfy(rest, depth + 1);
     }
     const tryValue = (value: Value): boolean => {
-      values[free.id] = value;
-      return meet(goals, depth + 1);
+      values[symbol.id] = value;
+      return satisfy(goals, depth + 1);
     };
-    chosen.add(free.id);
-    if ((free.value !== null || free.mayBeUnset) && tryValue(free.value)) return true;
-    if (candidates(free).some((value) => tries > 0 && value !== free.value && tryValue(value))) return true;
-    chosen.delete(free.id);
-    values[free.id] = free.value;
+    chosen.add(symbol.id);
+    if ((symbol.value !== null || symbol.mayBeUnset) && tryValue(symbol.value)) return true;
+    if (candidates(symbol).some((value) => tries > 0 && value !== symbol.value && tryValue(value)))
+      return true;
+    chosen.delete(symbol.id);
+    values[symbol.id] = symbol.value;
     return false;
   };
 
-  const meetAll = (goals: readonly Goal[]): boolean => {
+  const satisfyAll = (goals: readonly Subgoal[]): boolean => {
     tries = MOST_TRIES;
-    return meet(
-      goals.reduceRight((rest: Goals, goal) => ({ goal, rest }), undefined),
+    return satisfy(
+      goals.reduceRight((rest: SubgoalList, goal) => ({ goal, rest }), undefined),
       0,
     );
   };
-  const isTangled = atoms.length <= MOST_REORDERED && atoms.some(({ names }) => names.length > 1);
-  if (!meetAll(demands) && !(isTangled && meetAll(pinnedFirst(demands)))) return undefined;
+  const relatesSymbols = atoms.length <= MOST_REORDERED && atoms.some(({ names }) => names.length > 1);
+  if (!satisfyAll(constraints) && !(relatesSymbols && satisfyAll(mostConstrainedFirst(constraints))))
+    return undefined;
   return new Map(
-    [...frees.values()]
+    [...symbols.values()]
       .filter(({ id, value }) => values[id] !== value)
-      .map((free) => [free, values[free.id] ?? null]),
+      .map((symbol) => [symbol, values[symbol.id] ?? null]),
   );
 }

@@ -1,14 +1,14 @@
-import { loopsAmong } from "../../checks/cycles.ts";
 import { stepName } from "../../kinds/catalog.ts";
 import { briefingSteps, type Vertex } from "../../kinds/graph.ts";
 import { attachedTools, boundaryOf, conversationOf } from "../../kinds/traits.ts";
+import { loopsAmong } from "../../checks/cycles.ts";
 import type { Explorer } from "./explorer.ts";
-import type { Found } from "./sighted-findings.ts";
+import type { FindingDraft } from "./observed-findings.ts";
 
 const MOST_NAMED = 4;
 
-/** Where a call can go from a step, silence aside; or undefined if it can end, or leave its subflow, there. */
-function waysOn(
+/** The steps that can follow one, ignoring silence. Undefined if the call can end or leave its subflow there. */
+function successorsOf(
   { ctx, tree, proofs, reached }: Explorer,
   { step, exits, links, callee }: Vertex,
 ): string[] | undefined {
@@ -45,19 +45,21 @@ function waysOn(
 }
 
 /** The steps and loops that a phone call reaches and can never leave. */
-export function trapsIn(explorer: Explorer): Found[] {
+export function trapsIn(explorer: Explorer): FindingDraft[] {
   const { ctx, tree, reached } = explorer;
   const { plan } = tree.program;
   const briefing = briefingSteps(ctx);
-  const ways = new Map([...plan.graph.vertices].map(([id, vertex]) => [id, waysOn(explorer, vertex)]));
-  const next = (id: string): string[] => ways.get(id) ?? [];
-  const ids = [...ways.keys()].filter((id) => ways.get(id));
+  const successors = new Map(
+    [...plan.graph.vertices].map(([id, vertex]) => [id, successorsOf(explorer, vertex)]),
+  );
+  const next = (id: string): string[] => successors.get(id) ?? [];
+  const ids = [...successors.keys()].filter((id) => successors.get(id));
   const waitsThere = (id: string): boolean => conversationOf(ctx, plan.step(id)) !== undefined;
   const groups = [
     ...loopsAmong(ids, next),
     ...ids.filter((id) => next(id).length === 0 && waitsThere(id)).map((id) => [id]),
   ];
-  return groups.flatMap((group): Found[] => {
+  return groups.flatMap((group): FindingDraft[] => {
     const members = new Set(group);
     if (group.some((id) => briefing.has(id) || next(id).some((to) => !members.has(to)))) return [];
     const [step] = group

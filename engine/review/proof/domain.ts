@@ -9,28 +9,28 @@ import {
 } from "../../../expression-lang/index.ts";
 import type { StoredDigits } from "../../kinds/kind.ts";
 import { constantOf, constantsIn, namesIn, partsOf } from "../formulas.ts";
-import { isSmallStep } from "./modest.ts";
+import { isSmallStep } from "./bounded.ts";
 
-/** A set of a domain's values, one bit each. */
+/** A bit set over a domain's values. */
 export type Mask = bigint;
 
-/** A counter is followed exactly for this many laps, and once through each step that sets it. */
-const MOST_LAPS = 300;
-/** A number with more digits may be too long to keep. */
+/** A counter is tracked exactly for this many values, plus one for each step that sets it. */
+const MOST_ITERATIONS = 300;
+/** A number with more digits may lose precision. */
 const SAFE_DIGITS = 15;
 const ORDERINGS = new Set(["<", "<=", ">", ">="]);
 
 interface Member {
   value: Value;
   bit: Mask;
-  standsIn: boolean;
+  isRepresentative: boolean;
 }
 
 /**
- * Whether a test of one variable comes out the same for all the values that one stand-in stands for: the
- * variable, its text or its number against a constant.
+ * Whether an atom has the same result for all the values that one representative covers. That holds when it compares
+ * a variable, or its cast to text or a number, with a constant.
  */
-export function standInsSettle(atom: Expression): boolean {
+export function isDecidedByRepresentatives(atom: Expression): boolean {
   const isVariable = (part?: Expression): boolean => part?.type === "variable";
   const isCall = (part: Expression, ...names: string[]): boolean =>
     part.type === "call" &&
@@ -48,8 +48,12 @@ export function standInsSettle(atom: Expression): boolean {
 
 const NEVER_FAIL_BY_VALUE = new Set(["text", "is_number", "contains", "starts_with", "ends_with", "length"]);
 
-/** Whether a formula fails for all the values that these stand-ins stand for, or else for none of them. */
-export function failsAlike(tree: Expression, variables: Variables, modest: ReadonlySet<string>): boolean {
+/** Whether a formula fails either for all the values that these representatives cover, or for none. */
+export function failsUniformly(
+  tree: Expression,
+  variables: Variables,
+  bounded: ReadonlySet<string>,
+): boolean {
   const isCast = (part: Expression): boolean =>
     part.type === "call" && part.name === "number" && part.args.every(({ type }) => type === "variable");
   const isNumber = (part: Expression): boolean =>
@@ -59,26 +63,26 @@ export function failsAlike(tree: Expression, variables: Variables, modest: Reado
     if (part.type !== "binary") return ["literal", "variable", "unary"].includes(part.type);
     if (part.operator === "=" || part.operator === "!=") return true;
     if (!ORDERINGS.has(part.operator))
-      return isSmallStep(part) && namesIn(part).every((name) => modest.has(name));
+      return isSmallStep(part) && namesIn(part).every((name) => bounded.has(name));
     return [part.left, part.right].some((side) => isNumber(side) || typeof constantOf(side) === "number");
   });
 }
 
 /**
- * The values that one variable may hold, as a finite list. The constants that formulas compare it with are exact;
- * each gap between them has a stand-in, so the list covers every value there is.
+ * A finite partition of one variable's values. The constants in the formulas that read it are exact members, and each
+ * interval between them has one representative, so every possible value is covered.
  */
 export class Domain {
   readonly values: Value[] = [];
-  /** The values that stand for many. */
-  standIns: Mask = 0n;
+  /** The members that represent many values. */
+  representatives: Mask = 0n;
   readonly #numbersFrom = new Map<string, Mask>();
   readonly #exact = new Map<Value, Mask>();
   readonly #bits = new Map<Value, Mask>();
   readonly #ofType: Record<ValueType | "any", Mask> = { number: 0n, text: 0n, boolean: 0n, any: 0n };
-  #room: number;
+  #capacity: number;
   readonly #members: Member[] = [];
-  /** Each constant's number with the stand-in for the gap above it, lowest first. */
+  /** Each interval's lower bound and representative, in ascending order. */
   readonly #gaps: { above: number; bit: Mask }[];
 
   constructor(readers: readonly Expression[], highestCount: number, setters: number) {
@@ -101,15 +105,15 @@ export class Domain {
       return bit;
     };
     for (const value of [null, true, false, ...constants, ...points]) cover(value);
-    for (const value of [...gaps, ...numerals, unlisted("other")]) this.standIns |= cover(value);
+    for (const value of [...gaps, ...numerals, unlisted("other")]) this.representatives |= cover(value);
     const lowest = { above: -Infinity, bit: this.#add(gaps.at(-1) ?? -1) };
     this.#gaps = [lowest, ...points.map((above, index) => ({ above, bit: this.#add(gaps[index] ?? above) }))];
-    this.#room = this.values.length + Math.min(highestCount + 40, MOST_LAPS + setters);
+    this.#capacity = this.values.length + Math.min(highestCount + 40, MOST_ITERATIONS + setters);
   }
 
-  /** From now on, whatever stands for a new value takes its place. */
-  stopListing(): void {
-    this.#room = 0;
+  /** Widening: stops adding exact members, so that each new value maps to a representative. */
+  widen(): void {
+    this.#capacity = 0;
   }
 
   #add(value: Value): Mask {
@@ -123,25 +127,25 @@ export class Domain {
     return this.#ofType[type];
   }
 
-  /** The numbers from a stand-in's gap upwards, or downwards. */
-  numbersFrom(standIn: number, upwards: boolean): Mask {
-    const key = `${standIn} ${upwards}`;
+  /** The numeric members from a representative upwards, or downwards. */
+  numbersFrom(representative: number, upwards: boolean): Mask {
+    const key = `${representative} ${upwards}`;
     const from =
       this.#numbersFrom.get(key) ??
       this.members(this.#ofType.number)
-        .filter(({ value }) => (upwards ? Number(value) >= standIn : Number(value) <= standIn))
+        .filter(({ value }) => (upwards ? Number(value) >= representative : Number(value) <= representative))
         .reduce((mask, { bit }) => mask | bit, 0n);
     this.#numbersFrom.set(key, from);
     return from;
   }
 
-  /** Just this value; or, once there are too many to list, whatever stands for it. */
+  /** The mask of exactly this value or, once the domain is full, of the members that cover it. */
   only(value: Value): Mask {
     const listed = this.#bits.get(value);
-    if (listed !== undefined && (listed & this.standIns) === 0n) return listed;
+    if (listed !== undefined && (listed & this.representatives) === 0n) return listed;
     let bit = this.#exact.get(value);
     if (bit !== undefined) return bit;
-    if (this.values.length >= this.#room) {
+    if (this.values.length >= this.#capacity) {
       const gap = typeof value === "number" ? this.#gaps.findLast(({ above }) => above < value) : undefined;
       return gap?.bit ?? this.any(typeOfValue(value) ?? "any");
     }
@@ -149,13 +153,13 @@ export class Domain {
     return bit;
   }
 
-  /** All that a keypad can enter. */
+  /** The members that a keypad entry can be. */
   digits({ shortest, longest, sample }: StoredDigits): Mask {
     if (longest === 1) return "0123456789".split("").reduce((mask, digit) => mask | this.only(digit), 0n);
     const highest = 10 ** longest - 1;
-    const canBe = ({ value, standsIn }: Member): boolean => {
+    const canBe = ({ value, isRepresentative }: Member): boolean => {
       const text = String(value);
-      if (!standsIn) return /^\d+$/.test(text) && text.length >= shortest && text.length <= longest;
+      if (!isRepresentative) return /^\d+$/.test(text) && text.length >= shortest && text.length <= longest;
       const number = cast(text, "number");
       if (!number.ok || longest > SAFE_DIGITS) return longest > SAFE_DIGITS;
       const at = Number(number.value);
@@ -180,7 +184,7 @@ export class Domain {
     const known = this.#members[index];
     if (known) return known;
     const bit = 1n << BigInt(index);
-    const standsIn = (bit & this.standIns) !== 0n;
-    return (this.#members[index] = { value: this.values[index] ?? null, bit, standsIn });
+    const isRepresentative = (bit & this.representatives) !== 0n;
+    return (this.#members[index] = { value: this.values[index] ?? null, bit, isRepresentative });
   }
 }

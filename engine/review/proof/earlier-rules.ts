@@ -2,7 +2,7 @@ import type { Expression } from "../../../expression-lang/index.ts";
 import { allSteps } from "../../document/lookup.ts";
 import type { ProjectContext } from "../../kinds/kind.ts";
 import { asksModel, atomsOf, namesIn, rulesOf, TRUTHS, type Formulas, type Truth } from "../formulas.ts";
-import { standInsSettle, type Mask } from "./domain.ts";
+import { isDecidedByRepresentatives, type Mask } from "./domain.ts";
 import type { Case, ValueSets } from "./values.ts";
 
 const MOST_REMEMBERED = 200;
@@ -11,13 +11,13 @@ const EVERY_TRUTH = 0b111n;
 
 interface Remembered {
   tree: Expression;
-  /** Where its bits begin. */
+  /** The offset of its bits in the mask. */
   shift: bigint;
 }
 
 /**
- * What rules may have come to since their variables last changed, as one mask with a bit for each rule and truth.
- * It keeps what a box forgets between steps: that `a > b`, or that two tests did not both hold.
+ * Predicate abstraction: the results that each rule may have had since its variables last changed, as a mask with one
+ * bit per rule and truth. It preserves the relations that per-variable sets lose between steps, such as `a > b`.
  */
 export class EarlierRules {
   readonly nothingKnown: Mask;
@@ -31,8 +31,8 @@ export class EarlierRules {
     for (const source of new Set(rules.map(({ text }) => text))) {
       const tree = formulas.tree(source);
       const slots = namesIn(tree).flatMap((name) => sets.slotOf(name) ?? []);
-      const isKeptByBox = slots.length <= 1 && atomsOf(tree).every(standInsSettle);
-      if (isKeptByBox || asksModel(tree) || slots.some((slot) => sets.isFleeting(slot))) continue;
+      const isTrackedByState = slots.length <= 1 && atomsOf(tree).every(isDecidedByRepresentatives);
+      if (isTrackedByState || asksModel(tree) || slots.some((slot) => sets.isVolatile(slot))) continue;
       if (this.#bySource.size === MOST_REMEMBERED) break;
       const rule = { tree, shift: BigInt(TRUTHS.length * this.#bySource.size) };
       this.#bySource.set(source, rule);
@@ -44,12 +44,12 @@ export class EarlierRules {
     this.nothingKnown = (1n << BigInt(TRUTHS.length * this.#bySource.size)) - 1n;
   }
 
-  /** The bits of the rules that read a variable, which may come to anything once it changes. */
+  /** The bits of the rules that read a variable. Assigning the variable sets them all again. */
   readersOf(slot: number): Mask {
     return this.#bySlot.get(slot)?.bits ?? 0n;
   }
 
-  /** The mask once a rule is known to have come to one of these. */
+  /** The mask once a rule is known to have had one of these results. */
   after(mask: Mask, source: string, truths: readonly Truth[]): Mask {
     const shift = this.#bySource.get(source)?.shift;
     if (shift === undefined) return mask;

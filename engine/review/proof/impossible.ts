@@ -1,3 +1,4 @@
+import { excerpt } from "../../../utils/text.ts";
 import { showValue } from "../../../expression-lang/index.ts";
 import { CALL_LIMITS } from "../../document/limits.ts";
 import type { Condition } from "../../document/project.ts";
@@ -5,15 +6,14 @@ import { stepName } from "../../kinds/catalog.ts";
 import { conditionLabel, exitTarget } from "../../kinds/exits.ts";
 import { graphOf, reachableSteps, type Vertex } from "../../kinds/graph.ts";
 import type { Exit, ProjectContext } from "../../kinds/kind.ts";
-import { excerpt } from "../../../utils/text.ts";
 import { assignsOf, namesIn, rulesOf } from "../formulas.ts";
 import type { VariableUses } from "../variable-uses.ts";
-import { Reach, silenceOutlastsCall } from "./reach.ts";
-import { casesOf, type Box, type Case } from "./values.ts";
+import { Reachability, silenceOutlastsCall } from "./reach.ts";
+import { casesOf, type AbstractState, type Case } from "./values.ts";
 
 export interface Impossibility {
   reason: string;
-  /** For a rule that could be true, the earlier ones that always are first. */
+  /** For a rule that can be true: the earlier rules that shadow it. */
   beatenBy?: Condition[];
 }
 
@@ -22,19 +22,20 @@ export interface Proofs {
   exits: Map<string, Map<string, Impossibility>>;
   /** The steps that no call can enter. */
   steps: Set<string>;
-  /** The agents that a call can come to only with its hand-offs used up. */
+  /** The Agent steps that a call can reach only with its hand-offs used up. */
   pastHandOffs: Set<string>;
-  /** False only if a rule of this step is sure to come to true or false. */
+  /** False only if the step's rule is proven to evaluate without error. */
   canFail(step: string, rule: string): boolean;
 }
 
 const MOST_VALUES_NAMED = 5;
-const AGAINST_THE_WAY = "Its rule is never true after the rules on the way here.";
+const CONTRADICTS_PATH = "Its rule is never true after the rules on the way here.";
 
-function valuesInWords({ sets }: Reach, name: string, box: Box): string[] {
+function valuesInWords({ sets }: Reachability, name: string, state: AbstractState): string[] {
   const slot = sets.slotOf(name) ?? -1;
-  const members = sets.domains[slot]?.members(box[slot] ?? 0n) ?? [];
-  if (members.length > MOST_VALUES_NAMED || members.some(({ standsIn }) => standsIn)) return [];
+  const members = sets.domains[slot]?.members(state[slot] ?? 0n) ?? [];
+  if (members.length > MOST_VALUES_NAMED || members.some(({ isRepresentative }) => isRepresentative))
+    return [];
   if (members.every(({ value }) => value === null)) return [`${name} is never set before it`];
   return [
     `${name} can only be ${members
@@ -48,11 +49,11 @@ function valuesInWords({ sets }: Reach, name: string, box: Box): string[] {
 }
 
 function whyNeverTrue(
-  reach: Reach,
+  reach: Reachability,
   uses: VariableUses,
   rules: Condition[],
   rule: Condition,
-  box: Box,
+  state: AbstractState,
   cases: Case[],
 ): Impossibility {
   const { sets } = reach;
@@ -62,8 +63,8 @@ function whyNeverTrue(
   if (held.length === 0) {
     if (sets.split(tree, casesOf(sets.anything())).true.length === 0)
       return { reason: "Its rule can never be true." };
-    if (sets.split(tree, casesOf(box)).true.length > 0) return { reason: AGAINST_THE_WAY };
-    const values = namesIn(tree).flatMap((name) => valuesInWords(reach, name, box));
+    if (sets.split(tree, casesOf(state)).true.length > 0) return { reason: CONTRADICTS_PATH };
+    const values = namesIn(tree).flatMap((name) => valuesInWords(reach, name, state));
     return { reason: `Its rule is never true here${values.length > 0 ? `: ${values.join(", and ")}` : ""}.` };
   }
   const earlier = rules.slice(0, rules.indexOf(rule)).map((other) => ({
@@ -74,7 +75,7 @@ function whyNeverTrue(
     const split = sets.split(uses.formulas.tree(other.text), left);
     return [...split.false, ...split.fails];
   }, held);
-  // The box joins all the ways here, and may allow what none of them does.
+  // The state is the join of all paths here, so it may allow values that no single path does.
   if (unbeaten.length > 0) return { reason: "On each way here, its rule is false or an earlier one wins." };
   const alone = earlier.find(({ split }) => split.false.length + split.fails.length === 0);
   const beatenBy = (alone ? [alone] : earlier.filter(({ split }) => split.true.length > 0)).map(
@@ -86,7 +87,7 @@ function whyNeverTrue(
 
 function whyNotTaken(
   ctx: ProjectContext,
-  reach: Reach,
+  reach: Reachability,
   uses: VariableUses,
   { step, exits }: Vertex,
   exit: Exit,
@@ -101,8 +102,8 @@ function whyNotTaken(
     return { reason: "The call reaches its longest duration before the silence runs out." };
   const rules = rulesOf(ctx, step);
   const rule = rules.find(({ id }) => id === exit.id);
-  const box = reach.atRules.get(step.id);
-  if (rule && box) return whyNeverTrue(reach, uses, rules, rule, box, reach.calls.casesAt(step, box));
+  const state = reach.atRules.get(step.id);
+  if (rule && state) return whyNeverTrue(reach, uses, rules, rule, state, reach.calls.casesAt(step, state));
   if (assignsOf(ctx, step))
     return { reason: exit.unlinked ? "None of its updates can fail." : "One of its updates always fails." };
   if (exit.type === "words" && reach.exits.get(step.id)?.has("otherwise"))
@@ -113,8 +114,8 @@ function whyNotTaken(
   };
 }
 
-/** What is plain from the exit itself. */
-function onItsFace(ctx: ProjectContext, { step }: Vertex, exit: Exit): string | undefined {
+/** Why an exit is impossible, if that needs no analysis. */
+function structuralReason(ctx: ProjectContext, { step }: Vertex, exit: Exit): string | undefined {
   if (exit.never) return `${exit.never}.`;
   if (!exit.unlinked && !exitTarget(ctx, step, exit)) return "It is not linked.";
   const condition = [...(step.conditions ?? []), ...(step.anywhere?.goBack ?? [])].find(
@@ -123,28 +124,30 @@ function onItsFace(ctx: ProjectContext, { step }: Vertex, exit: Exit): string | 
   return condition?.text.trim() === "" ? "Its condition is empty." : undefined;
 }
 
-/** The exits and steps that no call from Start can come to, each exit with its reason. */
+/** The exits and steps that no call from Start can reach, with a reason for each exit. */
 export function proveImpossible(ctx: ProjectContext, uses: VariableUses): Proofs {
-  const reach = new Reach(ctx, uses);
+  const reach = new Reachability(ctx, uses);
   const linked = reachableSteps(ctx);
   const canFail = (step: string, rule: string): boolean => {
-    const box = reach.atRules.get(step);
+    const state = reach.atRules.get(step);
     return (
-      !reach.finished || !box || reach.sets.split(uses.formulas.tree(rule), casesOf(box)).fails.length > 0
+      !reach.converged ||
+      !state ||
+      reach.sets.split(uses.formulas.tree(rule), casesOf(state)).fails.length > 0
     );
   };
   const proofs: Proofs = { exits: new Map(), steps: new Set(), pastHandOffs: new Set(), canFail };
   for (const vertex of graphOf(ctx).vertices.values()) {
     const { step, exits } = vertex;
     const possible = reach.exits.get(step.id);
-    if (reach.finished && !possible) proofs.steps.add(step.id);
-    if (reach.finished && possible && !reach.begun.has(step.id)) proofs.pastHandOffs.add(step.id);
+    if (reach.converged && !possible) proofs.steps.add(step.id);
+    if (reach.converged && possible && !reach.begun.has(step.id)) proofs.pastHandOffs.add(step.id);
     const proven = new Map<string, Impossibility>();
     for (const exit of exits) {
-      const plain = onItsFace(ctx, vertex, exit);
+      const plain = structuralReason(ctx, vertex, exit);
       const name = stepName(ctx.catalog, step);
       if (plain) proven.set(exit.id, { reason: plain });
-      else if (!reach.finished || possible?.has(exit.id)) continue;
+      else if (!reach.converged || possible?.has(exit.id)) continue;
       else if (possible) proven.set(exit.id, whyNotTaken(ctx, reach, uses, vertex, exit));
       else if (linked.has(step.id)) proven.set(exit.id, { reason: `Every way to ${name} is impossible.` });
       else proven.set(exit.id, { reason: `No link leads to ${name} from Start.` });

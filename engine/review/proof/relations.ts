@@ -1,18 +1,21 @@
 import { print, type Expression } from "../../../expression-lang/index.ts";
 import { constantOf, type Truth } from "../formulas.ts";
 
-// What the result of one test says about another, where sets of values cannot tell: `a > b` and `b < a`.
+// Implications between atoms that value sets cannot express, such as between `a > b` and `b < a`.
 
-/** A test, as a question about some subject. Its answers are bits, and each truth allows some of them. */
-export interface Question {
+/**
+ * An atom in normal form. Atoms with the same `subject` share its possible answers, one bit each; each truth allows
+ * some.
+ */
+export interface Predicate {
   subject: string;
   answers: Record<Truth, number>;
-  /** For `contains` and its like, with a fixed part. */
+  /** For `contains`, `starts_with` and `ends_with` with a constant `part`. */
   search?: { name: string; within: string; part: string };
 }
 
 /** By subject: the answers that are still possible. */
-export type Known = ReadonlyMap<string, { question: Question; possible: number }>;
+export type KnownPredicates = ReadonlyMap<string, { predicate: Predicate; possible: number }>;
 
 const PLAIN = { true: 1, false: 2, fails: 4 };
 // Two values may be equal or unequal without having an order, as when one is not set.
@@ -34,7 +37,7 @@ const SEARCHES: Partial<Record<string, "includes" | "startsWith" | "endsWith">> 
   ends_with: "endsWith",
 };
 
-export function questionOf(test: Expression): Question {
+export function predicateOf(test: Expression): Predicate {
   if (test.type === "binary" && TRUE_FOR[test.operator]) {
     const [left, right] = [print(test.left), print(test.right)];
     const mirrored = MIRRORED[test.operator];
@@ -45,30 +48,34 @@ export function questionOf(test: Expression): Question {
       answers: { true: holds, false: works & ~holds, fails: (COMPARABLE | BROKEN) & ~works },
     };
   }
-  const question = { subject: print(test), answers: PLAIN };
-  if (test.type !== "call" || !SEARCHES[test.name]) return question;
+  const predicate = { subject: print(test), answers: PLAIN };
+  if (test.type !== "call" || !SEARCHES[test.name]) return predicate;
   const [within, sought] = test.args;
   const part = sought && constantOf(sought);
   return within && typeof part === "string" && test.args.length === 2
-    ? { ...question, search: { name: test.name, within: print(within), part } }
-    : question;
+    ? { ...predicate, search: { name: test.name, within: print(within), part } }
+    : predicate;
 }
 
 /** Whether the second search is sure to succeed if the first does. */
-function implies({ search: found }: Question, { search: other }: Question): boolean {
+function implies({ search: found }: Predicate, { search: other }: Predicate): boolean {
   if (!found || found.within !== other?.within) return false;
   const method = SEARCHES[other.name] ?? "includes";
   return (method === "includes" || found.name === other.name) && found.part[method](other.part);
 }
 
-/** What is known once a test has come to this truth; or undefined if it cannot. */
-export function learn(known: Known, question: Question, truth: Truth): Known | undefined {
-  const possible = (known.get(question.subject)?.possible ?? ~0) & question.answers[truth];
+/** Adds the assumption that a predicate has this truth. Undefined if that is a contradiction. */
+export function assume(
+  known: KnownPredicates,
+  predicate: Predicate,
+  truth: Truth,
+): KnownPredicates | undefined {
+  const possible = (known.get(predicate.subject)?.possible ?? ~0) & predicate.answers[truth];
   if (possible === 0) return undefined;
-  for (const other of question.search ? known.values() : []) {
+  for (const other of predicate.search ? known.values() : []) {
     const [mine, theirs] = [truth === "true", other.possible === PLAIN.true];
-    if (mine !== theirs && (mine ? implies(question, other.question) : implies(other.question, question)))
+    if (mine !== theirs && (mine ? implies(predicate, other.predicate) : implies(other.predicate, predicate)))
       return undefined;
   }
-  return new Map(known).set(question.subject, { question, possible });
+  return new Map(known).set(predicate.subject, { predicate, possible });
 }

@@ -2,35 +2,35 @@ import { typeOfValue, type Expression, type Value, type Variables } from "../../
 import type { Assignment } from "../../kinds/variable-scope.ts";
 import { asksModel, constantOf, constantsIn, namesIn, truthOf, TRUTHS, type Truth } from "../formulas.ts";
 import type { VariableUses } from "../variable-uses.ts";
-import { Domain, failsAlike, standInsSettle, type Mask } from "./domain.ts";
-import { learn, questionOf, type Known, type Question } from "./relations.ts";
+import { Domain, failsUniformly, isDecidedByRepresentatives, type Mask } from "./domain.ts";
+import { assume, predicateOf, type KnownPredicates, type Predicate } from "./relations.ts";
 
-/** For each variable that formulas read, the values that it may hold. It may allow too many, but never too few. */
-export type Box = readonly Mask[];
+/** By slot, the values that each variable read by a formula may hold. Always an over-approximation. */
+export type AbstractState = readonly Mask[];
 
-/** A box, and how the tests that no box can settle have come out in it. */
+/** One disjunct of a condition: a state, plus the results assumed for the atoms that a state cannot decide. */
 export interface Case {
-  box: Box;
-  decided: Known;
+  state: AbstractState;
+  decided: KnownPredicates;
 }
 
 export type Split = Record<Truth, Case[]>;
 
 interface Atom {
-  /** For a test that no box can settle, and that comes out the same each time. */
-  question: Question | undefined;
+  /** Set for a deterministic atom that representatives do not decide. */
+  predicate: Predicate | undefined;
   slots: number[];
-  /** By the masks of its slots. */
+  /** A cache, keyed by the masks of its slots. */
   outcomes: Map<string, Outcomes>;
-  /** For a test of one variable: the values that it has been tried with, and what they gave. */
+  /** The cache for an atom of one variable: the values evaluated so far, and their outcomes. */
   tried: Mask;
   found: Outcomes;
 }
 
-/** For each truth, the masks of a test's slots that can give it. */
+/** For each truth, the masks of the atom's slots that can give it. */
 type Outcomes = Partial<Record<Truth, Mask[]>>;
 
-/** What a formula can put into a variable. */
+/** The possible results of an assignment. */
 interface Results {
   mask: Mask;
   canFail: boolean;
@@ -40,20 +40,21 @@ interface Results {
 interface Tuple {
   variables: Variables;
   bits: Mask[];
-  standsIn: boolean;
+  isRepresentative: boolean;
 }
 
 const MOST_TUPLES = 2000;
 const MOST_CASES = 24;
 /** In hexadecimal digits of a mask. */
-const RUN = 12;
-const UNDECIDED: Known = new Map();
+const CHUNK_DIGITS = 12;
+const UNDECIDED: KnownPredicates = new Map();
 const FACT_VALUES: Record<string, Value[]> = {
   channel: ["phone", "chat"],
   direction: ["inbound", "outbound"],
 };
 
-export function joinBoxes(a: Box, b: Box): Box {
+/** The least upper bound. Returns `a` itself if `b` adds nothing, so callers can detect growth by identity. */
+export function joinStates(a: AbstractState, b: AbstractState): AbstractState {
   let joined: Mask[] | undefined;
   for (let slot = 0; a !== b && slot < a.length; slot++) {
     const [mine, theirs] = [a[slot] as Mask, b[slot] as Mask];
@@ -62,12 +63,12 @@ export function joinBoxes(a: Box, b: Box): Box {
   return joined ?? a;
 }
 
-export function boxOf(cases: readonly Case[]): Box | undefined {
-  return cases.length > 0 ? cases.map(({ box }) => box).reduce(joinBoxes) : undefined;
+export function joinCases(cases: readonly Case[]): AbstractState | undefined {
+  return cases.length > 0 ? cases.map(({ state }) => state).reduce(joinStates) : undefined;
 }
 
-export function casesOf(box: Box): Case[] {
-  return [{ box, decided: UNDECIDED }];
+export function casesOf(state: AbstractState): Case[] {
+  return [{ state, decided: UNDECIDED }];
 }
 
 function joinResults(all: readonly Results[]): Results {
@@ -78,27 +79,27 @@ function joinResults(all: readonly Results[]): Results {
   };
 }
 
-/** By how much a formula such as `tries + 1` moves its own variable. */
-function countOf(name: string, tree: Expression): number | undefined {
+/** The constant that a formula such as `tries + 1` adds to its own variable. */
+function incrementOf(name: string, tree: Expression): number | undefined {
   if (tree.type !== "binary" || tree.left.type !== "variable" || tree.left.name !== name) return undefined;
   const amount = constantOf(tree.right);
   if (typeof amount !== "number") return undefined;
   return tree.operator === "+" ? amount : tree.operator === "-" ? -amount : undefined;
 }
 
-/** Works out what formulas can come to when their variables hold any of a set of values. */
+/** Abstract evaluation of formulas, over a set of values for each variable. */
 export class ValueSets {
   readonly names: string[];
   readonly domains: Domain[];
   readonly #uses: VariableUses;
-  readonly #modest: ReadonlySet<string>;
+  readonly #bounded: ReadonlySet<string>;
   readonly #slots: Map<string, number>;
   readonly #atoms = new Map<Expression, Atom>();
-  /** By update, for those that read one variable: what each run of its values gives. */
+  /** For assignments that read one variable: the cached results for each chunk of its mask. */
   readonly #results = new Map<string, Map<string, Results>>();
 
-  constructor(uses: VariableUses, modest: ReadonlySet<string>) {
-    this.#modest = modest;
+  constructor(uses: VariableUses, bounded: ReadonlySet<string>) {
+    this.#bounded = bounded;
     this.#uses = uses;
     this.names = [...uses.readers.keys()];
     this.#slots = new Map(this.names.map((name, slot) => [name, slot]));
@@ -120,12 +121,12 @@ export class ValueSets {
     return domain.only(null) | domain.any(this.#uses.known.get(name)?.type ?? "any");
   }
 
-  /** Every variable holding anything of its type. */
-  anything(): Box {
+  /** The top state, in which every variable may hold any value of its type. */
+  anything(): AbstractState {
     return this.names.map((name, slot) => this.#any(name, this.domains[slot] as Domain));
   }
 
-  atStart(): Box {
+  atStart(): AbstractState {
     return this.names.map((name, slot) => {
       const domain = this.domains[slot] as Domain;
       const { declared } = this.#uses.known.get(name) ?? {};
@@ -141,18 +142,18 @@ export class ValueSets {
     });
   }
 
-  /** A fact such as the time changes by itself, so nothing learnt about it holds at the next step. */
-  isFleeting(slot: number): boolean {
+  /** Whether the variable is bound to a fact that may change between steps, such as the time. */
+  isVolatile(slot: number): boolean {
     const { declared, setBy = [] } = this.#uses.known.get(this.names[slot] ?? "") ?? {};
     return declared?.fact !== undefined && (!(declared.fact in FACT_VALUES) || setBy.length > 0);
   }
 
-  /** All that an assignment from outside, or by a tool, can give. */
+  /** Every value that an assignment from an input or a tool can give. */
   given({ name, type, values, source }: Assignment, slot: number): Mask {
     const domain = this.domains[slot] as Domain;
     const held = this.#uses.known.get(name)?.type ?? "any";
     const constant = source === undefined ? undefined : constantOf(this.#uses.formulas.tree(source));
-    // An assignment that states its type is no formula's, even if a formula at the same step sets that variable.
+    // An assignment with a stated type does not come from a formula, even if one at the same step sets that variable.
     if (constant !== undefined && type === "any" && this.#uses.givenBy.get(name)?.size === 1)
       return domain.only(constant);
     if (source !== undefined) return this.#any(name, domain);
@@ -165,51 +166,51 @@ export class ValueSets {
     return namesIn(tree).flatMap((name) => this.slotOf(name) ?? []);
   }
 
-  #tuples(tree: Expression, slots: readonly number[], box: Box): Tuple[] | undefined {
+  #tuples(tree: Expression, slots: readonly number[], state: AbstractState): Tuple[] | undefined {
     if (asksModel(tree)) return undefined;
-    let tuples: Tuple[] = [{ variables: {}, bits: [], standsIn: false }];
+    let tuples: Tuple[] = [{ variables: {}, bits: [], isRepresentative: false }];
     for (const slot of slots) {
-      const members = (this.domains[slot] as Domain).members(box[slot] as Mask);
+      const members = (this.domains[slot] as Domain).members(state[slot] as Mask);
       if (tuples.length * members.length > MOST_TUPLES) return undefined;
-      tuples = tuples.flatMap(({ variables, bits, standsIn }) =>
+      tuples = tuples.flatMap(({ variables, bits, isRepresentative }) =>
         members.map((member) => ({
           variables: { ...variables, [this.names[slot] as string]: member.value },
           bits: [...bits, member.bit],
-          standsIn: standsIn || member.standsIn,
+          isRepresentative: isRepresentative || member.isRepresentative,
         })),
       );
     }
     return tuples;
   }
 
-  /** Adds to `found` what a test comes to for every value in the box. */
-  #try(tree: Expression, slots: readonly number[], box: Box, found: Outcomes): Outcomes {
-    const tuples = this.#tuples(tree, slots, box);
+  /** Evaluates an atom for every combination of values in the state, and adds the outcomes to `found`. */
+  #try(tree: Expression, slots: readonly number[], state: AbstractState, found: Outcomes): Outcomes {
+    const tuples = this.#tuples(tree, slots, state);
     const add = (truth: Truth, bits: readonly Mask[]): void =>
       void (found[truth] = bits.map((bit, index) => bit | (found[truth]?.[index] ?? 0n)));
-    const masks = slots.map((slot) => box[slot] as Mask);
+    const masks = slots.map((slot) => state[slot] as Mask);
     if (!tuples) for (const truth of TRUTHS) add(truth, masks);
     const evaluate = this.#uses.formulas.evaluator(tree);
-    const isSettled = standInsSettle(tree);
-    for (const { variables, bits, standsIn } of tuples ?? []) {
+    const isDecided = isDecidedByRepresentatives(tree);
+    for (const { variables, bits, isRepresentative } of tuples ?? []) {
       const truth = truthOf(evaluate(variables));
-      if (!standsIn || isSettled) add(truth, bits);
-      else if (!failsAlike(tree, variables, this.#modest)) for (const any of TRUTHS) add(any, bits);
+      if (!isRepresentative || isDecided) add(truth, bits);
+      else if (!failsUniformly(tree, variables, this.#bounded)) for (const any of TRUTHS) add(any, bits);
       else for (const any of truth === "fails" ? [truth] : (["true", "false"] as const)) add(any, bits);
     }
     return found;
   }
 
-  #outcomes(tree: Expression, atom: Atom, box: Box): Outcomes {
+  #outcomes(tree: Expression, atom: Atom, state: AbstractState): Outcomes {
     const { slots, outcomes, found } = atom;
     const [slot] = slots;
     if (slot === undefined || slots.length > 1) {
-      const key = slots.map((one) => box[one]?.toString(32)).join();
-      if (!outcomes.has(key)) outcomes.set(key, this.#try(tree, slots, box, {}));
+      const key = slots.map((one) => state[one]?.toString(32)).join();
+      if (!outcomes.has(key)) outcomes.set(key, this.#try(tree, slots, state, {}));
       return outcomes.get(key) as Outcomes;
     }
-    const mask = box[slot] as Mask;
-    if (mask & ~atom.tried) this.#try(tree, slots, box.with(slot, mask & ~atom.tried), found);
+    const mask = state[slot] as Mask;
+    if (mask & ~atom.tried) this.#try(tree, slots, state.with(slot, mask & ~atom.tried), found);
     atom.tried |= mask;
     const within: Outcomes = {};
     for (const truth of TRUTHS) {
@@ -224,29 +225,29 @@ export class ValueSets {
     if (!atom) {
       const slots = this.#slotsIn(tree);
       // The model may answer one question differently each time.
-      const varies = tree.type === "invalid" || asksModel(tree) || slots.some((one) => this.isFleeting(one));
-      const question = varies || standInsSettle(tree) ? undefined : questionOf(tree);
-      this.#atoms.set(tree, (atom = { question, slots, outcomes: new Map(), tried: 0n, found: {} }));
+      const varies = tree.type === "invalid" || asksModel(tree) || slots.some((one) => this.isVolatile(one));
+      const predicate = varies || isDecidedByRepresentatives(tree) ? undefined : predicateOf(tree);
+      this.#atoms.set(tree, (atom = { predicate, slots, outcomes: new Map(), tried: 0n, found: {} }));
     }
-    const { question, slots } = atom;
+    const { predicate, slots } = atom;
     const split: Split = { true: [], false: [], fails: [] };
-    for (const { box, decided: before } of cases) {
-      const outcomes = this.#outcomes(tree, atom, box);
+    for (const { state, decided: before } of cases) {
+      const outcomes = this.#outcomes(tree, atom, state);
       for (const truth of TRUTHS) {
         const masks = outcomes[truth];
-        const decided = masks && (question ? learn(before, question, truth) : before);
+        const decided = masks && (predicate ? assume(before, predicate, truth) : before);
         if (!masks || !decided) continue;
-        const narrowed = [...box];
+        const narrowed = [...state];
         for (const [index, slot] of slots.entries()) narrowed[slot] = masks[index] as Mask;
-        split[truth].push({ box: narrowed, decided });
+        split[truth].push({ state: narrowed, decided });
       }
     }
     return split;
   }
 
-  /** Sorts cases by what a condition comes to in them, narrowing each to the values that give that. */
+  /** Partitions cases by a condition's result, narrowing each to the values that give that result. */
   split(tree: Expression, all: readonly Case[]): Split {
-    const cases = all.length > MOST_CASES ? casesOf(boxOf(all) as Box) : all;
+    const cases = all.length > MOST_CASES ? casesOf(joinCases(all) as AbstractState) : all;
     const merged = (...splits: Partial<Split>[]): Split => {
       const of = (truth: Truth): Case[] => splits.flatMap((split) => split[truth] ?? []);
       return { true: of("true"), false: of("false"), fails: of("fails") };
@@ -262,61 +263,66 @@ export class ValueSets {
     if (tree.type !== "binary" || (tree.operator !== "and" && tree.operator !== "or"))
       return this.#splitAtom(tree, cases);
     const left = this.split(tree.left, cases);
-    const goesOn = tree.operator === "and" ? "true" : "false";
-    return merged({ ...left, [goesOn]: [] }, this.split(tree.right, left[goesOn]));
+    const continues = tree.operator === "and" ? "true" : "false";
+    return merged({ ...left, [continues]: [] }, this.split(tree.right, left[continues]));
   }
 
   #resultsFor(name: string, tree: Expression, tuple: Tuple | undefined): Results {
     const domain = this.domains[this.slotOf(name) ?? -1];
-    if (!tuple || (tuple.standsIn && !failsAlike(tree, tuple.variables, this.#modest)))
+    if (!tuple || (tuple.isRepresentative && !failsUniformly(tree, tuple.variables, this.#bounded)))
       return { mask: domain ? this.#any(name, domain) : 0n, canFail: true, canWork: true };
     const held = this.#uses.known.get(name)?.type ?? "any";
     const result = this.#uses.formulas.evaluator(tree)(tuple.variables);
     const type = result.status === "value" ? typeOfValue(result.value) : undefined;
     if (result.status !== "value" || (type && held !== "any" && type !== held))
       return { mask: 0n, canFail: true, canWork: false };
-    const [before, counts] = [tuple.variables[name], countOf(name, tree)];
+    const [before, increment] = [tuple.variables[name], incrementOf(name, tree)];
     const mask =
-      tuple.standsIn && typeof before === "number" && counts !== undefined
-        ? domain?.numbersFrom(before, counts >= 0)
-        : tuple.standsIn && type
+      tuple.isRepresentative && typeof before === "number" && increment !== undefined
+        ? domain?.numbersFrom(before, increment >= 0)
+        : tuple.isRepresentative && type
           ? domain?.any(type)
           : domain?.only(result.value);
     return { mask: mask ?? 0n, canFail: false, canWork: true };
   }
 
-  #resultsIn(name: string, source: string, box: Box): Results {
+  #resultsIn(name: string, source: string, state: AbstractState): Results {
     const tree = this.#uses.formulas.tree(source);
     const slots = this.#slotsIn(tree);
-    const workOut = (within: Box): Results =>
+    const evaluateIn = (within: AbstractState): Results =>
       joinResults(
         (this.#tuples(tree, slots, within) ?? [undefined]).map((tuple) =>
           this.#resultsFor(name, tree, tuple),
         ),
       );
     const [slot] = slots;
-    if (slot === undefined || slots.length > 1) return workOut(box);
+    if (slot === undefined || slots.length > 1) return evaluateIn(state);
     const key = `${name} ${source}`;
     const known = this.#results.get(key) ?? new Map<string, Results>();
     this.#results.set(key, known);
-    // A counter's values mostly come in runs that have been seen before, so they are looked up a run at a time.
-    const bits = (box[slot] as Mask).toString(16);
-    const runs: Results[] = [];
-    for (let skipped = 0; skipped < bits.length; skipped += RUN) {
+    // A counter's mask mostly repeats from one visit to the next, so results are cached by chunk.
+    const bits = (state[slot] as Mask).toString(16);
+    const chunks: Results[] = [];
+    for (let skipped = 0; skipped < bits.length; skipped += CHUNK_DIGITS) {
       const end = bits.length - skipped;
-      const run = bits.slice(Math.max(0, end - RUN), end);
-      const at = `${skipped} ${run}`;
-      if (!known.has(at)) known.set(at, workOut(box.with(slot, BigInt(`0x${run}`) << BigInt(4 * skipped))));
-      runs.push(known.get(at) as Results);
+      const chunk = bits.slice(Math.max(0, end - CHUNK_DIGITS), end);
+      const at = `${skipped} ${chunk}`;
+      if (!known.has(at))
+        known.set(at, evaluateIn(state.with(slot, BigInt(`0x${chunk}`) << BigInt(4 * skipped))));
+      chunks.push(known.get(at) as Results);
     }
-    return joinResults(runs);
+    return joinResults(chunks);
   }
 
-  /** The box after a formula's value goes into a variable, if it can; and whether it can fail. */
-  assign(name: string, source: string, box: Box): { box: Box | undefined; canFail: boolean } {
+  /** The state after an assignment, undefined if it always fails, and whether it can fail. */
+  assign(
+    name: string,
+    source: string,
+    state: AbstractState,
+  ): { state: AbstractState | undefined; canFail: boolean } {
     const slot = this.slotOf(name);
-    const { mask, canWork, canFail: breaks } = this.#resultsIn(name, source, box);
+    const { mask, canWork, canFail: breaks } = this.#resultsIn(name, source, state);
     const canFail = breaks || name === "";
-    return { box: canWork ? (slot === undefined ? box : box.with(slot, mask)) : undefined, canFail };
+    return { state: canWork ? (slot === undefined ? state : state.with(slot, mask)) : undefined, canFail };
   }
 }

@@ -115,12 +115,12 @@ function hasExploredTests({ project }: ProjectContext): boolean {
   return project.tests.some((test) => test.explored);
 }
 
-/** Finds only the calls that the page shows. */
+/** Explores, computing covering calls only if the page will show them. */
 export function exploreForReport(ctx: ProjectContext): Exploration {
   return explore(ctx, { showsCalls: !hasExploredTests(ctx) });
 }
 
-/** One page with all that a reviewer needs, which opens anywhere with nothing installed. */
+/** The review as one self-contained HTML page. */
 export function reviewReport(
   ctx: ProjectContext,
   exploration: Exploration,

@@ -1,17 +1,17 @@
 import type { Variables } from "../../../expression-lang/index.ts";
 import { allSteps, findDestination } from "../../document/lookup.ts";
 import type { Channel, Step } from "../../document/project.ts";
+import type { CallSetup } from "../../call/state.ts";
+import { timeIn } from "../../kinds/behaviour/facts.ts";
 import { configOf, kindOf } from "../../kinds/catalog.ts";
 import type { ProjectContext } from "../../kinds/kind.ts";
 import { agentOf, attachedTools } from "../../kinds/traits.ts";
 import { destinationUsages, usagesOf, variablesReadBy } from "../../kinds/usages.ts";
-import { timeIn } from "../../kinds/behaviour/facts.ts";
-import type { CallSetup } from "../../call/state.ts";
 import type { VariableUses } from "../variable-uses.ts";
-import type { Opening } from "./call-tree.ts";
+import type { Scenario } from "./call-tree.ts";
 import { sampleOf } from "./moves.ts";
 
-/** A Tuesday. Explored calls are dated, so that the same flow always gives the same calls. */
+/** A Tuesday. The date is fixed so that exploring is deterministic. */
 const USUAL_DAY = Date.UTC(2026, 2, 3, 12);
 const CALLER = "+14155550132";
 
@@ -48,7 +48,7 @@ export function setupsFor(ctx: ProjectContext, step: Step, usual: CallSetup): Pa
   );
 }
 
-/** Other values for the variables that a step fills into its settings, such as a number to dial or keys to press. */
+/** Values to try for the variables in a step's templates, such as a number to dial or keypad keys to press. */
 export function valuesFor({ project, catalog }: ProjectContext, step: Step): Variables[] {
   const usages = usagesOf(catalog, step).flatMap((usage) => {
     const destination = usage.type === "reference" ? findDestination(project, usage.text) : undefined;
@@ -64,8 +64,7 @@ export function valuesFor({ project, catalog }: ProjectContext, step: Step): Var
   return values.map((value) => Object.fromEntries(names.map((name) => [name, value])));
 }
 
-/** The other channel, and the other direction. */
-export function otherLines({ channel, direction }: CallSetup): Partial<CallSetup>[] {
+export function otherChannelAndDirection({ channel, direction }: CallSetup): Partial<CallSetup>[] {
   return [
     channel === "phone"
       ? { channel: "chat", callerNumber: undefined }
@@ -74,19 +73,21 @@ export function otherLines({ channel, direction }: CallSetup): Partial<CallSetup
   ];
 }
 
-/** The usual way for a call to begin, then the others. */
-export function openingsOf(ctx: ProjectContext, uses: VariableUses): Opening[] {
+/** The default scenario, then its variations. */
+export function scenariosOf(ctx: ProjectContext, uses: VariableUses): Scenario[] {
   const usual = usualSetup(ctx, uses);
   const suggested = allSteps(ctx.project).flatMap((step) => setupsFor(ctx, step, usual).slice(0, 3));
   // Direction changes a call only through a step that suggests it, or a variable that holds it.
   const readsDirection = [...uses.readers.keys()].some(
     (name) => uses.known.get(name)?.declared?.fact === "direction",
   );
-  const lines = otherLines(usual).filter(({ direction }) => direction === undefined || readsDirection);
+  const lines = otherChannelAndDirection(usual).filter(
+    ({ direction }) => direction === undefined || readsDirection,
+  );
   const changes = new Map([...lines, ...suggested].map((change) => [JSON.stringify(change), change]));
   return [
     { setup: usual, findsValues: true },
     { setup: usual, findsValues: false },
     ...[...changes.values()].map((change) => ({ setup: { ...usual, ...change }, findsValues: true })),
-  ].map((opening, id) => ({ id, ...opening }));
+  ].map((scenario, id) => ({ id, ...scenario }));
 }

@@ -1,30 +1,30 @@
 import type { Condition } from "../../document/project.ts";
 import { atomsOf, constantOf, type Formulas } from "../formulas.ts";
 
-/** How far a rule wants a counter to go. */
-export interface Count {
+/** The value that a counter must reach for a rule to hold. */
+export interface CounterTarget {
   name: string;
   to: number;
-  /** The rule has no other way to be true. */
+  /** The comparison is the whole rule, so nothing else can make it true. */
   isWholeRule: boolean;
 }
 
-/** A counter gets this far with no steering of its own. */
-const FEW_LAPS = 5;
+/** The ordinary search reaches targets up to this without special guidance. */
+const MIN_TARGET = 5;
 const UPWARDS = new Set([">", ">=", "="]);
 
-/** The tests such as `tries >= 50` in these rules. */
-export function countsIn(
+/** The comparisons such as `tries >= 50` in these rules. */
+export function counterTargetsIn(
   rules: readonly Condition[],
   counters: readonly string[],
   formulas: Formulas,
-): Count[] {
+): CounterTarget[] {
   return rules.flatMap(({ text }) => {
     const tree = formulas.tree(text);
     return atomsOf(tree).flatMap((test) => {
       if (test.type !== "binary" || !UPWARDS.has(test.operator) || test.left.type !== "variable") return [];
       const [{ name }, to] = [test.left, constantOf(test.right)];
-      return counters.includes(name) && typeof to === "number" && to > FEW_LAPS
+      return counters.includes(name) && typeof to === "number" && to > MIN_TARGET
         ? [{ name, to, isWholeRule: test === tree }]
         : [];
     });
