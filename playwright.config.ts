@@ -11,7 +11,7 @@ async function freePort(): Promise<string> {
   return String(port);
 }
 
-// Each worker loads this file again, and learns the port from the environment.
+// Each worker reloads this file, and reads the port from the environment.
 const port = (process.env.E2E_PORT ??= await freePort());
 const runningServer = process.env.E2E_URL;
 const baseURL = runningServer || `http://127.0.0.1:${port}`;
@@ -20,8 +20,6 @@ export default defineConfig({
   testDir: "e2e",
   outputDir: process.env.E2E_OUT || "test-results",
   forbidOnly: Boolean(process.env.CI),
-  // A test that passes only on a later try is listed as flaky.
-  retries: process.env.CI ? 2 : 0,
   reporter: "list",
   // Generous, so that a busy machine fails nothing: speed is measured by `npm run bench`.
   timeout: 240_000,

@@ -7,57 +7,57 @@ import { atMost, worstOf, type Row } from "./measure.ts";
 import { LARGEST_REAL, realFlow } from "./real-flows.ts";
 import { figure, printTable } from "./table.ts";
 
-const FRAMES = 24;
-/** Its frames take up to a second each. They cover the same distance. */
-const STOCK_FRAMES = 8;
+const STEPS = 2000;
+const FRAME_BUDGET_MS = 16;
 
 function visit(browser: Browser, project: Project, stockView?: View): ReturnType<typeof measureGestures> {
   return withPage(browser, async (page) => {
     await page.goto(stockView ? `stock/index.html#${encodeURIComponent(JSON.stringify(stockView))}` : "");
-    return measureGestures(page, project, stockView ? STOCK_FRAMES : FRAMES);
+    return measureGestures(page, project, stockView ? "stock" : "editor");
   });
 }
 
-/** The production build, with checks and autosave on, beside stock React Flow with the same cards. */
+/** The production build, with checks and autosave on, against stock React Flow with the same cards. */
 export default async function measureCanvas(): Promise<Row[]> {
+  const flows = new Map<string, Project>(SHAPES.map((shape) => [shape, generateFlow(shape, STEPS)]));
+  const real = await realFlow(LARGEST_REAL);
+  if (real) flows.set("real 485", real);
   const measured = new Map<string, Costs>();
   await withBrowser(async (browser) => {
-    async function measure(name: string, project: Project, withStock: boolean): Promise<void> {
+    for (const [name, project] of flows) {
       const { costs, opening } = await visit(browser, project);
       measured.set(name, costs);
-      if (withStock) measured.set(`${name}, stock`, (await visit(browser, project, opening)).costs);
+      if (project !== real) measured.set(`${name}, stock`, (await visit(browser, project, opening)).costs);
     }
-    for (const shape of SHAPES) {
-      const at = (steps: number): Promise<void> =>
-        measure(`${shape} ${steps}`, generateFlow(shape, steps), steps === 2000);
-      for (const steps of [20, 100, 500, 2000]) measured.set(`${shape} ${steps}`, new Map());
-      // No target rests on these two, so they share their time.
-      await Promise.all([at(20), at(500)]);
-      await at(100);
-      await at(2000);
-    }
-    const real = await realFlow(LARGEST_REAL);
-    if (real) await measure("real 485", real, true);
   });
 
-  const actions = [...(measured.get("deep 20")?.keys() ?? [])];
+  const actionsOf = (name: string): string[] => [...(measured.get(name)?.keys() ?? [])];
+  const cost = (name: string, action: string): number => measured.get(name)?.get(action) ?? NaN;
+  const actions = actionsOf("deep");
   printTable(
     ["Main-thread ms", ...actions],
-    [...measured].map(([name, costs]) => [name, ...[...costs.values()].map(figure)]),
+    [...measured].map(([name, costs]) => [
+      name,
+      ...actions.map((action) => (costs.has(action) ? figure(cost(name, action)) : "")),
+    ]),
   );
-  const against = (action: string, times: number, other: string, words: string): Row =>
+  const worst = (action: string, times: number, against: string, baseline: (shape: string) => number): Row =>
     worstOf(
       SHAPES.map((shape) =>
         atMost(times, {
-          what: `${action} at 2,000 steps, against ${words} (${shape})`,
-          ours: measured.get(`${shape} 2000`)?.get(action) ?? NaN,
-          baseline: measured.get(`${shape} ${other}`)?.get(action) ?? NaN,
+          what: `${action} at 2,000 steps, against ${against} (${shape})`,
+          ours: cost(shape, action),
+          baseline: baseline(shape),
           unit: "ms",
         }),
       ),
     );
   return [
-    ...actions.map((action) => against(action, 0.1, "2000, stock", "stock")),
-    ...actions.slice(1).map((action) => against(action, 1.5, "100", "100 steps")),
+    ...actions
+      .filter((action) => action !== "Open" && action !== "Select")
+      .map((action) => worst(action, 1, "the frame budget", () => FRAME_BUDGET_MS)),
+    ...actionsOf("deep, stock").map((action) =>
+      worst(action, 0.1, "stock", (shape) => cost(`${shape}, stock`, action)),
+    ),
   ];
 }

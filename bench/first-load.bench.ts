@@ -2,7 +2,7 @@ import { gzipSync } from "node:zlib";
 import { withBrowser, withPage } from "./browser/pages.ts";
 import { atMost, type Row } from "./measure.ts";
 
-/** Scripts that the page itself does not name are held back, so the flow is drawn by the counted ones alone. */
+/** Chunks that index.html does not reference are blocked, so only the counted scripts can draw the flow. */
 export default function measureFirstLoad(): Promise<Row[]> {
   return withBrowser((browser) =>
     withPage(browser, async (page) => {

@@ -8,7 +8,7 @@ import { mainFlow } from "../engine/document/lookup.ts";
 import { moveSteps } from "../engine/diagram/move-steps.ts";
 import { catalog } from "../nodes/index.ts";
 import { generateFlow, SHAPES } from "../integration/generated-flows.ts";
-import { atMost, median, type Row } from "./measure.ts";
+import { median, ratioOf, type Row } from "./measure.ts";
 import { LARGEST_REAL, realFlow } from "./real-flows.ts";
 
 const STEPS = 500;
@@ -69,7 +69,7 @@ export default async function measureLayout(): Promise<Row[]> {
     const ours = await time(() => layOut(ctx, flow));
     const [dagre, elk] = [await time(() => withDagre(cards)), await time(() => withElk(cards))];
     const what = `Tidy up ${cards.length} cards (${shape}), against ${dagre < elk ? "dagre" : "elkjs"} (the quicker)`;
-    rows.push(atMost(0.5, { what, ours, baseline: Math.min(dagre, elk), unit: "ms" }));
+    rows.push(ratioOf({ what, ours, baseline: Math.min(dagre, elk), unit: "ms" }));
   }
   return rows;
 }

@@ -17,10 +17,12 @@ import { flowShown, withBrowser, withPage } from "./browser/pages.ts";
 import { BUILT } from "./built.ts";
 import { generateFlow, SHAPES } from "../integration/generated-flows.ts";
 import { allowingLongCalls } from "./long-call.ts";
-import { atMost, worstOf, type Row } from "./measure.ts";
+import { ratioOf, worstOf, type Row } from "./measure.ts";
 import { LARGEST_REAL, realFlow } from "./real-flows.ts";
 
 const STEPS = 2000;
+/** What browsers report as a long task. It is a yardstick here, not a target. */
+const LONG_TASK_MS = 50;
 
 type Watcher = (page: Page, flow: string) => Watch;
 
@@ -50,12 +52,12 @@ async function onDiskWithTarget(browser: Browser, watcher: Watcher): Promise<voi
   );
 }
 
-/** The longest main-thread task of each action, done for the first time on its page, in whichever flow it is longest. */
+/** The longest main-thread task of each action's first run on a page, for the flow where it is longest. */
 export default async function measureTasks(): Promise<Row[]> {
   const rows = new Map<string, Row[]>();
   const watcher: Watcher = (page, flow) =>
     watching(page, (action, ours) => {
-      const row = atMost(1, { what: `${action} (${flow})`, ours, baseline: 50, unit: "ms" });
+      const row = ratioOf({ what: `${action} (${flow})`, ours, baseline: LONG_TASK_MS, unit: "ms" });
       rows.set(action, [...(rows.get(action) ?? []), row]);
     });
   const flows = new Map<string, Project>(

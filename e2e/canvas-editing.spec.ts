@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "@playwright/test";
+import { seriousViolations } from "./driver/accessibility.ts";
 import {
   canvas,
   card,
@@ -84,6 +84,8 @@ test("a sticky note is written, moved, resized and deleted", async ({ page }) =>
   await page.mouse.click(empty.x, empty.y, { button: "right" });
   await page.getByRole("menuitem", { name: "Add a sticky note" }).click();
   await expect(page.getByRole("textbox", { name: "Note" })).toBeFocused();
+  const corner = await pointOf(canvas(page).getByRole("note"), 0, 0);
+  expect(Math.hypot(corner.x - empty.x, corner.y - empty.y)).toBeLessThan(3);
   await page.keyboard.type("Ask legal about this");
   await page.keyboard.press("Escape");
   const [written] = (await savedFlow(page)).project.layout.notes;
@@ -92,8 +94,8 @@ test("a sticky note is written, moved, resized and deleted", async ({ page }) =>
   const note = canvas(page).getByRole("note");
   const middle = await pointOf(note);
   await drag(page, middle, { x: middle.x + 60, y: middle.y });
-  const corner = await pointOf(note.locator(".note-grip"));
-  await drag(page, corner, { x: corner.x + 50, y: corner.y });
+  const grip = await pointOf(note.locator(".note-grip"));
+  await drag(page, grip, { x: grip.x + 50, y: grip.y });
   const [changed] = (await savedFlow(page)).project.layout.notes;
   expect(changed.x).toBeGreaterThan(written.x + 50);
   expect(changed.width).toBeGreaterThan(written.width + 40);
@@ -135,11 +137,5 @@ test("the canvas, the list of steps and the picker have no serious accessibility
   await selectStep(card(page, "Ring Billing"));
   await exitHandle(card(page, "Count it"), "Done").click();
   await expect(stepPicker(page)).toBeVisible();
-  const { violations } = await new AxeBuilder({ page })
-    .include([".canvas"])
-    .include([".palette"])
-    .include([".step-picker"])
-    .analyze();
-  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0]?.html}`)).toEqual([]);
+  expect(await seriousViolations(page, ".canvas", ".palette", ".step-picker")).toEqual([]);
 });

@@ -1,7 +1,7 @@
-import { AxeBuilder } from "@axe-core/playwright";
 import { expect, test } from "@playwright/test";
 import { fieldValues } from "../engine/kinds/config.ts";
 import { catalog } from "../nodes/index.ts";
+import { axe } from "./driver/accessibility.ts";
 import {
   addTool,
   form,
@@ -42,7 +42,9 @@ async function expectSound(page, name, fields = {}, mount = "step") {
         `${name}: ${field.label}`,
       ).toBeAttached();
   }
-  const { violations } = await new AxeBuilder({ page })
+  const { violations } = await (
+    await axe(page)
+  )
     .setLegacyMode()
     .include("[aria-label=Details]")
     .withTags(["wcag2a", "wcag2aa"])
@@ -121,9 +123,7 @@ test("library items, variables, destinations and the settings have every control
   await expectSound(page, "The settings");
 });
 
-test("no field of a step or its tools loses a key, though the rest of the form waits for a pause", async ({
-  page,
-}) => {
+test("no field of a step or its tools loses a keystroke", async ({ page }) => {
   test.slow();
   const more = {
     conditions: [{ id: "words", type: "words", text: "" }],
@@ -135,7 +135,7 @@ test("no field of a step or its tools loses a key, though the rest of the form w
   const steps = [
     ...kinds.filter(({ step }) => step).map(({ kind, form }) => ({ id: kind, kind, config: withRows(form) })),
     { id: "talk", kind: "conversation", tools, ...more },
-    // Its form holds that of a destination with the same id.
+    // Its form embeds the form of a destination with the same id.
     { id: "billing", kind: "transfer", config: { destination: "billing" } },
   ].map((step) => ({ ...step, name: `My ${step.id}` }));
   await openProject(page, { ...frontDesk, flows: [{ id: "main", steps }] });
@@ -161,7 +161,7 @@ test("no field of a step or its tools loses a key, though the rest of the form w
   expect(typed).toBeGreaterThan(100);
 });
 
-test("the rest of a form catches up with what is typed, without the field being left", async ({ page }) => {
+test("the rest of a form shows what is typed, without the field being left", async ({ page }) => {
   await openProject(page, frontDesk);
   await openStep(page, "Count it");
   await pick(form(page), "Failed goes to", "Count it");

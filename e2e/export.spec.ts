@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { AxeBuilder } from "@axe-core/playwright";
 import { expect, test } from "@playwright/test";
+import { seriousViolations } from "./driver/accessibility.ts";
 import { exportDialog, exportedFile, openExport } from "./driver/export.ts";
 import { chooseFile, chooseFromProjectMenu, openProject, visit } from "./driver/shell.ts";
 
@@ -44,11 +44,7 @@ test("an unsupported step blocks the export, leads to its step, and can go as a 
   await dialog.getByRole("checkbox", { name: "Export as a draft anyway" }).check();
   expect(JSON.parse(await exportedFile(page)).initial_node).toBe("agent");
 
-  await dialog.evaluate((element) =>
-    Promise.all(element.getAnimations({ subtree: true }).map(({ finished }) => finished)),
-  );
-  const { violations } = await new AxeBuilder({ page }).include("[role=dialog]").analyze();
-  expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
+  expect(await seriousViolations(page, "[role=dialog]")).toEqual([]);
 
   await blocker.click();
   await expect(dialog).toBeHidden();

@@ -237,7 +237,7 @@ test("a library item is made from its picker, and deleting it empties that field
   expect(await projectFile(page)).not.toContain(made.library[0].id);
 });
 
-test("a key pasted into a credential never reaches the project", async ({ page }) => {
+test("an API key pasted into a credential never reaches the project", async ({ page }) => {
   await openProject(page, {
     ...frontDesk,
     name: "Keys",

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
-import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "@playwright/test";
+import { seriousViolations } from "./driver/accessibility.ts";
 import { cards } from "./driver/canvas.ts";
 import { chooseFromProjectMenu, openProject, projectName, visit } from "./driver/shell.ts";
 
@@ -80,8 +80,7 @@ for (const colorScheme of ["light", "dark"]) {
     await visit(page);
     async function audit(part) {
       await expect(page.locator(part)).toBeVisible();
-      const { violations } = await new AxeBuilder({ page }).include(part).analyze();
-      expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
+      expect(await seriousViolations(page, part)).toEqual([]);
     }
     await audit(".top-bar");
     for (const item of ["New from a template", "All projects", "Version history", "Keyboard shortcuts"]) {

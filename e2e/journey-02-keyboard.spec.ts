@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "@playwright/test";
+import { seriousViolations } from "./driver/accessibility.ts";
 import { buildPlayAndExport } from "./driver/dental-line.ts";
 import { openStep } from "./driver/forms.ts";
 import { KEYBOARD } from "./driver/keyboard.ts";
@@ -23,11 +23,7 @@ test("the dental line is built, played, saved as a test and exported by keyboard
 
 async function audit(page, what) {
   await expect(page.getByRole("progressbar")).toHaveCount(0);
-  const { violations } = await new AxeBuilder({ page }).options({ resultTypes: ["violations"] }).analyze();
-  const serious = violations
-    .filter(({ impact }) => impact === "serious" || impact === "critical")
-    .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
-  expect.soft(serious, what).toEqual([]);
+  expect.soft(await seriousViolations(page), what).toEqual([]);
 }
 
 async function auditDialog(page, what) {

@@ -28,7 +28,7 @@ test.beforeEach(async ({ page }) => {
   await openProject(page, frontDesk);
 });
 
-// A breach of the content security policy shows here.
+// Content security policy violations are logged to the console.
 test.afterEach(() => expect(complaints).toEqual([]));
 
 async function emptyFormula(page) {

@@ -24,7 +24,7 @@ test("an imported heap is parted with no undo step, and tidying up puts it in th
 }) => {
   const undo = page.getByRole("button", { name: /^Undo/ });
   const imported = await drawn(page);
-  expect(imported.plan.spots.all.length).toBeGreaterThanOrEqual(50);
+  expect(imported.geometry.spots.all.length).toBeGreaterThanOrEqual(50);
   expect(hasOverlaps(imported)).toBe(false);
   await expect(undo).toBeDisabled();
 
@@ -32,12 +32,12 @@ test("an imported heap is parted with no undo step, and tidying up puts it in th
   await expect(undo).toBeEnabled();
   const tidy = await drawn(page);
   expect(hasOverlaps(tidy)).toBe(false);
-  const backwards = tidy.plan.links.filter(({ from, to }) => to.x < from.x);
+  const backwards = tidy.geometry.links.filter(({ from, to }) => to.x < from.x);
   expect(backwards.map(({ target }) => target)).toEqual(Array(6).fill("topic-0"));
   await expect(card(page, "Start")).toBeInViewport();
 
   await undo.click();
-  expect((await drawn(page)).plan.spots.all).toEqual(imported.plan.spots.all);
+  expect((await drawn(page)).geometry.spots.all).toEqual(imported.geometry.spots.all);
 });
 
 test("search finds a step by its name, and by its words inside a subflow", async ({ page }) => {

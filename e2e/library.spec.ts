@@ -1,21 +1,20 @@
-import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
 import { loopback } from "../runtime/http/loopback.testing.ts";
 import { shopServer } from "../runtime/connectors/mcp-server.testing.ts";
+import { seriousViolations } from "./driver/accessibility.ts";
 import { addTool, choose, form, openFromTab, openStep, part, pick, textbox } from "./driver/forms.ts";
 import { addToLibrary, ORDER_STATUS, test } from "./driver/library.ts";
 import { openProject, visit } from "./driver/shell.ts";
 
-const KEY = "made-up-key-48151623";
+const API_KEY = "made-up-key-48151623";
 const button = (within, name) => within.getByRole("button", { name, exact: true });
 const stored = (file, name) => JSON.parse(file.read()).library.find((item) => item.name === name)?.config;
 
 async function expectAccessible(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
+  expect(await seriousViolations(page)).toEqual([]);
 }
 
-test("a curl command becomes a tested tool, whose key is in no file, and only then can be switched on", async ({
+test("a curl command becomes a tested tool, whose API key is in no file, and only then can be switched on", async ({
   page,
   serve,
   mock,
@@ -30,7 +29,7 @@ test("a curl command becomes a tested tool, whose key is in no file, and only th
   const dialog = page.getByRole("dialog");
   await dialog
     .getByLabel("Command")
-    .fill(`curl '${api.url}/orders/{{id}}' \\\n  -H 'Authorization: Bearer ${KEY}'`);
+    .fill(`curl '${api.url}/orders/{{id}}' \\\n  -H 'Authorization: Bearer ${API_KEY}'`);
   await button(dialog, "Fill in the form").click();
   await expect(textbox(form(page), "Token or key")).toHaveValue("{{vars.orders_key}}");
 
@@ -46,7 +45,9 @@ test("a curl command becomes a tested tool, whose key is in no file, and only th
   await dialog.getByLabel("id", { exact: true }).fill("A/1");
   await button(dialog, "Send").click();
   await expect(dialog.getByRole("region", { name: "Response" })).toContainText("Bearer [secret]");
-  expect(api.received).toMatchObject([{ url: "/orders/A%2F1", headers: { authorization: `Bearer ${KEY}` } }]);
+  expect(api.received).toMatchObject([
+    { url: "/orders/A%2F1", headers: { authorization: `Bearer ${API_KEY}` } },
+  ]);
   await button(dialog, "order.items").click();
   await expectAccessible(page);
   await page.keyboard.press("Escape");
@@ -56,7 +57,7 @@ test("a curl command becomes a tested tool, whose key is in no file, and only th
       sample: expect.stringContaining("shipped"),
       responseFields: [{ variable: "order_items", type: "number" }],
     });
-  expect(file.read()).not.toContain(KEY);
+  expect(file.read()).not.toContain(API_KEY);
 
   await openStep(page, "Support");
   await offer.click();
@@ -66,19 +67,19 @@ test("a curl command becomes a tested tool, whose key is in no file, and only th
   await expect(form(page)).toContainText("Changed since Test");
 });
 
-test("a key pasted into a header is held back until it is a secret, and an MCP server's tools are then discovered", async ({
+test("an API key pasted into a header is held back until it is a secret, and an MCP server's tools are then discovered", async ({
   page,
   serve,
   mock,
 }) => {
-  const server = await mock(shopServer(KEY));
+  const server = await mock(shopServer(API_KEY));
   const file = await serve(ORDER_STATUS);
   await visit(page, file.url);
   await addToLibrary(page, "MCP server", "Shop");
   await textbox(form(page), "URL").fill(server.url);
   await button(form(page), "Add header").click();
   await textbox(part(page, "Header 1"), "Name").fill("Authorization");
-  await textbox(part(page, "Header 1"), "Value").fill(`Bearer ${KEY}`);
+  await textbox(part(page, "Header 1"), "Value").fill(`Bearer ${API_KEY}`);
   await expect(form(page).getByRole("alert")).toContainText("has not been saved");
   await expect.poll(() => stored(file, "Shop")?.headers).toEqual([{ name: "Authorization" }]);
   await button(form(page), "Move it into a secret").click();
@@ -91,7 +92,7 @@ test("a key pasted into a header is held back until it is a secret, and an MCP s
   await button(dialog, "Send").click();
   await button(dialog, "Keep as the sample").click();
   await expect.poll(() => stored(file, "Shop").tools?.[0].sample).toContain('"left": 4');
-  expect(file.read()).not.toContain(KEY);
+  expect(file.read()).not.toContain(API_KEY);
 
   await openStep(page, "Look it up");
   await pick(form(page), "Tool", "Shop");
@@ -109,7 +110,7 @@ test("a secret is entered once, and goes to another host only after that is appr
   await page.getByRole("tab", { name: "Library" }).click();
   await page.getByRole("button", { name: "Secrets 2 to enter or approve" }).click();
   const secret = page.getByRole("group", { name: "Secret shop_key" });
-  await secret.getByLabel("Value of shop_key").fill(KEY);
+  await secret.getByLabel("Value of shop_key").fill(API_KEY);
   await button(secret, "Save").click();
   await expect(secret.getByRole("list", { name: "Approved hosts" })).toHaveText("shop.example.com");
   await expectAccessible(page);

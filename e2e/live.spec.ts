@@ -33,7 +33,10 @@ test("a model streams, chooses and uses real tools, and the call then rewinds an
   serve,
   mock,
 }) => {
-  const model = await mock(modelEndpoint(shopTurn, { pause: 150 }));
+  // The stream stalls in mid-sentence until the test has seen its first words.
+  let resume;
+  const resumed = new Promise((resolve) => (resume = resolve));
+  const model = await mock(modelEndpoint(shopTurn, { afterWord: (word) => word === "look " && resumed }));
   const file = await serve(ORDER_STATUS);
   await visit(page, file.url);
   await playCall(page);
@@ -42,6 +45,7 @@ test("a model streams, chooses and uses real tools, and the call then rewinds an
   );
   await say(page, "Where is my order?");
   await expect(transcript(page).locator(".streamed-line")).toContainText("Of course,");
+  resume();
   await expect(entry(page, "What is the order number?")).toContainText("Real model");
   await say(page, "It is 1057.");
   await expect(transcript(page)).toContainText(PACKED);
@@ -91,7 +95,7 @@ test("a model plays the caller, and a message with no test number is left to the
   await expect(asking(page)).toContainText("a simulated call does not send it");
 });
 
-test("a refused key is a plain error in the settings and in the call", async ({ page, serve, mock }) => {
+test("a refused API key is a plain error in the settings and in the call", async ({ page, serve, mock }) => {
   const model = await mock(
     loopback((_request, response) => sendJson(response, { error: { message: "Wrong key" } }, 401)),
   );

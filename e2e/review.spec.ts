@@ -1,5 +1,5 @@
-import { AxeBuilder } from "@axe-core/playwright";
 import { expect, test, type Page } from "@playwright/test";
+import { seriousViolations } from "./driver/accessibility.ts";
 import { card, selectStep } from "./driver/canvas.ts";
 import { downloadedBy, openProject, projectFile, visit } from "./driver/shell.ts";
 import { playCall, respond, transcript } from "./driver/simulator.ts";
@@ -41,11 +41,7 @@ async function review(page: Page, tab: string): Promise<void> {
 }
 
 async function expectAccessible(page: Page): Promise<void> {
-  const { violations } = await new AxeBuilder({ page })
-    .include(".right-panel")
-    .include("[role=dialog]")
-    .analyze();
-  expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
+  expect(await seriousViolations(page, ".right-panel", "[role=dialog]")).toEqual([]);
 }
 
 test.beforeEach(async ({ page }) => {

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
-import { AxeBuilder } from "@axe-core/playwright";
 import { expect, test, type Page } from "@playwright/test";
+import { seriousViolations } from "./driver/accessibility.ts";
 import { card, selectStep } from "./driver/canvas.ts";
 import { chooseFile, openProject, visit } from "./driver/shell.ts";
 import {
@@ -25,12 +25,7 @@ import {
 import { helpDesk } from "./fixtures/help-desk.ts";
 
 async function expectAccessible(page: Page): Promise<void> {
-  const { violations } = await new AxeBuilder({ page })
-    .include(".right-panel")
-    .include("[role=dialog]")
-    .analyze();
-  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0]?.html}`)).toEqual([]);
+  expect(await seriousViolations(page, ".right-panel", "[role=dialog]")).toEqual([]);
 }
 
 test.describe("the example", () => {
@@ -104,7 +99,9 @@ test.describe("the example", () => {
     await briefing.getByRole("button", { name: "Edit: Placeholder" }).click();
     await page.keyboard.type("Ana is waiting.\n");
     await expect(entry(page, "Ana is waiting.")).toContainText("Your words");
-    await expect(await showView(page, "State")).toContainText("To the front deskbriefingTransfer agent");
+    await expect(await showView(page, "State")).toContainText(
+      "To the front deskbriefingMain flowTransfer agent",
+    );
     await showView(page, "Transcript");
 
     for (const [move, reason] of [

@@ -76,7 +76,7 @@ test("markup in every text field stays text in the editor, and opening the proje
   expect(trouble).toEqual([]);
 });
 
-test("a key pasted into a prompt is left out, and the designer is told", async ({ page }) => {
+test("an API key pasted into a prompt is left out, and the designer is told", async ({ page }) => {
   await visit(page);
   await chooseFile(page, "kinds.callboard.json", JSON.stringify(everyKind()));
   await expect(projectName(page)).toHaveValue("Every kind");

@@ -13,6 +13,6 @@ import { resumeWork } from "./projects/resume.ts";
 followTheme();
 startChecking();
 void resumeWork();
-// Keys meant for a dialog that is still loading must not reach the canvas.
+// Keystrokes meant for a dialog that is still loading must not reach the canvas.
 addEventListener("keydown", (event) => useOverlays.getState().dialog ?? runShortcut(event));
 createRoot(document.getElementById("root") as HTMLElement).render(<App />);

@@ -1,6 +1,6 @@
 import { secretPlaceholder } from "../expression-lang/index.ts";
 import { exceededLimit } from "../engine/checks/exceeded-limit.ts";
-import { replaceKnownKeys } from "../engine/document/known-keys.ts";
+import { replaceKnownApiKeys } from "../engine/document/known-api-keys.ts";
 import { loadProject } from "../engine/document/load.ts";
 import { fail, succeed, type Result } from "../utils/result.ts";
 import { catalog } from "../nodes/index.ts";
@@ -26,7 +26,7 @@ export function withoutApiKeys(file: unknown): Result<Imported> {
     "_",
   );
   const names = new Map<string, string>();
-  const hidden = replaceKnownKeys(loaded.value, (key) => {
+  const hidden = replaceKnownApiKeys(loaded.value, (key) => {
     const name = names.get(key) ?? free.take("api_key");
     names.set(key, name);
     return secretPlaceholder(name);

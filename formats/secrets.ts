@@ -7,7 +7,7 @@ import {
   type TemplatePart,
 } from "../expression-lang/index.ts";
 import { isJsonObject, type Json, type JsonObject, mapTexts } from "../utils/json.ts";
-import { KNOWN_SHAPE } from "../engine/document/known-keys.ts";
+import { KNOWN_SHAPE } from "../engine/document/known-api-keys.ts";
 import { UniqueNames } from "../utils/unique-names.ts";
 
 // Finds API keys in any vendor's file, by their field's name and by their own format.

@@ -19,6 +19,20 @@ export function canonicalJson(value: unknown): string {
   );
 }
 
+/** Structural equality of arrays and plain objects. Anything else, such as a Map, compares by identity. */
+export function isEqual(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a))
+    return Array.isArray(b) && a.length === b.length && a.every((item, index) => isEqual(item, b[index]));
+  if (!isPlainObject(a) || !isPlainObject(b)) return false;
+  for (const key in a) if (!Object.hasOwn(b, key) || !isEqual(a[key], b[key])) return false;
+  return Object.keys(a).length === Object.keys(b).length;
+}
+
+function isPlainObject(value: unknown): value is JsonObject {
+  return isJsonObject(value) && Object.getPrototypeOf(value) === Object.prototype;
+}
+
 /** Reads an own property. Use it for keys that a user chose, such as `constructor`. */
 export function own<T>(record: Readonly<Record<string, T>>, key: string): T | undefined {
   return Object.hasOwn(record, key) ? record[key] : undefined;

@@ -1,11 +1,23 @@
-/** Derived data, kept for as long as the immutable object that it was derived from. */
-export class WeakCache<K extends object, V> {
-  readonly #values = new WeakMap<K, V>();
+import { isEqual } from "./json.ts";
 
-  /** The value for `key`, from `derive` the first time that it is asked for. */
-  get(key: K, derive: (key: K) => V): V {
-    let value = this.#values.get(key);
-    if (value === undefined && !this.#values.has(key)) this.#values.set(key, (value = derive(key)));
-    return value as V;
+/** Memoises a pure function of immutable data. It holds one result per key, for as long as the key is alive. */
+export class WeakCache<K extends object, V> {
+  readonly #entries = new WeakMap<K, { inputs: unknown[]; value: V }>();
+
+  /** `derive(key, ...inputs)`, or the last result for this key if the inputs are structurally equal to its own. */
+  get<Inputs extends unknown[]>(key: K, derive: (key: K, ...inputs: Inputs) => V, ...inputs: Inputs): V {
+    let entry = this.#entries.get(key);
+    if (!entry || !isEqual(entry.inputs, inputs))
+      this.#entries.set(key, (entry = { inputs, value: derive(key, ...inputs) }));
+    return entry.value;
   }
+}
+
+const latest = new WeakCache<object, unknown>();
+
+/** Memoises only the latest call. For large results, which the undo history would keep alive if it held their key. */
+export function memoizeLast<Inputs extends unknown[], V>(
+  derive: (...inputs: Inputs) => V,
+): (...inputs: Inputs) => V {
+  return (...inputs) => latest.get(derive, (_, ...given: Inputs) => derive(...given), ...inputs) as V;
 }

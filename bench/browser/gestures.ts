@@ -2,13 +2,15 @@ import type { Locator, Page } from "@playwright/test";
 import type { Position, Project } from "../../engine/document/project.ts";
 import { cardsInReach, dismissNotice, firstAgent, nextFrame, opener } from "./pages.ts";
 
-/** Main-thread milliseconds: of the whole for opening, and of one frame, click or key for the rest. */
+/** Main-thread milliseconds: the total for opening, and the mean per frame, click or keystroke for the rest. */
 export type Costs = Map<string, number>;
 export type View = Position & { zoom: number };
 
+/** Frames per gesture. A stock frame takes up to a second, so fewer of them cover the same distance. */
+const FRAMES = { editor: 24, stock: 8 };
 /** Long enough for the checks and the save that follow an edit. */
 const AFTERMATH_MS = 600;
-/** Every flow is worked at these, whatever zoom it opened at. */
+/** Gestures are measured at these zooms, whichever one the flow opened at. */
 const ZOOM = { near: 0.8, far: 0.05 };
 
 function viewOf(page: Page): Promise<View> {
@@ -18,13 +20,13 @@ function viewOf(page: Page): Promise<View> {
   });
 }
 
-/** Turns the wheel, with the pointer where it is. */
+/** Zooms with the wheel, around the pointer's current position. */
 async function zoomTo(page: Page, zoom: number): Promise<void> {
   await page.mouse.wheel(0, 500 * Math.log2((await viewOf(page)).zoom / zoom));
   await page.waitForTimeout(AFTERMATH_MS / 2);
 }
 
-/** The first point on or above `from` that holds nothing. */
+/** The first point at or above `from` where the canvas is empty. */
 function emptySpot(page: Page, from: Position): Promise<Position> {
   return page.evaluate(({ x, y }) => {
     const isEmpty = (top: number): boolean =>
@@ -35,27 +37,66 @@ function emptySpot(page: Page, from: Position): Promise<Position> {
   }, from);
 }
 
-/** Works the same pointer and keys over the editor or the stock page, `frames` times each. */
+type Measure = (
+  action: string,
+  times: number,
+  act: (index: number) => Promise<unknown>,
+  finish?: () => Promise<unknown>,
+) => Promise<void>;
+
+/** Selecting and typing. `click` selects the first agent for an odd index, and the card at `other` for an even one. */
+async function measureForms(
+  page: Page,
+  project: Project,
+  measure: Measure,
+  click: (index: number) => Promise<void>,
+  other: Position,
+): Promise<void> {
+  const aftermath = (): Promise<void> => page.waitForTimeout(AFTERMATH_MS);
+  const type = async (action: string, into: Locator): Promise<void> => {
+    await into.focus();
+    await measure(action, FRAMES.editor, () => page.keyboard.press("a"), aftermath);
+    if (!(await into.inputValue()).includes("a".repeat(FRAMES.editor)))
+      throw new Error("Keystrokes were lost.");
+  };
+  const field = page.locator(".right-panel textarea").first();
+  const name = page.locator(".right-panel").getByLabel("Step name");
+  await field.waitFor();
+  await measure("Select", FRAMES.editor / 2, click);
+  await type("Type", field);
+  await type("Type a name", name);
+
+  const talks = project.flows[0]?.steps.find(({ kind }) => kind === "conversation");
+  const [later = other] = await cardsInReach(page, talks?.id ?? "");
+  await page.mouse.click(later.x, later.y);
+  await aftermath();
+  await type("Type in a later step", (await field.count()) > 0 ? field : name);
+
+  await page.getByRole("tab", { name: "Destinations" }).click();
+  await page.getByRole("button", { name: "Add a destination" }).click();
+  await aftermath();
+  await type("Type in a destination", field);
+  await page.getByRole("tab", { name: "Steps" }).click();
+  await click(1);
+}
+
+/** Performs the same gestures in the editor or on the stock page, which has no forms. */
 export async function measureGestures(
   page: Page,
   project: Project,
-  frames: number,
+  subject: keyof typeof FRAMES,
 ): Promise<{ costs: Costs; opening: View }> {
+  const frames = FRAMES[subject];
   const { mouse } = page;
   const session = await page.context().newCDPSession(page);
-  // The thread's own clock leaves out the time that other programs have the processor.
+  // Thread CPU time excludes time that other processes hold the core.
   await session.send("Performance.enable", { timeDomain: "threadTicks" });
   const busy = async (): Promise<number> => {
     const { metrics } = await session.send("Performance.getMetrics");
     return (metrics.find(({ name }) => name === "TaskDuration")?.value ?? NaN) * 1000;
   };
   const costs: Costs = new Map();
-  const measure = async (
-    action: string,
-    times: number,
-    act: (index: number) => Promise<unknown>,
-    finish?: () => Promise<unknown>,
-  ): Promise<void> => {
+  const measure: Measure = async (action, times, act, finish) => {
     const start = await busy();
     for (let index = 0; index < times; index++) {
       await act(index);
@@ -64,7 +105,6 @@ export async function measureGestures(
     await finish?.();
     costs.set(action, ((await busy()) - start) / times);
   };
-  const aftermath = (): Promise<void> => page.waitForTimeout(AFTERMATH_MS);
   const drag = async (action: string, from: Position, by: Position): Promise<void> => {
     const pans = action.startsWith("Pan");
     const before = await viewOf(page);
@@ -84,7 +124,7 @@ export async function measureGestures(
     measure(action, frames, (index) => mouse.wheel(0, (index < frames / 2 ? 480 : -480) / frames));
 
   await measure("Open", 1, await opener(page, project));
-  await aftermath();
+  await page.waitForTimeout(AFTERMATH_MS);
   await dismissNotice(page);
   const opening = await viewOf(page);
 
@@ -96,34 +136,7 @@ export async function measureGestures(
   const click = (index: number): Promise<void> =>
     index % 2 ? mouse.click(agent.x, agent.y) : mouse.click(other.x, other.y);
   for (const index of [0, 1]) await click(index);
-  const field = page.locator(".right-panel textarea").first();
-  await field.waitFor();
-  await measure("Select", frames / 2, click);
-
-  const type = async (action: string, into: Locator): Promise<void> => {
-    await into.focus();
-    await measure(action, frames, () => page.keyboard.press("a"), aftermath);
-    if (!(await into.inputValue()).includes("a".repeat(frames))) throw new Error("The keys were lost.");
-  };
-  const name = page.locator(".right-panel").getByLabel("Step name");
-  await type("Type", field);
-  await type("Type a name", name);
-  const talks = project.flows[0]?.steps.find(({ kind }) => kind === "conversation");
-  const [later = other] = await cardsInReach(page, talks?.id ?? "");
-  await mouse.click(later.x, later.y);
-  await aftermath();
-  await type("Type in a later step", (await field.count()) > 0 ? field : name);
-  // The stock page has only its one field.
-  const tab = (title: string): Locator => page.getByRole("tab", { name: title });
-  const hasTabs = (await tab("Destinations").count()) > 0;
-  if (hasTabs) {
-    await tab("Destinations").click();
-    await page.getByRole("button", { name: "Add a destination" }).click();
-    await aftermath();
-  }
-  await type("Type in a destination", field);
-  if (hasTabs) await tab("Steps").click();
-  await click(1);
+  if (subject === "editor") await measureForms(page, project, measure, click, other);
 
   await drag("Drag", agent, { x: 6, y: 9 });
   await drag("Pan", await emptySpot(page, { x: agent.x + 100, y: agent.y }), { x: -25, y: 0 });

@@ -13,7 +13,7 @@ interface TraceEvent {
   name: string;
   pid: number;
   tid: number;
-  /** Microseconds on the thread's own clock. */
+  /** Thread CPU time, in microseconds. */
   tdur?: number;
   args: { name?: string };
 }
@@ -38,7 +38,7 @@ export function watching(page: Page, record: (action: string, milliseconds: numb
   };
 }
 
-/** Finding an element is work for the page too, so it is done before the click is watched. */
+/** Locating an element costs the page time too, so it is done before tracing starts. */
 async function clickOn(target: Locator): Promise<() => Promise<void>> {
   await target.scrollIntoViewIfNeeded();
   const { x = 0, y = 0, width = 0, height = 0 } = (await target.boundingBox()) ?? {};

@@ -36,7 +36,7 @@ export function nextFrame(page: Page): Promise<unknown> {
   return page.evaluate("new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))");
 }
 
-/** Readies a file input. What it returns hands over the file, and costs the page nothing else. */
+/** Prepares a file for an input. The returned function selects it, at no other cost to the page. */
 export async function fileFor(page: Page, label: string, content: unknown): Promise<() => Promise<void>> {
   const input = await page.getByLabel(label, { exact: true }).elementHandle();
   const file = await page.evaluateHandle((text) => {
@@ -69,7 +69,7 @@ export async function flowShown(page: Page, project: Project): Promise<void> {
   );
 }
 
-/** Waits for the page to come to rest. What it returns opens the project, and resolves when that is painted. */
+/** Waits for network idle. The returned function opens the project and resolves once it is painted. */
 export async function opener(page: Page, project: Project): Promise<() => Promise<unknown>> {
   await page.waitForLoadState("networkidle");
   const hand = await fileFor(page, "Open a file", project);
@@ -79,7 +79,7 @@ export async function opener(page: Page, project: Project): Promise<() => Promis
   return () => Promise.all([flowShown(page, project), hand()]);
 }
 
-/** An imported flow opens with one. */
+/** Closes the notice that follows an import, if there is one. */
 export async function dismissNotice(page: Page): Promise<void> {
   await page.keyboard.press("Escape");
   await page.locator("[role=dialog]").waitFor({ state: "detached" });

@@ -39,18 +39,18 @@ const NODE_TYPES = { card: StockCard };
 /** The view that the editor opened the same flow at. */
 const VIEW = JSON.parse(decodeURIComponent(location.hash.slice(1))) as Viewport;
 
-function nodesOf({ cards }: Diagram, top: number): CardNode[] {
-  return cards.values().map(({ card, spot }) => ({
+function nodesOf({ cards, geometry }: Diagram, top: number): CardNode[] {
+  return [...cards.values()].map((card) => ({
     id: card.id,
     type: "card",
     data: { card, inBriefing: false },
-    position: { x: spot?.x ?? 0, y: top + (spot?.y ?? 0) },
+    position: { x: geometry.spotOf(card.id)?.x ?? 0, y: top + (geometry.spotOf(card.id)?.y ?? 0) },
     style: { width: card.width, height: card.height },
   }));
 }
 
-function edgesOf({ plan }: Diagram): Edge[] {
-  return plan.links.map(({ step, exit, target }) => ({
+function edgesOf({ geometry }: Diagram): Edge[] {
+  return geometry.links.map(({ step, exit, target }) => ({
     id: `${step} ${exit}`,
     source: step,
     sourceHandle: exit,
@@ -59,36 +59,18 @@ function edgesOf({ plan }: Diagram): Edge[] {
 }
 
 function Flow({ first }: { first: { nodes: CardNode[]; edges: Edge[] } }): ReactElement {
-  const [nodes, setNodes, onNodesChange] = useNodesState(first.nodes);
+  const [nodes, , onNodesChange] = useNodesState(first.nodes);
   const [edges, , onEdgesChange] = useEdgesState(first.edges);
-  const selected = nodes.find((node) => node.selected);
-  const rename = (name: string): void =>
-    setNodes((all) =>
-      all.map((node) =>
-        node.selected ? { ...node, data: { ...node.data, card: { ...node.data.card, name } } } : node,
-      ),
-    );
   return (
-    <>
-      <ReactFlow
-        {...{ nodes, edges, onNodesChange, onEdgesChange }}
-        nodeTypes={NODE_TYPES}
-        defaultViewport={VIEW}
-        minZoom={0.01}
-      >
-        <Background />
-        <MiniMap />
-      </ReactFlow>
-      <div className="right-panel" style={{ position: "fixed", top: 48, right: 0 }}>
-        {selected && (
-          <textarea
-            aria-label="Step name"
-            value={selected.data.card.name}
-            onChange={({ target }) => rename(target.value)}
-          />
-        )}
-      </div>
-    </>
+    <ReactFlow
+      {...{ nodes, edges, onNodesChange, onEdgesChange }}
+      nodeTypes={NODE_TYPES}
+      defaultViewport={VIEW}
+      minZoom={0.01}
+    >
+      <Background />
+      <MiniMap />
+    </ReactFlow>
   );
 }
 
@@ -101,7 +83,7 @@ function Page(): ReactElement {
     let bottom = 0;
     const nodes = diagrams.flatMap((diagram) => {
       const top = bottom;
-      bottom += diagram.plan.bounds.y + diagram.plan.bounds.height + 200;
+      bottom += diagram.geometry.bounds.y + diagram.geometry.bounds.height + 200;
       return nodesOf(diagram, top);
     });
     setFirst({ nodes, edges: diagrams.flatMap(edgesOf) });

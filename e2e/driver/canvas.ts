@@ -26,7 +26,7 @@ export const stepPicker = (page: Page): Locator => page.getByRole("dialog", { na
 export const zoomLevel = (page: Page): Locator =>
   page.getByRole("group", { name: "Canvas tools" }).getByRole("button", { name: /%$/ });
 
-/** Waits until the view has stopped gliding. */
+/** Waits until the viewport animation has ended. */
 export async function settled(page: Page): Promise<void> {
   await page.locator(".react-flow__viewport").evaluate(async (viewport) => {
     for (let still = 0, last = ""; still < 5; last = viewport.style.transform) {
@@ -36,7 +36,7 @@ export async function settled(page: Page): Promise<void> {
   });
 }
 
-/** A point of an element, as shares of its width and height. */
+/** A point of an element, as fractions of its width and height. */
 export async function pointOf(element: Locator, across = 0.5, down = 0.5): Promise<Point> {
   await element.waitFor();
   await settled(element.page());
@@ -130,7 +130,7 @@ export async function clickEmptyCanvas(page: Page): Promise<void> {
   await page.mouse.click(x, y);
 }
 
-/** The project's file, read, with each step found by its name or else its kind. */
+/** The downloaded project, with a lookup of steps by name or else by kind. */
 export async function savedFlow(page: Page) {
   const project: Project = JSON.parse(await projectFile(page));
   const steps = allSteps(project);

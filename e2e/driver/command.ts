@@ -6,7 +6,7 @@ export interface Ran {
   stderr: string;
 }
 
-/** Runs the built command line, with `input` as what is typed. */
+/** Runs the built CLI with `input` on stdin. */
 export function callboard(args: readonly string[], input = ""): Ran {
   return spawnSync(process.execPath, ["dist/cli/main.js", ...args], {
     input,

@@ -5,7 +5,7 @@ import { form, part, picker, textbox } from "./forms.ts";
 import { downloadedBy, problems } from "./shell.ts";
 import { asking, transcript } from "./simulator.ts";
 
-/** How a designer works the controls: with a pointer, or by keyboard alone. */
+/** An input method: the pointer, or the keyboard alone. */
 export interface Hands {
   press(control: Locator): Promise<void>;
   fill(field: Locator, text: string): Promise<void>;

@@ -69,9 +69,16 @@ export async function fillRow(
   if (value !== undefined) await textbox(row, "Value").fill(value);
 }
 
-export async function expandAll(page: Page): Promise<void> {
-  const collapsed = form(page).getByRole("button", { expanded: false });
-  while ((await collapsed.count()) > 0) await collapsed.first().click();
+/** In one task, because a check that finds an error may expand a section between two of the driver's calls. */
+export function expandAll(page: Page): Promise<void> {
+  return form(page).evaluate(async (panel) => {
+    const collapsed = () => panel.querySelector<HTMLElement>("button[aria-expanded=false]");
+    for (let button = collapsed(); button; button = collapsed()) {
+      button.click();
+      // React commits in a microtask.
+      await Promise.resolve();
+    }
+  });
 }
 
 /** The open project as saved, for asserting what an edit stored. */

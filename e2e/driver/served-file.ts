@@ -28,7 +28,7 @@ export const test = base.extend<{ serve: (text: string, native?: boolean) => Pro
         if (!started.ok) throw new Error(started.message);
         return (server = started.value);
       }
-      // Never the secrets of whoever runs the tests.
+      // Isolates the test from the developer's own secrets.
       process.env.CALLBOARD_CONFIG_DIR = `${outputDir}/config`;
       mkdirSync(outputDir, { recursive: true });
       writeFileSync(path, text);

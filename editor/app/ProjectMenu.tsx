@@ -16,19 +16,18 @@ import {
 import type { ReactElement, ReactNode } from "react";
 import { missingParts } from "../../formats/format.ts";
 import { runCommand } from "../commands/registry.ts";
-import { useProblemsStore } from "../state/problems.ts";
+import { useDocument } from "../state/document.ts";
 import { setTheme, useView, type Theme } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
 import { Menu, type MenuAction } from "../ui/Menu.tsx";
 
-function item(label: string, icon: ReactNode, command: string, keys?: string): MenuAction {
-  return { label, icon, keys, onSelect: () => runCommand(command) };
+function item(label: string, icon: ReactNode, command: string, shortcut?: string): MenuAction {
+  return { label, icon, shortcut, onSelect: () => runCommand(command) };
 }
 
 export function ProjectMenu(): ReactElement {
   const chosen = useView((view) => view.theme);
-  // From the project as last checked, as looking through every step is too much to do at each key.
-  const lacksFiles = useProblemsStore(({ ctx }) => ctx !== undefined && missingParts(ctx.project).length > 0);
+  const lacksFiles = useDocument(({ project }) => missingParts(project).length > 0);
   const theme = (value: Theme, label: string, icon: ReactNode): MenuAction => ({
     label,
     icon,

@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import { closeDialog } from "../state/overlays.ts";
 import { Dialog } from "../ui/Dialog.tsx";
-import { Keys } from "../ui/Keys.tsx";
+import { Shortcut } from "../ui/Shortcut.tsx";
 import { allCommands, byGroup } from "../commands/registry.ts";
 
 export function ShortcutSheet(): ReactElement {
@@ -14,15 +14,15 @@ export function ShortcutSheet(): ReactElement {
       description="Drag empty canvas to pan, Shift-drag to select, and scroll or pinch to zoom."
     >
       <div className="shortcut-sheet" role="group" aria-label="Shortcuts" tabIndex={0}>
-        {byGroup(allCommands().filter(({ keys }) => keys?.length)).map(([group, commands]) => (
+        {byGroup(allCommands().filter(({ shortcuts }) => shortcuts?.length)).map(([group, commands]) => (
           <div key={group}>
             <h3 className="section-title">{group}</h3>
             <dl>
-              {commands.map(({ id, label, keys }) => (
+              {commands.map(({ id, label, shortcuts }) => (
                 <div key={id}>
                   <dt>{label}</dt>
                   <dd>
-                    <Keys keys={keys?.[0] ?? ""} />
+                    <Shortcut shortcut={shortcuts?.[0] ?? ""} />
                   </dd>
                 </div>
               ))}

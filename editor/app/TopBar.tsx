@@ -25,7 +25,7 @@ function ProjectName(): ReactElement {
   useEffect(() => void (document.title = `${title} – Callboard`), [title]);
   return (
     <div className="project-name">
-      {/* The heading is what gives the field its width. */}
+      {/* The hidden heading sizes the input. */}
       <h1>{name || title}</h1>
       <input
         aria-label="Project name"
@@ -55,14 +55,14 @@ function UndoRedo(): ReactElement {
     <div className="top-bar-pair">
       <IconButton
         label={undoes ? `Undo: ${undoes}` : "Undo"}
-        keys="Mod+Z"
+        shortcut="Mod+Z"
         icon={<Undo2 />}
         disabled={!undoes}
         onClick={undo}
       />
       <IconButton
         label={redoes ? `Redo: ${redoes}` : "Redo"}
-        keys="Mod+Shift+Z"
+        shortcut="Mod+Shift+Z"
         icon={<Redo2 />}
         disabled={!redoes}
         onClick={redo}
@@ -85,7 +85,7 @@ export function TopBar(): ReactElement {
       <div className="top-bar-side top-bar-actions">
         <IconButton
           label="Search steps and commands"
-          keys="Mod+K"
+          shortcut="Mod+K"
           icon={<Search />}
           onClick={() => showDialog("search")}
         />

@@ -63,12 +63,12 @@ function RightPanel(): ReactElement {
   );
 }
 
-/** The panels start afresh for each project that is opened. */
+/** Keyed by `opened`, so every panel remounts when another project opens. */
 export function Workspace(): ReactElement {
   const designing = useView((view) => view.mode === "design");
   const problemsShown = useOverlays((overlays) => overlays.problemsShown);
   const opened = useDocument((state) => state.opened);
-  // A call needs the room. The list can be opened again beside it.
+  // The simulator needs the space. The user can reopen the list.
   useEffect(() => {
     if (!designing) useOverlays.setState({ problemsShown: false });
   }, [designing]);

@@ -9,7 +9,7 @@ import { saveFileNow } from "../storage/file-sync.ts";
 import { toast } from "../ui/toast.ts";
 import { showDialog, toggleProblems } from "../state/overlays.ts";
 
-/** A search box, or what the caller says, is not part of the project and keeps the browser's own undo. */
+/** Inputs that do not edit the project, such as a search box, keep the browser's native undo. */
 function focusIsOnProject(): boolean {
   const focused = document.activeElement;
   return (
@@ -28,7 +28,7 @@ async function keepVersion(): Promise<void> {
 function playFrom(startAt: string | undefined): void {
   import("../run/store.ts").then(
     ({ playCall }) => playCall({ startAt, pointedAt: undefined }),
-    // The panel says why the simulator could not be loaded.
+    // The simulator panel shows the load error.
     () => setMode("simulate"),
   );
 }
@@ -39,33 +39,45 @@ function group(name: string, commands: Omit<Command, "group">[]): Command[] {
 
 export const APP_COMMANDS: readonly Command[] = [
   ...group("Go to", [
-    { id: "call.play", label: "Play a call", keys: ["Mod+Enter"], run: () => playFrom(undefined) },
+    { id: "call.play", label: "Play a call", shortcuts: ["Mod+Enter"], run: () => playFrom(undefined) },
     {
       id: "call.play-from-step",
       label: "Play a call from the selected step",
-      keys: ["Mod+Shift+Enter"],
+      shortcuts: ["Mod+Shift+Enter"],
       run: () => playFrom([...useView.getState().selectedSteps][0]),
       enabled: () => useView.getState().selectedSteps.size === 1,
     },
     {
       id: "search",
       label: "Search steps and commands",
-      keys: ["Mod+K", "Mod+F"],
+      shortcuts: ["Mod+K", "Mod+F"],
       whileTyping: true,
       run: () => showDialog("search"),
     },
-    { id: "mode.design", label: "Design", keys: ["Alt+1"], run: () => setMode("design") },
-    { id: "mode.simulate", label: "Simulate", keys: ["Alt+2"], run: () => setMode("simulate") },
-    { id: "mode.review", label: "Review", keys: ["Alt+3"], run: () => setMode("review") },
-    { id: "problems.toggle", label: "Show or hide problems", keys: ["Alt+P"], run: toggleProblems },
-    { id: "help.shortcuts", label: "Keyboard shortcuts", keys: ["?"], run: () => showDialog("shortcuts") },
+    { id: "mode.design", label: "Design", shortcuts: ["Alt+1"], run: () => setMode("design") },
+    { id: "mode.simulate", label: "Simulate", shortcuts: ["Alt+2"], run: () => setMode("simulate") },
+    { id: "mode.review", label: "Review", shortcuts: ["Alt+3"], run: () => setMode("review") },
+    { id: "problems.toggle", label: "Show or hide problems", shortcuts: ["Alt+P"], run: toggleProblems },
+    {
+      id: "help.shortcuts",
+      label: "Keyboard shortcuts",
+      shortcuts: ["?"],
+      run: () => showDialog("shortcuts"),
+    },
   ]),
   ...group("Edit", [
-    { id: "undo", label: "Undo", keys: ["Mod+Z"], whileTyping: true, run: undo, enabled: focusIsOnProject },
+    {
+      id: "undo",
+      label: "Undo",
+      shortcuts: ["Mod+Z"],
+      whileTyping: true,
+      run: undo,
+      enabled: focusIsOnProject,
+    },
     {
       id: "redo",
       label: "Redo",
-      keys: ["Mod+Shift+Z", "Mod+Y"],
+      shortcuts: ["Mod+Shift+Z", "Mod+Y"],
       whileTyping: true,
       run: redo,
       enabled: focusIsOnProject,
@@ -80,7 +92,7 @@ export const APP_COMMANDS: readonly Command[] = [
     {
       id: "project.keep",
       label: "Keep this version",
-      keys: ["Mod+S"],
+      shortcuts: ["Mod+S"],
       whileTyping: true,
       run: () => void keepVersion(),
     },
@@ -90,7 +102,7 @@ export const APP_COMMANDS: readonly Command[] = [
       run: () => downloadProject(useDocument.getState().project),
     },
     { id: "project.add-files", label: "Add missing files", run: () => showDialog("add-files") },
-    { id: "project.export", label: "Export", keys: ["Mod+E"], run: () => showDialog("export") },
+    { id: "project.export", label: "Export", shortcuts: ["Mod+E"], run: () => showDialog("export") },
   ]),
   ...group("Theme", [
     { id: "theme.light", label: "Light theme", run: () => setTheme("light") },

@@ -1,6 +1,6 @@
 import { useView } from "../state/view.ts";
 
-/** Keeps the page's colours, and `appearance`, in step with the chosen theme and the system's. */
+/** Syncs `data-theme` and `appearance` with the chosen theme and the system preference. */
 export function followTheme(): void {
   const systemDark = matchMedia("(prefers-color-scheme: dark)");
   const apply = (): void => {

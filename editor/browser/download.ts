@@ -6,7 +6,7 @@ export function download(name: string, content: string | Blob, type = "applicati
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-/** A project's name as the start of a file's name. */
+/** A project name as a file name without its extension. */
 export function fileStem(name: string): string {
   return (
     name

@@ -30,7 +30,7 @@ async function fetchApi(path: string, init: RequestInit = {}): Promise<Response>
   };
   const response = await send();
   if (response.status !== 401) return response;
-  // The server was started again, and its page holds the new token.
+  // The server restarted with a new token, which its page contains.
   token = tokenIn(new DOMParser().parseFromString(await (await fetch("/")).text(), "text/html"));
   return send();
 }

@@ -1,4 +1,4 @@
-/** Lets the browser paint and take input. Unlike a timer, a message is not held back in a hidden tab. */
+/** Yields to the event loop. Unlike a timer, a message is not throttled in a hidden tab. */
 export function nextTask(): Promise<void> {
   return new Promise((resume) => {
     const { port1, port2 } = new MessageChannel();

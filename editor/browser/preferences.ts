@@ -1,4 +1,4 @@
-// A browser may block or fill localStorage. A preference is not worth an error.
+// localStorage may be blocked or full. Losing a preference is not worth reporting.
 
 export function readPreference(name: string): string | undefined {
   try {
@@ -12,6 +12,6 @@ export function writePreference(name: string, value: string): void {
   try {
     localStorage.setItem(`callboard.${name}`, value);
   } catch {
-    // It holds until the tab closes.
+    // The in-memory value lasts until the tab closes.
   }
 }

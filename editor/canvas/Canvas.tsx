@@ -7,7 +7,7 @@ import "./canvas.css";
 import "./cards/cards.css";
 import "./controls/controls.css";
 import "./links/links.css";
-import { onCanvasKey, useCanvasCommands } from "./commands.ts";
+import { onCanvasKeyDown, useCanvasCommands } from "./commands.ts";
 import { ContextMenu } from "./controls/ContextMenu.tsx";
 import { FlowSwitcher } from "./controls/FlowSwitcher.tsx";
 import { Hints } from "./controls/Hints.tsx";
@@ -21,7 +21,7 @@ import { Minimap } from "./overview/Minimap.tsx";
 import { useCanEdit, useCanvas } from "./state.ts";
 import { Surface } from "./Surface.tsx";
 
-/** When a panel opens or closes, what was in the middle of the view stays there. */
+/** Keeps the view centred on the same point when a panel opens or closes. */
 function onResize(element: HTMLElement): void {
   const { x, y, zoom, width, height } = useCamera.getState();
   const size = { width: element.clientWidth, height: element.clientHeight };
@@ -40,7 +40,7 @@ export function Canvas(): ReactElement {
   useClipboardEvents();
   const pointing = usePointing();
 
-  // The opening view depends on the size of the canvas, and nothing is drawn until that view is known.
+  // The initial viewport depends on the canvas size, so nothing renders until that is measured.
   useLayoutEffect(() => {
     const element = surface.current;
     if (!element) return undefined;
@@ -66,7 +66,7 @@ export function Canvas(): ReactElement {
         aria-label="Canvas"
         aria-describedby="canvas-keys"
         tabIndex={0}
-        onKeyDown={onCanvasKey}
+        onKeyDown={onCanvasKeyDown}
         {...pointerHandlers}
       >
         {framed && <Surface />}

@@ -2,7 +2,7 @@ import type { ReactElement } from "react";
 import { CARD } from "../../engine/diagram/card.ts";
 import { useView } from "../state/view.ts";
 
-/** Outlines where the steps that a comparison found removed used to stand. */
+/** Ghost cards at the old positions of the steps that a comparison found removed. */
 export function RemovedSteps(): ReactElement {
   const removed = useView((view) => view.paint?.removed);
   const flowId = useView((view) => view.flowId);

@@ -36,7 +36,7 @@ const SETTINGS = {
   zoomActivationKeyCode: null,
   noPanClassName: "keeps-still",
   onViewportChange: (viewport: Viewport): void => useCamera.setState(viewport),
-  // The overview is a bitmap, so it is drawn again to be sharp at the zoom where the view comes to rest.
+  // The overview is a bitmap, so it is redrawn at the final zoom to be sharp.
   onMoveEnd: (): void => redrawIfStale(isOverview(useCamera.getState().zoom) ? 1.02 : 1.3),
   onInit(flow: ReactFlowInstance<CardNode, LinkEdge>): void {
     const { x, y, zoom } = useCamera.getState();
@@ -59,7 +59,7 @@ function SelectionBox(): ReactElement | null {
 }
 
 const Layers = memo(function Layers(): ReactElement {
-  const plan = useDrawn((diagram) => diagram.plan);
+  const geometry = useDrawn((diagram) => diagram.geometry);
   const { area, zoom } = useCanvas((canvas) => canvas.drawn);
   const editable = useCanEdit();
   const overview = useDrawn((diagram) => (isOverview(zoom) ? diagram : undefined));
@@ -67,7 +67,7 @@ const Layers = memo(function Layers(): ReactElement {
     <>
       {!overview && <Background gap={24} size={1.6} color="var(--canvas-dot)" />}
       <ViewportPortal>
-        {plan.briefingFrames
+        {geometry.briefingFrames
           .filter((frame) => overlaps(frame, area))
           .map((frame) => (
             <div key={`${frame.x} ${frame.y}`} className="briefing-frame" style={boxStyle(frame)}>
@@ -102,7 +102,7 @@ export const Surface = memo(function Surface(): ReactElement {
     >
       <Layers />
       <ViewportPortal>
-        <PassingLinks plan={diagram.plan} links={passing} area={area} />
+        <PassingLinks geometry={diagram.geometry} links={passing} area={area} />
       </ViewportPortal>
     </ReactFlow>
   );

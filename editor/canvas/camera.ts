@@ -6,19 +6,19 @@ import { useCanvas } from "./state.ts";
 
 export const ZOOM = { least: 0.01, overview: 0.45, readable: 0.8, most: 2 } as const;
 
-/** Screen pixels drawn beyond each side of the view, so that most frames of a pan draw nothing. */
+/** Overscan on each side of the viewport, in screen pixels, so that most frames of a pan render nothing. */
 const SPARE = 260;
-/** Screen pixels kept free around what is brought into view. The controls sit in them. */
+/** Screen pixels kept clear around a revealed box, for the floating controls. */
 const MARGIN = { x: 28, y: 60 } as const;
 const GLIDE_MS = 200;
 
 interface Camera extends Viewport, Size {
   element: HTMLElement | null;
-  /** Moves React Flow's viewport, once that exists. */
+  /** Sets React Flow's viewport. Null until it has mounted. */
   drive: ((viewport: Viewport, duration: number) => void) | null;
 }
 
-/** Changes on every frame of a pan, so components subscribe to it only for what must follow that closely. */
+/** Updates on every frame of a pan, so subscribe only where that is needed. */
 export const useCamera = create<Camera>(() => ({
   x: 0,
   y: 0,
@@ -37,7 +37,7 @@ export function isOverview(zoom: number): boolean {
   return zoom < ZOOM.overview;
 }
 
-/** Draws afresh around the view if it has left what is drawn, or if the zoom has changed by more than `slack` times. */
+/** Recentres the rendered area if the viewport has left it, or the zoom has changed by a factor above `slack`. */
 export function redrawIfStale(slack: number): void {
   const { zoom } = useCamera.getState();
   const { drawn } = useCanvas.getState();
@@ -55,7 +55,7 @@ export function toFlowPoint({ clientX, clientY }: { clientX: number; clientY: nu
   return { x: (clientX - left - x) / zoom, y: (clientY - top - y) / zoom };
 }
 
-/** From the top left corner of the canvas. */
+/** Flow coordinates to pixels from the canvas's top left corner. */
 export function toCanvasPoint(point: Position): Position {
   const { x, y, zoom } = useCamera.getState();
   return { x: point.x * zoom + x, y: point.y * zoom + y };
@@ -93,7 +93,7 @@ export function zoomTo(zoom: number): void {
   moveCamera(centredOn(centreOf(visibleArea()), zoom), true);
 }
 
-/** Pans no further than it takes to show a box. Of one that is too large, the top left corner shows. */
+/** Pans the least distance that shows a box, or its top left corner if it is too large. */
 export function bringIntoView(box: Box): void {
   const { zoom } = useCamera.getState();
   const room = grow(visibleArea(), -MARGIN.x / zoom, -MARGIN.y / zoom);
@@ -106,7 +106,7 @@ export function bringIntoView(box: Box): void {
   if (dx !== 0 || dy !== 0) panBy(dx, dy, isNearView(box));
 }
 
-/** A glide to somewhere far would draw every card on the way. */
+/** Whether to animate a move to `box`. Animating a long move would render every card on the way. */
 export function isNearView(box: Box): boolean {
   const visible = visibleArea();
   return contains(grow(visible, visible.width, visible.height), box);

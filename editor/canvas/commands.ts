@@ -3,7 +3,7 @@ import { align, distribute, type Axis } from "../../engine/diagram/align.ts";
 import { boundsOf, centreOf } from "../../engine/diagram/geometry.ts";
 import type { Position } from "../../engine/document/project.ts";
 import { canLeaveBy, type ExitRef } from "../../engine/edits/links.ts";
-import { pressMatches } from "../commands/keys.ts";
+import { matchesShortcut } from "../commands/keystrokes.ts";
 import { isEnabled, useCommands, type Command } from "../commands/registry.ts";
 import { isTyping } from "../commands/shortcuts.ts";
 import { useView } from "../state/view.ts";
@@ -38,7 +38,7 @@ function exitToLink(): ExitRef | undefined {
   const step = onlyStep();
   const first = currentDiagram()
     .cards.get(step ?? "")
-    ?.card.rows.find(({ exit }) => canLeaveBy(exit));
+    ?.rows.find(({ exit }) => canLeaveBy(exit));
   return selectedLink() ?? freeExitOf(step) ?? (step && first ? { step, exit: first.exit.id } : undefined);
 }
 
@@ -72,11 +72,11 @@ const ALIGNMENTS: [id: string, label: string, axis: Axis, share: number][] = [
 ];
 
 const STEPS = inGroup("Steps", [
-  { id: "add", label: "Add a step", keys: ["A"], enabled: canEdit, run: pickStep },
+  { id: "add", label: "Add a step", shortcuts: ["A"], enabled: canEdit, run: pickStep },
   {
     id: "link",
     label: "Link to a step",
-    keys: ["L"],
+    shortcuts: ["L"],
     enabled: () => canEdit() && exitToLink() !== undefined,
     run: () => pickNext(exitToLink() as ExitRef),
   },
@@ -89,7 +89,7 @@ const STEPS = inGroup("Steps", [
   {
     id: "open",
     label: "Open",
-    keys: ["Enter"],
+    shortcuts: ["Enter"],
     listensItself: true,
     enabled: () => selection().steps.size + selection().notes.size === 1,
     run: openSelected,
@@ -97,21 +97,21 @@ const STEPS = inGroup("Steps", [
   {
     id: "note",
     label: "Add a sticky note",
-    keys: ["N"],
+    shortcuts: ["N"],
     enabled: canEdit,
     run: () => addNote(contextPoint()),
   },
   {
     id: "subflow",
     label: "Turn into a subflow",
-    keys: ["Mod+G"],
+    shortcuts: ["Mod+G"],
     enabled: editsSteps(1),
     run: () => void selectionToSubflow(),
   },
   {
     id: "copy",
     label: "Copy",
-    keys: ["Mod+C"],
+    shortcuts: ["Mod+C"],
     listensItself: true,
     enabled: hasItems,
     run: () => void copyFromMenu(),
@@ -119,7 +119,7 @@ const STEPS = inGroup("Steps", [
   {
     id: "cut",
     label: "Cut",
-    keys: ["Mod+X"],
+    shortcuts: ["Mod+X"],
     listensItself: true,
     enabled: editsItems,
     run() {
@@ -130,23 +130,23 @@ const STEPS = inGroup("Steps", [
   {
     id: "paste",
     label: "Paste",
-    keys: ["Mod+V"],
+    shortcuts: ["Mod+V"],
     listensItself: true,
     enabled: canEdit,
     run: () => void pasteFromMenu(contextPoint()),
   },
-  { id: "duplicate", label: "Duplicate", keys: ["Mod+D"], enabled: editsItems, run: duplicateSelection },
+  { id: "duplicate", label: "Duplicate", shortcuts: ["Mod+D"], enabled: editsItems, run: duplicateSelection },
   {
     id: "delete",
     label: "Delete",
-    keys: ["Delete", "Backspace"],
+    shortcuts: ["Delete", "Backspace"],
     enabled: () => canEdit() && (hasItems() || selectedLink() !== null),
     run: () => deleteSelection(),
   },
 ]);
 
 const ARRANGE = inGroup("Arrange", [
-  { id: "tidy", label: "Tidy up", keys: ["Shift+T"], enabled: canEdit, run: () => void tidyUp() },
+  { id: "tidy", label: "Tidy up", shortcuts: ["Shift+T"], enabled: canEdit, run: () => void tidyUp() },
   ...ALIGNMENTS.map(([id, label, axis, share]) => ({
     id: `align-${id}`,
     label,
@@ -161,7 +161,7 @@ const ARRANGE = inGroup("Arrange", [
   ...Object.entries(DIRECTIONS).map(([name, direction]) => ({
     id: `nudge-${name.toLowerCase()}`,
     label: `Nudge ${name.toLowerCase()}`,
-    keys: [`Arrow${name}`],
+    shortcuts: [`Arrow${name}`],
     listensItself: true,
     enabled: editsItems,
     run: () => nudge(direction, NUDGE.small),
@@ -169,11 +169,11 @@ const ARRANGE = inGroup("Arrange", [
 ]);
 
 const VIEW = inGroup("Canvas", [
-  { id: "select-all", label: "Select all", keys: ["Mod+A"], run: selectAll },
+  { id: "select-all", label: "Select all", shortcuts: ["Mod+A"], run: selectAll },
   {
     id: "deselect",
     label: "Select nothing",
-    keys: ["Escape"],
+    shortcuts: ["Escape"],
     listensItself: true,
     enabled: () => hasItems() || selectedLink() !== null,
     run: () => selectItems([]),
@@ -181,33 +181,33 @@ const VIEW = inGroup("Canvas", [
   ...Object.entries(DIRECTIONS).map(([name, direction]) => ({
     id: `go-${name.toLowerCase()}`,
     label: `Go to the next step ${{ Up: "above", Down: "below" }[name] ?? `on the ${name.toLowerCase()}`}`,
-    keys: [`Mod+Arrow${name}`],
+    shortcuts: [`Mod+Arrow${name}`],
     listensItself: true,
     run: () => goToNeighbour(direction),
   })),
   {
     id: "zoom-in",
     label: "Zoom in",
-    keys: ["+", "="],
+    shortcuts: ["+", "="],
     run: () => zoomTo(useCamera.getState().zoom * ZOOM_STEP),
   },
   {
     id: "zoom-out",
     label: "Zoom out",
-    keys: ["-"],
+    shortcuts: ["-"],
     run: () => zoomTo(useCamera.getState().zoom / ZOOM_STEP),
   },
-  { id: "zoom-reset", label: "Zoom to 100%", keys: ["Shift+0"], run: () => zoomTo(1) },
+  { id: "zoom-reset", label: "Zoom to 100%", shortcuts: ["Shift+0"], run: () => zoomTo(1) },
   {
     id: "fit",
     label: "Fit the whole flow",
-    keys: ["Shift+1"],
+    shortcuts: ["Shift+1"],
     run: () => moveCamera(fitting(wholeFlow(currentDiagram()))),
   },
   {
     id: "fit-selection",
     label: "Zoom to the selection",
-    keys: ["Shift+2"],
+    shortcuts: ["Shift+2"],
     enabled: () => selection().steps.size > 0,
     run: () => moveCamera(fitting(boundsOf(selectedSpots()))),
   },
@@ -229,14 +229,14 @@ function nudge({ x, y }: Position, distance: number): void {
   moveItems({ ...selection(), by: { x: x * distance, y: y * distance } }, "nudge");
 }
 
-/** Arrows, Enter and Escape mean other things elsewhere, so they act only while the canvas has the keyboard. */
-export function onCanvasKey(event: KeyboardEvent): void {
+/** Arrows, Enter and Escape have other meanings elsewhere, so they are handled only while the canvas has focus. */
+export function onCanvasKeyDown(event: KeyboardEvent): void {
   if (event.defaultPrevented || isTyping(event.target)) return;
   const direction = ARROWS.includes(event.key) ? DIRECTIONS[event.key.slice("Arrow".length)] : undefined;
   const onButton = event.target instanceof HTMLButtonElement;
   const command = ["deselect", ...(onButton ? [] : ["open"])]
     .map(canvasCommand)
-    .find((each) => each.keys?.some((keys) => pressMatches(event, keys)) && isEnabled(each));
+    .find((each) => each.shortcuts?.some((shortcut) => matchesShortcut(event, shortcut)) && isEnabled(each));
   if (command) command.run();
   else if (!direction || event.altKey) return;
   else if (event.ctrlKey || event.metaKey || !editsItems()) goToNeighbour(direction);

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "react";
 import { useCamera } from "./camera.ts";
 
-/** Puts the keyboard on a card once it is drawn, and on the canvas until then or if it is not. */
+/** Focuses the canvas, then the given card once it has rendered. */
 export function focusCanvas(stepId?: string): void {
   const { element } = useCamera.getState();
   element?.focus({ preventScroll: true });
@@ -16,7 +16,7 @@ export function focusCanvas(stepId?: string): void {
   requestAnimationFrame(attempt);
 }
 
-/** True from a press of the pointer until Tab. A browser would show focus rings after any shortcut. */
+/** True from a pointer press until Tab. It suppresses the focus rings that browsers show after any shortcut. */
 export function usePointing(): boolean {
   const [pointing, setPointing] = useState(false);
   useEffect(() => {

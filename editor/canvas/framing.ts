@@ -1,5 +1,5 @@
 import type { Viewport } from "@xyflow/react";
-import { spotsOf, unplacedSteps, type Diagram } from "../../engine/diagram/diagram.ts";
+import { spotsOf, startCard, unplacedCards, type Diagram } from "../../engine/diagram/diagram.ts";
 import { boundsOf, centreOf, contains, grow, type Box } from "../../engine/diagram/geometry.ts";
 import { layOut } from "../../engine/diagram/layout.ts";
 import { placeUnplaced, pushAside } from "../../engine/diagram/placement.ts";
@@ -21,7 +21,7 @@ import {
 } from "./camera.ts";
 import { currentDiagram } from "./state.ts";
 
-/** The least zoom at which a whole flow is worth fitting, since its names can still be read. */
+/** The lowest zoom at which fitting the whole flow leaves card names legible. */
 const SMALLEST_FIT = 0.55;
 /** A flow of up to this many steps opens on its briefing, if it has one and does not fit. */
 const SHOWCASE_STEPS = 30;
@@ -37,7 +37,7 @@ function place(moves: ReadonlyMap<string, Position>): void {
 
 function placeMissing(): void {
   const diagram = currentDiagram();
-  const missing = unplacedSteps(diagram).length;
+  const missing = unplacedCards(diagram).length;
   if (missing === 0) return;
   place(
     missing > diagram.cards.size / 2 && missing > 3
@@ -46,36 +46,37 @@ function placeMissing(): void {
   );
 }
 
-export function wholeFlow({ plan, flow }: Diagram): Box {
+export function wholeFlow({ geometry, flow }: Diagram): Box {
   const notes = notesOf(useDocument.getState().project, flow.id);
-  return grow(boundsOf([plan.bounds, ...plan.briefingFrames, ...notes]), 24, 0);
+  return grow(boundsOf([geometry.bounds, ...geometry.briefingFrames, ...notes]), 24, 0);
 }
 
 export function openingView(diagram: Diagram): Viewport {
-  const { plan, cards } = diagram;
+  const { geometry, cards } = diagram;
   const { width } = useCamera.getState();
   const whole = fitting(wholeFlow(diagram));
-  // A flow that has barely begun keeps to the left, with room to grow.
-  if (plan.bounds.width < width / 2 && whole.zoom === 1) return { ...whole, x: START_INSET - plan.bounds.x };
+  // A small flow is aligned left, with room to grow.
+  if (geometry.bounds.width < width / 2 && whole.zoom === 1)
+    return { ...whole, x: START_INSET - geometry.bounds.x };
   if (whole.zoom >= SMALLEST_FIT) return whole;
 
-  const transfer = cards.size <= SHOWCASE_STEPS && plan.links.find((link) => link.style === "briefing");
+  const transfer = cards.size <= SHOWCASE_STEPS && geometry.links.find((link) => link.style === "briefing");
   if (transfer) {
     const ends = spotsOf(diagram, [transfer.step, transfer.target]);
-    const frames = plan.briefingFrames.filter((frame) => ends.some((spot) => contains(frame, spot)));
+    const frames = geometry.briefingFrames.filter((frame) => ends.some((spot) => contains(frame, spot)));
     const view = [boundsOf([...ends, ...frames]), boundsOf(ends)]
       .map(fitting)
       .find(({ zoom }) => zoom >= SMALLEST_FIT);
     if (view) return view;
   }
-  const start = cards.values().find(({ card }) => card.isStart)?.spot ?? plan.spots.all[0] ?? plan.bounds;
+  const start = geometry.spotOf(startCard(diagram)?.id) ?? geometry.spots.all[0] ?? geometry.bounds;
   const { y, zoom } = centredOn(centreOf(start), cards.size > SURVEY_STEPS ? ZOOM.readable : SURVEY_ZOOM);
-  const nothingAbove = 2 * START_INSET - plan.bounds.y * zoom;
+  const nothingAbove = 2 * START_INSET - geometry.bounds.y * zoom;
   return { x: START_INSET - start.x * zoom, y: Math.min(y, nothingAbove), zoom };
 }
 
 function centreOnStep(stepId: string, leastZoom: number): void {
-  const spot = currentDiagram().cards.get(stepId)?.spot;
+  const spot = currentDiagram().geometry.spotOf(stepId);
   if (!spot) return;
   const zoom = Math.max(useCamera.getState().zoom, leastZoom);
   moveCamera(centredOn(centreOf(spot), zoom), isNearView(spot));
@@ -84,7 +85,7 @@ function centreOnStep(stepId: string, leastZoom: number): void {
 function follow(stepId: string, begins: boolean): void {
   const flow = flowOfStep(useDocument.getState().project, stepId);
   if (flow) showFlow(flow.id);
-  const spot = currentDiagram().cards.get(stepId)?.spot;
+  const spot = currentDiagram().geometry.spotOf(stepId);
   if (!spot) return;
   if (begins && isOverview(useCamera.getState().zoom)) centreOnStep(stepId, SURVEY_ZOOM);
   else if (!contains(visibleArea(), spot)) centreOnStep(stepId, 0);
@@ -94,14 +95,14 @@ function follow(stepId: string, begins: boolean): void {
 /** A card that an edit has made taller moves its neighbours down instead of covering them. */
 function keepClear(before: Diagram): void {
   const diagram = currentDiagram();
-  if (diagram.plan === before.plan || diagram.flow.id !== before.flow.id) return;
+  if (diagram.geometry === before.geometry || diagram.flow.id !== before.flow.id) return;
   for (const id of useView.getState().selectedSteps) {
-    const [now, then] = [diagram.cards.get(id)?.spot, before.cards.get(id)?.spot];
+    const [now, then] = [diagram.geometry.spotOf(id), before.geometry.spotOf(id)];
     if (now && then && now.height > then.height) place(pushAside(currentDiagram(), now));
   }
 }
 
-/** Keeps every step placed, and the camera on what the rest of the editor points at. Returns how to stop. */
+/** Positions unplaced steps, and moves the camera to revealed or followed steps. Returns the unsubscribe function. */
 export function startFraming(): () => void {
   const views = new Map<string, Viewport>();
   const enter = (flowId: string): void => {

@@ -2,29 +2,30 @@ import { create } from "zustand";
 import { drawFlow, type Diagram } from "../../engine/diagram/diagram.ts";
 import type { Box } from "../../engine/diagram/geometry.ts";
 import { findFlow, mainFlow } from "../../engine/document/lookup.ts";
-import type { Position, Project } from "../../engine/document/project.ts";
+import type { Position } from "../../engine/document/project.ts";
 import type { ExitRef } from "../../engine/edits/links.ts";
-import { currentContext, useDocument } from "../state/document.ts";
+import { memoizeLast } from "../../utils/weak-cache.ts";
+import { useDocument } from "../state/document.ts";
 import { select, useView } from "../state/view.ts";
 
-/** Cards and notes on the move. The project changes once, when they are let go. */
+/** A drag in progress. The project is edited once, on drop. */
 export interface Drag {
   steps: ReadonlySet<string>;
   notes: ReadonlySet<string>;
   by: Position;
 }
 
-/** Where a new step goes, and what it is joined to. */
+/** Where a new step goes, and the exit that links to it. */
 export interface Placing {
   /** The top left corner of its card. */
   at?: Position;
   from?: ExitRef;
-  /** It goes on the link that leaves `from`, instead of replacing that link. */
+  /** Insert the step on the link that leaves `from`, instead of replacing that link. */
   insert?: boolean;
 }
 
 export interface CanvasState {
-  /** The part of the flow that is drawn, which is a little more than can be seen, and the zoom it was drawn for. */
+  /** The rendered area (the viewport plus overscan), and the zoom that it was rendered for. */
   drawn: { area: Box; zoom: number };
   expanded: ReadonlySet<string>;
   selectedNotes: ReadonlySet<string>;
@@ -33,7 +34,7 @@ export interface CanvasState {
   selectionBox: Box | null;
   /** A link that is being drawn. */
   linking: { from: ExitRef; to: Position } | null;
-  /** The card or link that what is being dragged would land on. */
+  /** The drop target of the current drag. */
   targetStep: string | null;
   hoveredLink: ExitRef | null;
   /** `anchor` is a point in the flow. */
@@ -59,31 +60,17 @@ export const useCanvas = create<CanvasState>(() => ({
   busy: null,
 }));
 
-let last: { project: Project; diagram: Diagram } | undefined;
+const drawShown = memoizeLast(drawFlow);
 
-let ahead: { project: Project; diagram: Diagram } | undefined;
-
-/** Draws a project that is about to be opened, so that opening it is the shorter task. */
-export function drawAhead(project: Project): void {
-  ahead = {
-    project,
-    diagram: drawFlow({ ...currentContext(), project }, mainFlow(project), { expanded: NONE }),
-  };
-}
-
-/** The flow that is showing, as it is drawn. */
+/** The diagram of the flow that is showing. */
 export function currentDiagram(): Diagram {
-  const { project } = useDocument.getState();
+  const { project, behaviour } = useDocument.getState();
   const { expanded } = useCanvas.getState();
   const flow = findFlow(project, useView.getState().flowId) ?? mainFlow(project);
-  if (last?.project !== project || last.diagram.expanded !== expanded || last.diagram.flow !== flow) {
-    const previous = last?.diagram.flow.id === flow.id ? last.diagram : undefined;
-    last = { project, diagram: drawFlow(currentContext(), flow, { previous, expanded }) };
-  }
-  return last.diagram;
+  return drawShown(behaviour, flow, { positions: project.layout.positions, expanded });
 }
 
-/** A part of the diagram. Only a change to that part redraws its user. */
+/** Selects from the diagram. The component re-renders only when the selected value changes. */
 export function useDrawn<Part>(partOf: (diagram: Diagram) => Part): Part {
   useView((view) => view.flowId);
   useCanvas((canvas) => canvas.expanded);
@@ -128,14 +115,11 @@ export function hoverLink(link: ExitRef | undefined): void {
     useCanvas.setState({ hoveredLink: link ? { step: link.step, exit: link.exit } : null });
 }
 
-// Whatever selects steps or a link elsewhere in the editor lets go of the notes.
+// Selecting steps or a link from elsewhere in the editor deselects the notes.
 useView.subscribe((view, before) => {
   const changed = view.selectedSteps !== before.selectedSteps || view.selectedLink !== before.selectedLink;
   if (changed && useCanvas.getState().selectedNotes.size > 0) useCanvas.setState({ selectedNotes: NONE });
 });
-useDocument.subscribe(({ opened, project }, before) => {
-  if (opened === before.opened) return;
-  last = ahead?.project === project ? ahead : undefined;
-  ahead = undefined;
-  useCanvas.setState(useCanvas.getInitialState());
+useDocument.subscribe(({ opened }, before) => {
+  if (opened !== before.opened) useCanvas.setState(useCanvas.getInitialState());
 });

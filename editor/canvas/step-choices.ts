@@ -6,7 +6,7 @@ import type { AnyKind } from "../../engine/kinds/catalog.ts";
 import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { boundaryOf, startOf } from "../../engine/kinds/traits.ts";
 
-/** One entry in the list of steps: a kind, or a ready-made setting of one. */
+/** One entry in the list of steps: a kind, or a preset of one. */
 export interface StepChoice {
   kind: AnyKind;
   label: string;
@@ -26,7 +26,7 @@ export function choicesFor(ctx: ProjectContext, flow: Flow): StepChoice[] {
   });
 }
 
-/** Those that hold every word, with the ones whose name matches best first. */
+/** The items that contain every word, best name match first. */
 export function search<T extends { label: string; description: string }>(
   items: readonly T[],
   query: string,

@@ -6,16 +6,16 @@ export interface Command {
   /** Its heading in the command palette and the shortcut sheet. */
   group: string;
   /** Such as "Mod+Shift+Z", "Delete" or "?". Mod is Command on a Mac and Ctrl elsewhere. */
-  keys?: readonly string[];
-  /** Its keys also work in a text field, where they otherwise belong to the field. */
+  shortcuts?: readonly string[];
+  /** The shortcut also works while a text field has focus. */
   whileTyping?: boolean;
-  /** Its keys are listed, but whoever registered it listens for them (as with copy and paste events). */
+  /** The shortcut is only listed: its owner handles the event (as for copy and paste). */
   listensItself?: boolean;
   run(): void;
   enabled?(): boolean;
 }
 
-/** Each with its place in the order of rendering, which puts the frame's commands before its panels'. */
+/** Each source with its render order, which puts the app's commands before those of its panels. */
 const sources = new Map<{ current: readonly Command[] }, number>();
 let rendered = 0;
 
@@ -40,7 +40,7 @@ export function isEnabled(command: Command): boolean {
   return command.enabled?.() ?? true;
 }
 
-/** Whether there was such a command to run. */
+/** Returns whether an enabled command with this id was found. */
 export function runCommand(id: string): boolean {
   const command = allCommands().find((each) => each.id === id && isEnabled(each));
   command?.run();

@@ -1,4 +1,4 @@
-import { pressMatches } from "./keys.ts";
+import { matchesShortcut } from "./keystrokes.ts";
 import { allCommands, isEnabled } from "./registry.ts";
 
 const TEXT_FIELDS =
@@ -17,7 +17,7 @@ export function runShortcut(event: KeyboardEvent): void {
     (each) =>
       !each.listensItself &&
       (!typing || each.whileTyping) &&
-      each.keys?.some((keys) => pressMatches(event, keys)) &&
+      each.shortcuts?.some((shortcut) => matchesShortcut(event, shortcut)) &&
       isEnabled(each),
   );
   if (!command) return;

@@ -4,7 +4,6 @@ import { addDestination } from "../../engine/edits/parts.ts";
 import { referenceUses } from "../../engine/edits/uses.ts";
 import { SubjectList } from "../panel/SubjectList.tsx";
 import { edit, newId, useDocument, useProjectContext } from "../state/document.ts";
-import { useCheckedContext } from "../state/problems.ts";
 import { openSubject } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
@@ -20,7 +19,7 @@ function add(): void {
 export function DestinationsPanel(): ReactElement {
   const ctx = useProjectContext();
   const readOnly = useDocument((state) => state.readOnly);
-  const uses = referenceUses(useCheckedContext(), "destination");
+  const uses = referenceUses(ctx, "destination");
   const entries = ctx.project.destinations.map((destination) => ({
     id: destination.id,
     label: destinationName(destination),

@@ -29,7 +29,7 @@ async function addFile(file: File): Promise<Outcome> {
   return { ok: true, text: [`Added ${file.name}.`, ...added.value.notes].join(" ") };
 }
 
-/** Fills in what an imported file refers to and does not hold. */
+/** Adds the parts that an imported file references but does not contain. */
 export function AddFilesDialog(): ReactElement {
   const { project, readOnly } = useDocument();
   const missing = missingParts(project);

@@ -8,7 +8,7 @@ import { Button } from "../ui/Button.tsx";
 interface AfterwardsProps {
   exported: Exported;
   nameOf: (file: ExportedFile) => string;
-  /** Absent while the export is blocked. */
+  /** Undefined while the export is blocked. */
   onSave?: (file: ExportedFile) => void;
 }
 

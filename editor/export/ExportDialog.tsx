@@ -33,7 +33,7 @@ export function ExportDialog(): ReactElement {
     target: targetOf(project.settings.target).id,
     numbers: "live",
   });
-  // Agreeing to one list of obstacles is no agreement to the next.
+  // Consent to a draft applies to one choice only, as another has other obstacles.
   const [draftOf, setDraftOf] = useState<Choice>();
   const [downloaded, setDownloaded] = useState<Choice>();
   const detail = useRef<HTMLDivElement>(null);
@@ -56,7 +56,7 @@ export function ExportDialog(): ReactElement {
       toast(`Downloaded ${files.map(nameOf).join(", ")}.`, { tone: "success" });
       return closeDialog();
     }
-    // With steps still to follow, it stays open to be read.
+    // Stay open, so that the user can read the instructions.
     setDownloaded(choice);
     detail.current?.scrollTo({ top: detail.current.scrollHeight });
   };

@@ -11,7 +11,7 @@ interface LongListProps<Row> {
 
 const MORE = 100;
 
-/** Shows its rows a page at a time, so that thousands cost no more than a few. */
+/** A paginated list, so that thousands of rows stay cheap. */
 export function LongList<Row>({ label, rows, first, children }: LongListProps<Row>): ReactElement {
   const [shown, setShown] = useState(first);
   const left = rows.length - shown;

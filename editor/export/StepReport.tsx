@@ -20,7 +20,7 @@ interface StepReportProps {
   onLeave: () => void;
 }
 
-/** The steps by how well they come across, the worst first. */
+/** The steps grouped by export fidelity, worst first. */
 export function StepReport({ report, onLeave }: StepReportProps): ReactElement {
   const ctx = useProjectContext();
   const groups = FIDELITIES.toReversed()

@@ -12,7 +12,7 @@ export interface Choice {
 
 interface Started {
   prepare: Remote<Prepare>;
-  /** Settles only if the worker cannot run. */
+  /** Rejects if the worker fails to load, and otherwise never settles. */
   broken: Promise<never>;
 }
 

@@ -7,7 +7,7 @@ import { Switch } from "../ui/Switch.tsx";
 import type { FieldProps } from "./control.ts";
 import { Field } from "./Field.tsx";
 
-/** All the choices show at once, a click away, if their labels come to fewer pixels than the narrowest panel has. */
+/** Whether the options fit in a segmented control in the narrowest panel. */
 function fitsOneLine({ options }: FieldOf<"select">): boolean {
   return options.reduce((width, { label }) => width + label.length * 7 + 22, 0) <= 245;
 }
@@ -35,7 +35,7 @@ export function SelectField({ field, value, path, onChange }: FieldProps<"select
   );
 }
 
-/** Text whose choices depend on the project. With none, there is nothing to ask. */
+/** A text field whose choices come from the project. Hidden when there are none. */
 export function ListedField({
   field,
   beside,

@@ -7,8 +7,8 @@ import { Collapsible } from "../ui/Collapsible.tsx";
 import { isInside, type Owner, useOwner } from "./owner.ts";
 
 /**
- * Whether something that holds the fields at `paths` is open. An error in one of them opens it, and so does a visit.
- * `inner` are the problems of another owner whose form it holds.
+ * The expanded state of a section that contains the fields at `paths`. It expands when one of them gets an error or
+ * is revealed. `inner` are the problems of a nested form with another owner.
  */
 export function useExpanded(
   paths: readonly Path[],
@@ -19,7 +19,7 @@ export function useExpanded(
   const holds = (path: Path | undefined): boolean => paths.some((outer) => isInside(path, outer));
   const faulty = inner.length > 0 || hasErrors(problems.filter(({ path }) => holds(path)));
   const [open, setOpen] = useState(startsOpen || faulty);
-  // Only a new check counts: until then, a row that has moved sits at the path of another row's error.
+  // React only to new check results: until then, a moved row sits at the path of another row's error.
   const found = [...problems, ...inner];
   const [checked, setChecked] = useState({ found, faulty });
   if (!shallow(found, checked.found)) {
@@ -31,7 +31,7 @@ export function useExpanded(
     setSeen(revealed);
     if (holds(revealed?.path)) setOpen(true);
   }
-  // A read-only form disables every button, this one's too.
+  // A read-only form disables every button, including the toggle, so it is always expanded.
   return [useDocument((state) => state.readOnly) || open, setOpen];
 }
 

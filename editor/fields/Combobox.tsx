@@ -5,13 +5,13 @@ import { SuggestionList } from "./SuggestionList.tsx";
 import { type Suggestion, useSuggestions } from "./suggestions.ts";
 
 interface Props extends ControlProps {
-  /** What is chosen now. */
+  /** The label of the current value. */
   text: string;
   placeholder?: string;
-  /** Asked only while the list is open. */
+  /** Called only while the list is open. */
   suggest(search: string): Suggestion[];
   onType?(search: string): void;
-  /** The field was left with this typed and nothing picked. */
+  /** Called on blur with text typed but nothing picked. */
   onLeave?(search: string): void;
 }
 
@@ -37,21 +37,21 @@ export function Combobox({ text, suggest, onType, onLeave, ...input }: Props): R
       suggestion.pick();
     },
   }));
-  // Escape abandons a search, but text that went to the project as it was typed has to be finished off.
+  // Escape discards a search, but text already stored through `onType` must be committed.
   const escape = onType ? leave : close;
   const list = useSuggestions(shown, escape);
 
   function show(): void {
     setOpen(true);
-    // Enter must not swap a choice for whatever happens to be listed first.
+    // With a value present, no option is active, so Enter cannot replace it by accident.
     list.setActive(text === "" ? 0 : -1);
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (list.handleKey(event)) return;
+    if (list.handleKeyDown(event)) return;
     if (event.key === "Enter") leave();
     if (event.key === "Escape") escape();
-    // After an undo the field must show the project again, not what was being typed.
+    // After undo or redo, show the stored value instead of the search text.
     if ((event.ctrlKey || event.metaKey) && /^[zy]$/i.test(event.key)) close();
     if (event.key !== "ArrowDown") return;
     event.preventDefault();

@@ -9,9 +9,12 @@ import "./fields.css";
 interface Props {
   field: { label: string; help?: string; required?: boolean };
   path: Path;
-  /** At the right of the label: a limit, or another way to fill the field. */
+  /** Rendered right of the label: a limit, or a mode switch. */
   aside?: ReactNode;
-  /** `choices` labels itself, `group` holds several controls, `nested` holds fields with problems of their own, `beside` is a switch. */
+  /**
+   * `choices`: a self-labelled control. `group`: several controls. `nested`: child fields that show their own
+   * problems. `beside`: a switch.
+   */
   layout?: "single" | "choices" | "group" | "nested" | "beside";
   /** Short enough to share a line. */
   narrow?: boolean;
@@ -88,7 +91,10 @@ export function Field({
   );
 }
 
-/** How much of a limit is used. Going over is allowed, and reported as a problem, so pasting never cuts text short. */
+/**
+ * A "used of limit" counter. Exceeding the limit is reported as a problem, not prevented, so a paste is never
+ * truncated.
+ */
 export function Limit({ used, most }: { used: number; most: number | undefined }): ReactElement | null {
   if (most === undefined) return null;
   return (

@@ -4,7 +4,7 @@ import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
 
-/** A real prompt runs to pages, which the side panel is too narrow for. */
+/** A dialog for long text, such as a prompt of several pages. */
 export function LargeEditor({
   title,
   offered,

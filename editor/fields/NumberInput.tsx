@@ -8,7 +8,7 @@ import { readNumber } from "./typed-text.ts";
 interface Props extends ControlProps {
   value: number | undefined;
   onChange: Change<number | undefined>;
-  /** What the project reads once the field is emptied. */
+  /** The effective value when the field is empty. */
   fallback?: number;
   min?: number;
   max?: number;

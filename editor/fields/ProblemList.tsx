@@ -7,7 +7,7 @@ import { edit } from "../state/document.ts";
 import { Button } from "../ui/Button.tsx";
 import { useOwner } from "./owner.ts";
 
-/** The problems that some field on screen shows, once for each such field. */
+/** The problems that mounted fields are showing, once per field. */
 const usePlaced = create<readonly Finding[]>(() => []);
 
 function Placed({ problem }: { problem: Finding }): null {
@@ -18,14 +18,14 @@ function Placed({ problem }: { problem: Finding }): null {
   return null;
 }
 
-/** "Reception: Keypad tool: It is empty." needs neither name on that tool's own form. */
+/** Strips the owner's prefixes: "Reception: Keypad tool: It is empty." becomes "It is empty." */
 function withoutName(message: string, named: string): string {
   return named
     .split(": ")
     .reduce((rest, name) => (rest.startsWith(`${name}: `) ? rest.slice(name.length + 2) : rest), message);
 }
 
-/** It says only that something has yet to be filled in. */
+/** Whether a problem only says that something is still empty. */
 export function isToDo({ code, message }: Finding): boolean {
   return (
     ["empty-field", "empty-condition", "unlinked-exit"].includes(code) || message.endsWith(NOT_FILLED_IN)
@@ -41,9 +41,9 @@ const ICONS = {
 interface Props {
   problems: readonly Finding[];
   id?: string;
-  /** The label of the field that they stand under. */
+  /** The label of the field that they belong to. */
   label?: string;
-  /** Until the designer has been there, what is yet to be filled in is no mistake. */
+  /** Until the field has been visited, an empty value is shown as a to-do, not an error. */
   visited?: boolean;
 }
 
@@ -78,7 +78,7 @@ function ProblemLines({ problems, id, label, visited }: Props): ReactElement {
   );
 }
 
-/** Problems beside what they are about, each with its fix. */
+/** Inline problems, each with its fix. */
 export function ProblemList({ problems, id, label, visited }: Props): ReactElement | null {
   if (problems.length === 0) return null;
   return (
@@ -91,7 +91,7 @@ export function ProblemList({ problems, id, label, visited }: Props): ReactEleme
   );
 }
 
-/** Those that no field on screen shows, so that none goes unseen. */
+/** The problems that no mounted field shows. */
 export function OtherProblems({ problems }: { problems: readonly Finding[] }): ReactElement | null {
   const placed = usePlaced();
   const others = problems.filter((problem) => !placed.includes(problem));

@@ -14,7 +14,7 @@ function scrollTo(option: HTMLElement | null): void {
 interface Props {
   state: SuggestionState;
   label: string;
-  /** What the list hangs from. */
+  /** The anchor of the list. */
   children: ReactElement;
 }
 

@@ -67,7 +67,7 @@ function namesFor(search: string, locals: readonly string[], secrets: boolean, i
   return found;
 }
 
-/** Text in which typing `{{` offers the variables. */
+/** A text input that suggests variables after `{{`. */
 export function TemplateInput({ value, onChange, multiline, secrets = false, ...rest }: Props): ReactElement {
   const [box, setBox] = useState<Box | null>(null);
   const { locals = [] } = useOwner();
@@ -104,7 +104,7 @@ export function TemplateInput({ value, onChange, multiline, secrets = false, ...
     onBlur: close,
     onClick: close,
     onKeyDown(event: KeyboardEvent): void {
-      if (!list.handleKey(event) && /^(Arrow|Home|End|Page)/.test(event.key)) close();
+      if (!list.handleKeyDown(event) && /^(Arrow|Home|End|Page)/.test(event.key)) close();
     },
     onChange({ target }: ChangeEvent<Box>): void {
       onChange(target.value, { typing: true });
@@ -120,7 +120,7 @@ export function TemplateInput({ value, onChange, multiline, secrets = false, ...
           label="Insert a variable"
           size="small"
           icon={<Braces />}
-          // By keyboard, typing the braces does the same.
+          // Keyboard users type the braces instead.
           tabIndex={-1}
           onMouseDown={(event) => event.preventDefault()}
           onClick={begin}

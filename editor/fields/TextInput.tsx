@@ -29,17 +29,17 @@ function tidy(typed: string, format: Format | undefined): string {
   const plain = plainText(typed);
   if (format === "phone") {
     const phone = tidyPhoneNumber(plain, currentContext().project.settings.country);
-    // A bare number has no room for an extension, which must not vanish unnoticed.
+    // E.164 cannot hold an extension, so keep the text instead of dropping it silently.
     return phone && !phone.extension ? phone.number : plain;
   }
   if (format === "email") return plain.replace(/^mailto:/i, "");
   return format === "time" ? (readTime(plain) ?? plain) : plain;
 }
 
-/** The project gets the tidied text at each keystroke; the field shows it once it is left. */
+/** Stores the normalised text on each keystroke, but shows the raw text until blur. */
 function TidyingInput({ value, onChange, format, ...input }: Props & { format?: Format }): ReactElement {
   const [typed, keep, drop] = useDraft(value);
-  // A date picker cannot show what is no date, and would pass it off as empty.
+  // A date input would show an invalid date as empty.
   const picksDate = format === "date" && typed === undefined && /^(\d{4}-\d\d-\d\d)?$/.test(value);
   return (
     <input
@@ -61,13 +61,13 @@ function TidyingInput({ value, onChange, format, ...input }: Props & { format?: 
 
 interface OptionPickerProps extends Props {
   options(): Option[];
-  /** Words for a value that is not listed. Giving it lets any value be typed. */
+  /** Labels a value that is not listed. Providing it allows free text. */
   nameOf?(value: string): string;
-  /** What leaving it empty means, if it may be. */
+  /** The label of the empty option, if empty is allowed. */
   none?: string;
 }
 
-/** One of a long list, found by typing. */
+/** A searchable select for a long list. */
 export function OptionPicker({
   value,
   onChange,

@@ -19,16 +19,16 @@ import { plainText } from "./typed-text.ts";
 
 interface Props extends ControlProps {
   value: string;
-  /** `type` is given once the choice is made, and not while its name is still being typed. */
+  /** `type` is passed when the choice is committed, not while the name is being typed. */
   onChange(name: string, options: ChangeOptions, type?: VariableType): void;
-  /** The field gives the variable its value, so a new name means a new variable and not a slip. */
+  /** The field assigns the variable, so an unknown name declares one instead of being a typo. */
   sets?: boolean;
   /** The type that it must have, which a new variable gets. */
   holds?: ValueType;
   placeholder?: string;
 }
 
-/** "Account number" names `Account_number`, or `account_number` if that is there already. */
+/** "Account number" becomes `Account_number`, or `account_number` if that exists. */
 function nameFor(typed: string, known: readonly KnownVariable[]): string {
   const plain = plainText(typed).replace(/[{}]/g, " ").trim();
   if (plain === "") return "";
@@ -38,7 +38,7 @@ function nameFor(typed: string, known: readonly KnownVariable[]): string {
 }
 
 export function VariablePicker({ value, onChange, sets, holds, ...input }: Props): ReactElement {
-  // A name that is half typed here is "set" here, but is no variable to choose.
+  // The half-typed name counts as set by this very field, so it must not be suggested.
   const choices = (): KnownVariable[] =>
     knownVariables(currentContext()).filter(({ name, setOnce }) => !setOnce || !sets || name !== value);
 

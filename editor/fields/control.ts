@@ -2,7 +2,7 @@ import type { Path } from "../../utils/json.ts";
 import type { Project } from "../../engine/document/project.ts";
 import type { FieldOf, FieldType } from "../../engine/kinds/field.ts";
 
-/** What ties a control to its label, help and problems. */
+/** The attributes that associate a control with its label, help and problems. */
 export interface ControlProps {
   id?: string;
   "aria-label"?: string;
@@ -12,13 +12,13 @@ export interface ControlProps {
 }
 
 export interface ChangeOptions {
-  /** One keystroke of many, which undo takes back together. */
+  /** A keystroke: consecutive ones in a field merge into one undo step. */
   typing?: boolean;
-  /** The field being typed in, where the change is made to something around it. */
+  /** The path of the field being typed in, when the change is applied to one of its ancestors. */
   field?: Path;
-  /** It removes something for good, so the links of any exits that go with it go too. */
+  /** Also remove the links of any exits that this change removes. */
   dropsExits?: boolean;
-  /** Something else that belongs to the same undo step, such as declaring the variable that was named. */
+  /** A further edit in the same undo step, such as declaring a new variable. */
   also?: (project: Project) => Project;
 }
 
@@ -27,7 +27,7 @@ export type Change<T> = (value: T, options?: ChangeOptions) => void;
 export interface FieldProps<T extends FieldType> {
   field: FieldOf<T>;
   value: FieldOf<T>["initial"];
-  /** From the step, destination or library item that holds it. */
+  /** Relative to the owning step, destination or library item. */
   path: Path;
   onChange: Change<FieldOf<T>["initial"] | undefined>;
 }

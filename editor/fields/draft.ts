@@ -1,8 +1,8 @@
 import { useState } from "react";
 
 /**
- * The text as typed, while the project holds its tidied form. It lapses once the project holds anything else,
- * as after an undo.
+ * Holds the raw input text while the project stores its normalised form. The draft is ignored once the stored value
+ * differs, as after an undo.
  */
 export function useDraft<T>(
   stored: T,

@@ -8,21 +8,25 @@ const CONTROLS = [
   "button",
 ];
 
-/** Once the form has redrawn, focuses the field at `path`, or else the nearest thing around it. */
+function focusNearest(owner: Pick<Owner, "id">, path: Path): void {
+  for (let length = path.length; length > 0; length--) {
+    const field = document.querySelector(
+      `[data-path="${CSS.escape(pathKey(owner, path.slice(0, length)))}"]`,
+    );
+    if (!field) continue;
+    const control = CONTROLS.map((selector) => field.querySelector<HTMLElement>(selector)).find(Boolean);
+    field.scrollIntoView({ block: "nearest" });
+    control?.focus();
+    return;
+  }
+}
+
+/** Focuses the field at `path`, or its nearest ancestor, once React has committed the edit that was just made. */
 export function focusField(owner: Pick<Owner, "id">, path: Path): void {
-  const before = document.activeElement;
+  // A microtask runs before the next keystroke can reach the wrong control.
+  if (document.activeElement !== document.body) return queueMicrotask(() => focusNearest(owner, path));
+  // This may be a blur handler, in which case an input that the user is moving to takes priority.
   requestAnimationFrame(() => {
-    // Someone quick has moved on already, and may be typing there.
-    if (document.activeElement !== before && document.activeElement?.matches("input, textarea")) return;
-    for (let length = path.length; length > 0; length--) {
-      const field = document.querySelector(
-        `[data-path="${CSS.escape(pathKey(owner, path.slice(0, length)))}"]`,
-      );
-      if (!field) continue;
-      const control = CONTROLS.map((selector) => field.querySelector<HTMLElement>(selector)).find(Boolean);
-      field.scrollIntoView({ block: "nearest" });
-      control?.focus();
-      return;
-    }
+    if (!document.activeElement?.matches("input, textarea")) focusNearest(owner, path);
   });
 }

@@ -15,10 +15,10 @@ export const VALUE_TYPES: readonly ValueType[] = ["text", "number", "boolean"];
 export interface KnownVariable {
   name: string;
   type: VariableType;
-  /** The type, in words. */
+  /** The type's display name. */
   holds: string;
   description?: string;
-  /** It exists only because one field sets it. */
+  /** It is undeclared, and exists only because one field sets it. */
   setOnce: boolean;
 }
 

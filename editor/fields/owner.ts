@@ -10,17 +10,17 @@ import { midSentence } from "./typed-text.ts";
 
 export type Update = (before: unknown) => unknown;
 
-/** The step, destination or other thing whose fields a form edits. Every path starts at it. */
+/** The step, destination or other object that a form edits. Field paths are relative to it. */
 export interface Owner {
   id: string;
   problems: readonly Problem[];
-  /** How its problems name it, which need not be repeated on its own form. */
+  /** The prefix of its problems' messages, which its own form omits. */
   named?: string;
   /** `label` names the undo step. */
   update(label: string, path: Path, update: Update, options?: ChangeOptions): void;
-  /** Names that its templates may use beside the project's variables. */
+  /** Names that its templates may use in addition to the project's variables. */
   locals?: readonly string[];
-  /** A new object for each visit to a field. */
+  /** The field to reveal. Each request is a new object. */
   revealed?: { path?: Path } | null;
 }
 
@@ -38,12 +38,12 @@ export function isInside(path: Path | undefined, outer: Path): boolean {
   return path !== undefined && outer.every((key, index) => path[index] === key);
 }
 
-/** An owner that lives in the open project, where `write` finds it. */
+/** An owner whose updates are undoable edits of the open project, applied by `write`. */
 export function projectOwner(
   id: string,
   problems: readonly Problem[],
   write: (project: Project, path: Path, update: Update, options: ChangeOptions) => Project,
-  // A destination that is edited in a step's form may have the step's id.
+  // Part of the coalescing key, as a destination embedded in a step's form may have the step's id.
   sort: "step" | "other" = "other",
 ): Owner {
   const update: Owner["update"] = (label, path, change, options = {}) => {

@@ -4,7 +4,7 @@ import type { Option } from "../../engine/kinds/field.ts";
 const regions = new Intl.DisplayNames("en", { type: "region" });
 const languages = new Intl.DisplayNames("en", { type: "language", languageDisplay: "standard" });
 
-// Browsers can name a language but not list them. Any other tag can be typed.
+// `Intl` can name a language but not list them. Any other tag can be typed.
 const LANGUAGES =
   "en en-US en-GB en-AU en-IN es es-419 es-ES fr fr-CA de it pt pt-BR pt-PT nl af ar bg bn ca cs cy da el et fa fi fil " +
   "gu he hi hr hu hy id is ja ka kn ko lt lv ml mr ms ne no pa pl ro ru sk sl so sr sv sw ta te th tr uk ur vi yue zh zh-TW";

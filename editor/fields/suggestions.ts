@@ -7,19 +7,19 @@ export interface Suggestion {
   /** A sentence under the label. */
   description?: string;
   icon?: ReactNode;
-  /** Further words that a search finds it by. */
+  /** Extra search terms. */
   keywords?: string;
   pick(): void;
 }
 
-/** A list is searched, not scrolled, past this many: a flow may have thousands of steps. */
+/** The maximum number of suggestions, as a flow may have thousands of steps. */
 const MOST_SHOWN = 60;
 
 function normalize(text: string): string {
   return text.normalize("NFKD").replace(/\p{M}/gu, "").replaceAll("_", " ").toLowerCase().trim();
 }
 
-/** Those that hold every typed word: an exact name first, then names that begin with the search. */
+/** The items that contain every typed word: exact matches first, then prefix matches. */
 export function matching<T extends Omit<Suggestion, "key" | "pick">>(
   all: readonly T[],
   search: string,
@@ -48,18 +48,18 @@ export interface SuggestionState {
   setActive(index: number): void;
   /** For the input that the list belongs to. */
   aria: { "aria-autocomplete": "list"; "aria-controls"?: string; "aria-activedescendant"?: string };
-  /** Moves or picks, and says whether it used the key. */
-  handleKey(event: KeyboardEvent): boolean;
+  /** Handles the list's navigation keys. Returns whether it consumed the event. */
+  handleKeyDown(event: KeyboardEvent): boolean;
 }
 
-/** The highlighted entry of a list under an input, which keeps the focus throughout. */
+/** The active option of a listbox under an input. Focus stays on the input. */
 export function useSuggestions(shown: readonly Suggestion[], close: () => void): SuggestionState {
   const id = useId();
   const [wanted, setActive] = useState(0);
   const active = Math.min(wanted, shown.length - 1);
   const open = shown.length > 0;
 
-  function handleKey(event: KeyboardEvent): boolean {
+  function handleKeyDown(event: KeyboardEvent): boolean {
     if (!open || event.nativeEvent.isComposing) return false;
     if (event.key === "ArrowDown") setActive((active + 1) % shown.length);
     else if (event.key === "ArrowUp") setActive((active <= 0 ? shown.length : active) - 1);
@@ -76,5 +76,5 @@ export function useSuggestions(shown: readonly Suggestion[], close: () => void):
     "aria-controls": open ? id : undefined,
     "aria-activedescendant": active >= 0 ? `${id}-${active}` : undefined,
   };
-  return { id, shown, active, setActive, aria, handleKey };
+  return { id, shown, active, setActive, aria, handleKeyDown };
 }

@@ -10,7 +10,10 @@ function asciiDigit(digit: string): string {
   return String(before % 10);
 }
 
-/** A short value without what pasting brings along: invisible marks, spaces and quotes around it, foreign digits. */
+/**
+ * Normalises a short pasted value: strips invisible marks and surrounding spaces or quotes, and converts digits to
+ * ASCII.
+ */
 export function plainText(typed: string): string {
   return typed
     .normalize("NFKC")
@@ -19,7 +22,7 @@ export function plainText(typed: string): string {
     .replace(/^[\s"'“”„‘’«»]+|[\s"'“”„‘’«»]+$/g, "");
 }
 
-/** Undefined for an empty field. `unit` may be typed after the number, whole, cut short or in the plural. */
+/** Undefined for an empty field. The number may be followed by `unit`, abbreviated or plural. */
 export function readNumber(typed: string, unit = ""): Result<number | undefined> {
   const plural = unit.replace(/^(\w+?)s?\b/, "$1s");
   const text = plainText(typed)
@@ -37,7 +40,7 @@ export function readNumber(typed: string, unit = ""): Result<number | undefined>
     : fail("Type a number, such as 3 or 2.5.");
 }
 
-/** `9am`, `5.30 PM`, `17h30` and `1730` as a 24-hour time, or undefined if it is no time. */
+/** Parses `9am`, `5.30 PM`, `17h30` or `1730` to a 24-hour time. Undefined if invalid. */
 export function readTime(typed: string): string | undefined {
   const text = plainText(typed)
     .toLowerCase()
@@ -50,13 +53,13 @@ export function readTime(typed: string): string | undefined {
   return time <= "24:00" ? time : undefined;
 }
 
-/** Text to compare or store. Quotes around it are taken to mark its ends, so they can keep spaces or mean empty text. */
+/** Trims text and strips enclosing quotes, which let the user keep outer spaces or enter empty text. */
 export function unquoted(typed: string): string {
   const text = typed.replace(/^[\s\p{Cf}]+|[\s\p{Cf}]+$/gu, "");
   return /^["“„‘'«]([^"“”]*)["”“’'»]$/.exec(text)?.[1] ?? text;
 }
 
-/** What was meant where no type says. Digits that a number would change, such as 007, stay text. */
+/** Infers the type of untyped input. Digits that a number would alter, such as 007, stay text. */
 export function guessValue(typed: string): string | number | boolean {
   const text = unquoted(typed);
   if (text !== typed.trim() && /["“”‘’']/.test(typed)) return text;

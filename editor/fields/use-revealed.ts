@@ -3,7 +3,7 @@ import { type Subject, useView } from "../state/view.ts";
 import { focusField } from "./focus.ts";
 import type { Owner } from "./owner.ts";
 
-/** The field of a step or subject that the designer was sent to. It takes the focus, in the form of `ownerId`. */
+/** The pending reveal request for a step or subject. Focuses its field in the form of `ownerId`. */
 export function useRevealed(type: Subject["type"] | "step", id: string, ownerId = id): Owner["revealed"] {
   const revealed = useView((view) => {
     if (type === "step") return view.revealed?.step === id ? view.revealed : null;

@@ -30,7 +30,7 @@ export function CodeField({ field, value, path, onChange }: FieldProps<"code">):
   );
 }
 
-/** Word processors and chat apps curl the quotes of pasted JSON. */
+/** Accepts smart quotes, which word processors and chat apps put into pasted JSON. */
 function readTyped(text: string): Result<unknown> {
   if (text.trim() === "") return succeed(null);
   const read = readJson(text);

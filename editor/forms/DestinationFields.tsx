@@ -69,7 +69,7 @@ const TARGETS: Readonly<Record<Type, { live: Field; test: Field }>> = {
 };
 
 function withType(before: Destination, type: Type): Destination {
-  // An agent's id is no address, nor the other way round.
+  // An agent id and an address are not interchangeable.
   const keeps = before.type !== "agent" && type !== "agent";
   return keeps
     ? { ...before, type }

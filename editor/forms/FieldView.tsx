@@ -28,13 +28,13 @@ function NumberField({ field, value, path, onChange }: FieldProps<"number">): Re
 
 interface Props {
   field: AnyField;
-  /** Of the field's own shape. Its initial value stands in for a missing one. */
+  /** Must fit the field's type. Undefined shows the field's initial value. */
   value: unknown;
   path: Path;
   beside?: Beside;
 }
 
-/** The control for one field, bound to the owner around it. */
+/** The control for one field, bound to the enclosing owner. */
 export function FieldView({ field, value, path, beside = { form: {}, values: {} } }: Props): ReactElement {
   const onChange = useChange<unknown>(path, field.label);
   const props = { value: (value ?? field.initial) as never, path, onChange };

@@ -14,7 +14,7 @@ interface Props {
   path: Path;
 }
 
-/** One level of a form: the fields that matter, then the rest in a fold. */
+/** One level of a form: the main fields, then the advanced ones in a collapsible section. */
 export function FormFields({ form, values, path }: Props): ReactElement {
   const mount = useContext(MountContext);
   const shown = Object.entries(form).filter(

@@ -11,7 +11,7 @@ interface Props {
   /** As stored: a missing value shows as its field's initial one. */
   values: object;
   mount?: Mount;
-  /** Where `values` lie in the step or other owner around the form. */
+  /** The path of `values` within the enclosing owner. */
   path: Path;
 }
 

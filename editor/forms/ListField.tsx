@@ -12,7 +12,7 @@ import { ProblemList } from "../fields/ProblemList.tsx";
 import { moved, RowActions } from "../fields/RowActions.tsx";
 import { capitalised } from "../fields/typed-text.ts";
 
-/** Rows are drawn this many at a time, so that a long imported list opens at once. */
+/** Rows render in pages of this size, so that a long imported list opens at once. */
 const PAGE = 25;
 
 export function ListField({ field, value, path }: FieldProps<"list">): ReactElement {
@@ -22,7 +22,7 @@ export function ListField({ field, value, path }: FieldProps<"list">): ReactElem
     ? Number(owner.revealed?.path?.[path.length] ?? 0)
     : 0;
   const shown = Math.max(asked, revealed + 1);
-  // A list that needs a row shows its first without being asked. It is stored once something is typed in it.
+  // An empty required list shows one virtual row, which is stored on its first edit.
   const rows = value.length === 0 && field.required ? [readConfig(field.form, {})] : value;
 
   function change(

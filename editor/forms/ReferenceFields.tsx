@@ -25,7 +25,7 @@ interface PickerProps extends ControlProps {
   placeholder?: string;
   /** Ids that are picked already. */
   taken?: readonly string[];
-  /** `also` makes the thing, if it is new. */
+  /** `options.also` creates the target if it is new. */
   onPick(id: string, options?: ChangeOptions): void;
 }
 
@@ -71,7 +71,7 @@ function ReferencePicker({ target, taken = [], onPick, placeholder, ...input }: 
   return <Combobox {...input} placeholder={placeholder ?? invitation} suggest={suggest} onLeave={settle} />;
 }
 
-/** The fields of what was picked, so that it is filled in without leaving the step. */
+/** The referenced item's own form, inline, so that it can be edited without leaving the step. */
 function InPlace({
   target,
   id,

@@ -10,18 +10,18 @@ import { VALUE_TYPES, type VariableType } from "../fields/known-variables.ts";
 import { useOwner } from "../fields/owner.ts";
 import { VariablePicker } from "../fields/VariablePicker.tsx";
 
-/** The fields at the same level of a form, with their values. */
+/** A field's siblings, with their values. */
 export interface Beside {
   form: Form;
   values: JsonObject;
 }
 
-/** A choice such as "one of a list" is held as text. */
+/** A choice that is not a value type, such as "one of a list", is stored as text. */
 function typeChosen(choice: unknown): ValueType {
   return VALUE_TYPES.find((type) => type === choice) ?? "text";
 }
 
-/** Where the field at `path` says what type a variable has, the variable follows it. */
+/** If the field at `path` sets a sibling variable's type, the edit that retypes the declaration. */
 export function retypesVariable(
   { form, values }: Beside,
   path: Path,

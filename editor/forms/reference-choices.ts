@@ -19,7 +19,7 @@ export interface Choice {
   detail?: string;
 }
 
-/** A way to make something new to pick. */
+/** Creates a new target for a reference. */
 export interface Maker {
   /** As in "New destination". */
   noun: string;

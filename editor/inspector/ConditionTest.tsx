@@ -24,7 +24,7 @@ const FIELDS = {
 /** Words that the model judges, or a rule. */
 export function ConditionTest({ test, path }: { test: Test; path: Path }): ReactElement {
   const owner = useOwner();
-  // Words are no rule, but a look at the other sort should not cost what was written.
+  // Remembers each type's text, so that switching type and back loses nothing.
   const setAside = useRef({ words: "", rule: "" });
   const usageLabel =
     path[0] === "conditions" ? "Condition" : path.length === 1 ? "From anywhere" : "Way back";

@@ -17,9 +17,9 @@ interface Props {
   step: Step;
   conditions: readonly Condition[];
   path: Path;
-  /** What one is called: "condition" or "way back". */
+  /** "condition" or "way back". */
   noun: string;
-  /** Those of the conditions that can be linked. */
+  /** The exits of the conditions that can be linked. */
   exits?: readonly Exit[];
 }
 

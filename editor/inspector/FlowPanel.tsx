@@ -11,7 +11,7 @@ import { OwnerContext, projectOwner, useSubjectProblems } from "../fields/owner.
 import { currentContext, useProjectContext } from "../state/document.ts";
 import { openSubject, useView } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
-import { Keys } from "../ui/Keys.tsx";
+import { Shortcut } from "../ui/Shortcut.tsx";
 import { KindIcon } from "../ui/KindIcon.tsx";
 import { Panel, Section } from "../panel/Panel.tsx";
 import { Uses } from "../panel/Uses.tsx";
@@ -56,10 +56,10 @@ export function FlowPanel(): ReactElement {
       </Section>
       <Section>
         <p className="field-head muted">
-          Find a step or a command <Keys keys="Mod+K" />
+          Find a step or a command <Shortcut shortcut="Mod+K" />
         </p>
         <p className="field-head muted">
-          See every shortcut <Keys keys="?" />
+          See every shortcut <Shortcut shortcut="?" />
         </p>
         <Button icon={<Settings2 />} onClick={() => openSubject({ type: "settings" })}>
           Project settings

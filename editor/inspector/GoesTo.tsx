@@ -48,7 +48,7 @@ function newStepsFor(ctx: ProjectContext, step: Step, exit: Exit, search: string
     icon: <Plus size={20} viewBox="-4 -4 32 32" />,
     pick(): void {
       const id = addChoice(choice, { from: { step: step.id, exit: exit.id } });
-      // This form gives way to the new step's, which must not cost the keyboard its place.
+      // The new step's form replaces this one, so move focus into it.
       if (id) focusField({ id }, ["name"]);
     },
   }));

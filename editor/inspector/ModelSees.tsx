@@ -4,7 +4,7 @@ import type { AgentProfile, ProjectContext } from "../../engine/kinds/kind.ts";
 import { startingContext } from "../../engine/machine/begin.ts";
 import { modelView, type ModelView } from "../../engine/run/model-view.ts";
 import { CallPlan } from "../../engine/kinds/behaviour/plan.ts";
-import { useProjectContext } from "../state/document.ts";
+import { useBehaviour } from "../state/document.ts";
 import { Collapsible } from "../ui/Collapsible.tsx";
 import { Segmented } from "../ui/Segmented.tsx";
 import { agentAt, sampleCall } from "./tool-standing.ts";
@@ -31,7 +31,7 @@ function viewAt(ctx: ProjectContext, step: Step, agent: AgentProfile, channel: C
 }
 
 export function ModelSees({ step }: { step: Step }): ReactElement {
-  const ctx = useProjectContext();
+  const ctx = useBehaviour();
   const agent = agentAt(ctx, step);
   const [channel, setChannel] = useState<Channel>(agent?.channels[0] ?? "phone");
   if (!agent)

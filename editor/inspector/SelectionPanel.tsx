@@ -5,7 +5,7 @@ import { kindOf, stepName } from "../../engine/kinds/catalog.ts";
 import { allCommands, isEnabled, runCommand } from "../commands/registry.ts";
 import { useProjectContext } from "../state/document.ts";
 import { reveal } from "../state/view.ts";
-import { Keys } from "../ui/Keys.tsx";
+import { Shortcut } from "../ui/Shortcut.tsx";
 import { KindIcon } from "../ui/KindIcon.tsx";
 import { Panel, Section } from "../panel/Panel.tsx";
 
@@ -48,13 +48,13 @@ export function SelectionPanel({ ids }: { ids: ReadonlySet<string> }): ReactElem
           members.length > 0 && (
             <Section key={group} title={group}>
               <ul className="uses">
-                {members.map(({ id, label, keys: [keys] = [] }) => (
+                {members.map(({ id, label, shortcuts: [shortcut] = [] }) => (
                   <li key={id}>
                     <button type="button" onClick={() => runCommand(id)}>
                       <span className="truncate">{label}</span>
-                      {keys && (
+                      {shortcut && (
                         <span aria-hidden>
-                          <Keys keys={keys} />
+                          <Shortcut shortcut={shortcut} />
                         </span>
                       )}
                     </button>

@@ -17,7 +17,7 @@ import { TextInput } from "../fields/TextInput.tsx";
 import { useRevealed } from "../fields/use-revealed.ts";
 import { SilenceFields } from "../settings/SilenceFields.tsx";
 import { useProjectContext } from "../state/document.ts";
-import { useCheckedContext, useStepProblems } from "../state/problems.ts";
+import { useProblemsStore, useStepProblems } from "../state/problems.ts";
 import { Collapsible } from "../ui/Collapsible.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
 import { KindIcon } from "../ui/KindIcon.tsx";
@@ -33,7 +33,7 @@ function Exits({ step, exits }: { step: Step; exits: readonly Exit[] }): ReactEl
   const collapsed = exits.filter((exit) => exit.collapsible);
   const rows = (some: readonly Exit[]): ReactElement[] =>
     some.map((exit) => <GoesTo key={exit.id} step={step} exit={exit} />);
-  // A fold for one row would save nothing.
+  // Collapsing a single row would save no space.
   if (collapsed.length < 2) return <Section title="Exits">{rows(exits)}</Section>;
   return (
     <Section title="Exits">
@@ -55,8 +55,9 @@ export function StepPanel({ step }: { step: Step }): ReactElement {
   const problems = useStepProblems(step.id);
   const revealed = useRevealed("step", step.id);
   const name = stepName(ctx.catalog, step);
-  // Its problems call it by the name that it had when they were found.
-  const named = stepName(ctx.catalog, findStep(useCheckedContext().project, step.id) ?? step);
+  // Problem messages are prefixed with the step's name as of the last check.
+  const checked = useProblemsStore((state) => state.ctx && findStep(state.ctx.project, step.id));
+  const named = stepName(ctx.catalog, checked ?? step);
   const owner = { ...stepOwner(step.id, problems), revealed, named };
 
   const kind = kindOf(ctx.catalog, step);

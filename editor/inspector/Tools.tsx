@@ -1,4 +1,4 @@
-import { type ReactElement, useMemo, useState } from "react";
+import { type ReactElement, useState } from "react";
 import type { JsonObject } from "../../utils/json.ts";
 import type { Step } from "../../engine/document/project.ts";
 import { type AnyKind, configOf } from "../../engine/kinds/catalog.ts";
@@ -7,7 +7,7 @@ import { Combobox } from "../fields/Combobox.tsx";
 import { focusField } from "../fields/focus.ts";
 import { pathKey, useOwner } from "../fields/owner.ts";
 import { matching, type Suggestion } from "../fields/suggestions.ts";
-import { newId, useProjectContext } from "../state/document.ts";
+import { newId, useBehaviour } from "../state/document.ts";
 import { KindIcon } from "../ui/KindIcon.tsx";
 import { Tag, Section } from "../panel/Panel.tsx";
 import { agentAt, offersAt } from "./tool-standing.ts";
@@ -18,12 +18,12 @@ function toolLabel(kind: AnyKind): string {
 }
 
 export function Tools({ step }: { step: Step }): ReactElement {
-  const ctx = useProjectContext();
+  const ctx = useBehaviour();
   const owner = useOwner();
   const [made, setMade] = useState<string>();
   const { tools = [] } = step;
-  const agent = useMemo(() => agentAt(ctx, step), [ctx, step]);
-  const offers = useMemo(() => (agent ? offersAt(ctx, step, agent) : []), [ctx, step, agent]);
+  const agent = agentAt(ctx, step);
+  const offers = agent ? offersAt(ctx, step, agent) : [];
   const everyOffered = offers.flatMap(({ offered }) => offered);
   const kindsOffered = (where: (id: string, holder: string) => boolean): AnyKind[] =>
     [
@@ -49,7 +49,7 @@ export function Tools({ step }: { step: Step }): ReactElement {
     const addable = [...ctx.catalog.kinds.values()].filter(
       ({ tool, kind }) => tool && (tool.repeatable || !tools.some((each) => each.kind === kind)),
     );
-    // Those that come by themselves are added only to be reworded, so they are listed last.
+    // Automatic tools are added only to reword them, so they are listed last.
     const entries = addable
       .toSorted((a, b) => Number("automatic" in (a.tool ?? {})) - Number("automatic" in (b.tool ?? {})))
       .map((kind) => {

@@ -20,7 +20,7 @@ export function stepOwner(id: string, problems: readonly Problem[]): Owner {
       );
       if (!step || changed === project) return project;
       if (dropsExits) return withoutLostLinks({ project, catalog }, changed, id);
-      // Only the edit that first calls for companions brings them, so any that were deleted stay deleted.
+      // Companions are added only by the edit that first requires them, so deleted ones stay deleted.
       const kind = kindOf(catalog, step);
       return kind.step?.companions?.(configOf(kind, step))
         ? changed

@@ -7,7 +7,7 @@ import { startingFacts } from "../../engine/machine/begin.ts";
 import type { CallSetup } from "../../engine/call/state.ts";
 import { offeredTools, type ToolOffer } from "../../engine/kinds/offered-tools.ts";
 
-/** The agent who has the call at a step, by the shortest way there. */
+/** The agent that has the call at a step, along the shortest path there. */
 export function agentAt(ctx: ProjectContext, step: Step): AgentProfile | undefined {
   const holder = agentOf(ctx, step) ? step : findStep(ctx.project, approachTo(ctx, step.id).agent ?? "");
   return holder && agentOf(ctx, holder);
@@ -22,7 +22,7 @@ export interface Offer extends ToolOffer {
   direction: Direction;
 }
 
-/** What the agent is offered at a step, on each sort of call that it can take. */
+/** The tools offered at a step, for each channel and direction that the agent supports. */
 export function offersAt(ctx: ProjectContext, step: Step, agent: AgentProfile): Offer[] {
   return agent.channels.flatMap((channel) =>
     (channel === "phone" ? (["inbound", "outbound"] as const) : (["inbound"] as const)).map((direction) => {
@@ -36,7 +36,10 @@ export function offersAt(ctx: ProjectContext, step: Step, agent: AgentProfile): 
   );
 }
 
-/** Why a switched-on tool is left out of some calls or all. The tool's channel mark is not repeated unless it rules out all. */
+/**
+ * Why an enabled tool is withheld from some or all calls. Its channel mark is repeated only if that rules out all
+ * calls.
+ */
 export function whyWithheld(
   offers: readonly Offer[],
   attachmentId: string,
@@ -55,7 +58,7 @@ export function whyWithheld(
     : undefined;
 }
 
-/** The characters that a tool adds to every turn, on the call where it adds most. */
+/** The most characters that a tool adds to the model's input per turn. */
 export function textAdded(offers: readonly Offer[], attachmentId: string): number {
   const sizes = offers.map(({ offered }) =>
     offered

@@ -6,7 +6,6 @@ import { referenceUses } from "../../engine/edits/uses.ts";
 import type { AnyLibraryKind } from "../../engine/kinds/catalog.ts";
 import { SubjectList } from "../panel/SubjectList.tsx";
 import { edit, newId, useDocument, useProjectContext } from "../state/document.ts";
-import { useCheckedContext } from "../state/problems.ts";
 import { openSubject } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
@@ -32,7 +31,7 @@ export function LibraryPanel(): ReactElement {
   const ctx = useProjectContext();
   const readOnly = useDocument((state) => state.readOnly);
   const kinds = [...ctx.catalog.libraryKinds.values()];
-  const uses = referenceUses(useCheckedContext(), "library");
+  const uses = referenceUses(ctx, "library");
   const entries = ctx.project.library.map((item) => {
     const kind = ctx.catalog.libraryKinds.get(item.kind);
     return {

@@ -14,7 +14,7 @@ interface Props {
   choices?: readonly string[];
 }
 
-/** A text box for something that is not kept in the project. */
+/** A labelled input for a value that is not stored in the project. */
 export function Labelled({ label, help, onChange, rows, secret, choices, ...rest }: Props): ReactElement {
   const id = useId();
   const control = {

@@ -8,7 +8,7 @@ import { LiveDialog } from "./LiveDialog.tsx";
 import { isLive, useLive } from "./settings.ts";
 import "./live.css";
 
-/** Only the end of a branch is answered by itself, so that stepping back through a call sends nothing. */
+/** Only the end of a branch is answered automatically, so stepping back sends no request. */
 function useLiveAnswers(): void {
   const program = useRun((run) => shownBranch(run)?.program);
   const waiting = useRun((run) => {

@@ -32,7 +32,7 @@ function servicesOf(ctx: ProjectContext): Service[] {
   return servicesIn(ctx.catalog).filter((service) => service.builtIn && used.has(service));
 }
 
-/** Names the hosts, so that nobody turns on another person's project without seeing where it sends. */
+/** Lists the hosts, so that the user sees where someone else's project sends data before enabling it. */
 function whatItDoes(ctx: ProjectContext, service: Service): string {
   const hosts = itemsInUse(ctx).flatMap(({ operation, config }) =>
     operation.service === service ? (operation.hosts?.(config) ?? []) : [],
@@ -40,22 +40,22 @@ function whatItDoes(ctx: ProjectContext, service: Service): string {
   return [service.builtIn?.sends, [...new Set(hosts)].join(", ")].filter(Boolean).join(": ");
 }
 
-/** Checks the settings, and hands a new key to the local server, which is the only place that keeps it. */
-async function prepareModel(draft: LiveSettings, key: string): Promise<Result<unknown>> {
+/** Validates the settings, and sends a new API key to the local server, which alone stores it. */
+async function prepareModel(draft: LiveSettings, apiKey: string): Promise<Result<unknown>> {
   const model = modelOf(draft);
   if (!model) return fail("Fill in the model's address and name.");
   if (!model.baseUrl.includes("://") || !approvedHost(model.baseUrl))
     return fail(`The address must look like ${ADDRESSES[0]}.`);
-  return key.trim() === "" || !localServer
+  return apiKey.trim() === "" || !localServer
     ? succeed(null)
-    : localServer.request("PUT", "secrets/model-key", { baseUrl: model.baseUrl, key });
+    : localServer.request("PUT", "secrets/model-key", { baseUrl: model.baseUrl, key: apiKey });
 }
 
 function Settings({ onClose }: { onClose: () => void }): ReactElement {
   const ctx = useProjectContext();
   const services = servicesOf(ctx);
   const [draft, setDraft] = useState(useLive.getState());
-  const [key, setKey] = useState("");
+  const [apiKey, setApiKey] = useState("");
   const [checked, setChecked] = useState<Result<unknown> | "checking">();
   const change = (changes: Partial<LiveSettings>): void => {
     setDraft({ ...draft, ...changes });
@@ -64,17 +64,17 @@ function Settings({ onClose }: { onClose: () => void }): ReactElement {
 
   async function check(): Promise<void> {
     setChecked("checking");
-    const prepared = await prepareModel(draft, key);
+    const prepared = await prepareModel(draft, apiKey);
     setChecked(
       prepared.ok ? await localServer?.request("POST", "live/check-model", modelOf(draft)) : prepared,
     );
   }
 
   async function apply(settings: LiveSettings): Promise<void> {
-    const prepared = settings.modelOn || key !== "" ? await prepareModel(settings, key) : undefined;
+    const prepared = settings.modelOn || apiKey !== "" ? await prepareModel(settings, apiKey) : undefined;
     if (prepared?.ok === false) return setChecked(prepared);
     useLive.setState(settings);
-    // A call in which nothing has been decided starts again, so that its opening is the model's too.
+    // Restart a call with no decisions yet, so that the model speaks its opening too.
     if (
       useView.getState().mode === "simulate" &&
       shownSnapshot(useRun.getState())?.turn === 0 &&
@@ -128,8 +128,8 @@ function Settings({ onClose }: { onClose: () => void }): ReactElement {
             secret
             label="API key"
             help="Entered once, and kept on this machine for this address alone."
-            value={key}
-            onChange={setKey}
+            value={apiKey}
+            onChange={setApiKey}
           />
           <Labelled
             label="Search model"

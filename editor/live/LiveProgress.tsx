@@ -13,7 +13,10 @@ interface Props {
   state: CallState;
 }
 
-/** The line that the model is writing. The transcript announces it once it is whole. */
+/**
+ * The line that the model is streaming. It is hidden from screen readers, as the transcript announces it when
+ * complete.
+ */
 export function StreamedLine({ program, state }: Props): ReactElement | null {
   const text = useProgress((progress) => (progress.state === state ? progress.text : undefined));
   const line = useRef<HTMLDivElement>(null);
@@ -63,7 +66,7 @@ const WAITING_FOR = {
   outside: "The real tool is running…",
 } as Record<string, string>;
 
-/** Above the question: who is answering it live, or why nobody is. */
+/** Shows who is answering the current request live, or why nobody is. */
 export function LiveStatus({ program, state }: Props): ReactElement | null {
   const { request, setup } = state.context;
   const connectors = useLive((settings) => settings.connectors);

@@ -1,5 +1,6 @@
 import { create } from "zustand";
 import type { Result } from "../../utils/result.ts";
+import { WeakCache } from "../../utils/weak-cache.ts";
 import type { Program } from "../../engine/machine/program.ts";
 import type { CallAction, Request } from "../../engine/call/request.ts";
 import type { CallState } from "../../engine/call/state.ts";
@@ -11,7 +12,7 @@ import { answer, claimRequests, give } from "../run/store.ts";
 import { askAbout } from "./server.ts";
 import { isLive, modelOf, useLive, type LiveSettings } from "./settings.ts";
 
-/** What is being asked for at one state of the call. */
+/** The live request in progress for one call state. */
 export interface Progress {
   state?: CallState;
   busy?: boolean;
@@ -47,7 +48,7 @@ export function stopAsking(): void {
   useProgress.setState({}, true);
 }
 
-/** Has the local server answer what the call is waiting for. The answer is an input like any other. */
+/** Asks the local server to answer the pending request. The answer becomes an ordinary input. */
 export async function askLive({ ctx }: Program, state: CallState): Promise<void> {
   stopAsking();
   const { signal } = (running = new AbortController());
@@ -70,11 +71,9 @@ export async function askLive({ ctx }: Program, state: CallState): Promise<void>
   else answer(asked.value.answer, asked.value.by);
 }
 
-const afterCalls = new WeakMap<CallState, Promise<Result<AfterCallResult[]>>>();
+const afterCalls = new WeakCache<CallState, Promise<Result<AfterCallResult[]>>>();
 
-/** Once for each ending, however often it is shown. */
+/** Runs the after-call actions once per ending, however often it is shown. */
 export function afterCall({ ctx }: Program, state: CallState): Promise<Result<AfterCallResult[]>> {
-  const results = afterCalls.get(state) ?? askAbout<AfterCallResult[]>(ctx, "after-call", turnedOn(state));
-  afterCalls.set(state, results);
-  return results;
+  return afterCalls.get(state, () => askAbout<AfterCallResult[]>(ctx, "after-call", turnedOn(state)));
 }

@@ -6,7 +6,7 @@ import { localServer } from "../browser/local-server.ts";
 export const NEEDS_SERVER =
   "needs Callboard's local server. Download the project, and run callboard open with it.";
 
-/** The id under which the server holds each project context. */
+/** The server's id for each uploaded project. */
 const sent = new WeakMap<ProjectContext, string>();
 
 interface Asking {
@@ -14,7 +14,7 @@ interface Asking {
   onText?: (piece: string) => void;
 }
 
-/** Reads one JSON value a line, up to the one that holds the answer. */
+/** Reads newline-delimited JSON up to the line with the result. */
 async function readLines<T>(body: ReadableStream<BufferSource>, { onText }: Asking): Promise<T> {
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
@@ -31,7 +31,7 @@ async function readLines<T>(body: ReadableStream<BufferSource>, { onText }: Aski
   }
 }
 
-/** Asks the local server something about a project, which it is sent only if it does not have it. */
+/** Sends a request about a project to the local server, uploading the project first if needed. */
 export async function askAbout<T>(
   ctx: ProjectContext,
   route: string,

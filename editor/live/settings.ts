@@ -3,7 +3,7 @@ import type { ModelSettings } from "../../runtime/model/model.ts";
 import { useDocument } from "../state/document.ts";
 import { readPreference, writePreference } from "../browser/preferences.ts";
 
-/** What is turned on. It is never stored, and opening another project turns it all off. */
+/** Never persisted, and reset when another project opens. */
 export interface Switches {
   modelOn: boolean;
   playsCaller: boolean;
@@ -35,7 +35,7 @@ useDocument.subscribe(({ opened }, before) => {
   if (opened !== before.opened) useLive.setState(ALL_OFF);
 });
 
-/** The model that has been set up, whether or not it holds the conversation. */
+/** The configured model, whether or not it is switched on. */
 export function modelOf({ baseUrl, model, embeddingModel }: LiveSettings): ModelSettings | undefined {
   if (baseUrl.trim() === "" || model.trim() === "") return undefined;
   return { baseUrl: baseUrl.trim(), model: model.trim(), embeddingModel: embeddingModel.trim() };

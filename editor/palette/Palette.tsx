@@ -47,7 +47,7 @@ const Entry = memo(function Entry({ choice, disabled, onPoint }: EntryProps): Re
         !disabled &&
         track(event.nativeEvent, { ...dragOut(choice), click: () => focusCanvas(add()) })
       }
-      // A pointer's click is a gesture. This is the keyboard's, whose focus stays here to add another.
+      // Handles keyboard activation only, and keeps focus here for adding another. Pointer clicks are gestures.
       onClick={(event) => event.detail === 0 && add()}
     >
       <KindIcon kind={choice.kind} size={24} />

@@ -17,7 +17,7 @@ export const useCarried = create<{ carried: (Position & { choice: StepChoice }) 
 
 /** A step dropped on a card follows it, one dropped on a link is inserted, and any other lands where it is dropped. */
 function placingAt(point: Position): Placing {
-  const spot = currentDiagram().plan.spotAt(point);
+  const spot = currentDiagram().geometry.spotAt(point);
   const from = freeExitOf(spot?.id);
   if (from) return { from };
   const link = spot ? undefined : linkNear(point, LINK_REACH);

@@ -8,19 +8,19 @@ import "./panel.css";
 interface PanelProps {
   icon: ReactNode;
   title: string;
-  /** Shown in place of the title, which is then only read aloud. */
+  /** Shown instead of the title, which is then only for screen readers. */
   titleInput?: ReactNode;
   caption?: ReactNode;
   description?: string;
   actions?: ReactNode;
-  /** Any that no field shows are listed at the foot, where their coming and going moves nothing. */
+  /** Those that no field shows are listed at the bottom, where they cause no layout shift. */
   problems?: readonly Finding[];
   /** Still usable in a read-only project. */
   footer?: ReactNode;
   children?: ReactNode;
 }
 
-/** The frame of everything that the right panel shows while designing. */
+/** The layout of every right-hand panel in Design mode. */
 export function Panel({
   icon,
   title,

@@ -11,9 +11,9 @@ import { Section } from "./Panel.tsx";
 
 const PAGE = 50;
 
-function visit({ place, path }: Use): void {
-  if ("step" in place) reveal(place.step, path);
-  else openSubject(place.subject, path);
+function visit({ location, path }: Use): void {
+  if ("step" in location) reveal(location.step, path);
+  else openSubject(location.subject, path);
 }
 
 function UseList({ uses }: { uses: readonly Use[] }): ReactElement {
@@ -55,12 +55,12 @@ export function Uses({ uses, none }: { uses: readonly Use[]; none: string }): Re
 interface DeleteProps {
   name: string;
   uses: readonly Use[];
-  /** What becomes of the places that use it. */
+  /** What deletion does to its uses. */
   effect: string;
   remove(): Project;
 }
 
-/** Deletes at once what nothing uses, and otherwise first shows what does. */
+/** Deletes an unused item at once. Otherwise it asks for confirmation, listing the uses. */
 export function DeleteButton({ name, uses, effect, remove }: DeleteProps): ReactElement {
   const [asking, setAsking] = useState(false);
   function confirm(): void {

@@ -4,7 +4,7 @@ import type { Problem } from "../../engine/document/problem.ts";
 import { flowOfStep, mainFlow } from "../../engine/document/lookup.ts";
 import { counted } from "../../utils/text.ts";
 import { toggleProblems } from "../state/overlays.ts";
-import { currentContext, edit, useDocument } from "../state/document.ts";
+import { currentBehaviour, currentContext, edit, useDocument } from "../state/document.ts";
 import { useProblemsStore } from "../state/problems.ts";
 import { useView } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
@@ -13,7 +13,7 @@ import { goToProblem } from "../state/go-to-problem.ts";
 import { groupProblems, splitMessage, type Group, type Repeats } from "./grouping.ts";
 import "./problems.css";
 
-/** Rows are added as the list is scrolled, so that thousands cost no more than dozens. */
+/** The page size for infinite scrolling, so that thousands of problems stay cheap. */
 const PAGE = 40;
 
 /** A message names its step, but not the subflow that holds it. */
@@ -30,7 +30,7 @@ function SeverityIcon({ severity }: Pick<Problem, "severity">): ReactElement {
   return <Icon role="img" aria-label={severity === "error" ? "Error" : "Warning"} />;
 }
 
-/** Each click goes to the next of the places that have this problem. */
+/** Each click goes to the next occurrence of the problem. */
 function ProblemRow({ repeats, inGroup }: { repeats: Repeats; inGroup: boolean }): ReactElement {
   const at = useView((view) =>
     repeats.findIndex(({ step }) => step !== null && view.selectedSteps.has(step)),
@@ -43,9 +43,9 @@ function ProblemRow({ repeats, inGroup }: { repeats: Repeats; inGroup: boolean }
     setClicks(clicks + 1);
   };
   const readOnly = useDocument((state) => state.readOnly);
-  // A fix names places by position, so one from before the last edit could change the wrong thing.
+  // A fix addresses list items by index, so one from before the last edit could change the wrong item.
   const applyFix = (): void => {
-    if (fix && useProblemsStore.getState().ctx === currentContext()) edit(fix.label, fix.apply);
+    if (fix && useProblemsStore.getState().ctx === currentBehaviour()) edit(fix.label, fix.apply);
   };
   return (
     <li
@@ -132,7 +132,13 @@ export function ProblemsPanel(): ReactElement {
       <div className="problems-header">
         <h2>Problems</h2>
         <span className="muted">{counts.filter(Boolean).join(", ")}</span>
-        <IconButton size="small" label="Hide problems" keys="Alt+P" icon={<X />} onClick={toggleProblems} />
+        <IconButton
+          size="small"
+          label="Hide problems"
+          shortcut="Alt+P"
+          icon={<X />}
+          onClick={toggleProblems}
+        />
       </div>
       {checked && all.length === 0 && (
         <p className="problems-none">

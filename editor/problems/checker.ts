@@ -3,12 +3,12 @@ import type { Problem } from "../../engine/document/problem.ts";
 import { findStep } from "../../engine/document/lookup.ts";
 import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { nextTask } from "../browser/next-task.ts";
-import { currentContext, useDocument } from "../state/document.ts";
+import { currentBehaviour, useDocument } from "../state/document.ts";
 import { forgetProblems, publishProblems } from "../state/problems.ts";
 
 const PAUSE_MS = 150;
 const SLICE_MS = 8;
-/** Finding a runtime's limits takes a whole trial export, so it waits for a longer pause. */
+/** Checking a runtime's limits needs a full trial export, so its debounce is longer. */
 const TARGET_PAUSE_MS = 700;
 
 function checkFailed(against: string): Problem[] {
@@ -19,8 +19,8 @@ function checkFailed(against: string): Problem[] {
 async function ownProblems(ctx: ProjectContext): Promise<Problem[]> {
   const checks = checking(ctx);
   let sliceEnd = performance.now() + SLICE_MS;
-  // What is found in a project that has since been edited is not shown.
-  while (ctx === currentContext()) {
+  // Abandon the check once the project has changed.
+  while (ctx === currentBehaviour()) {
     const { done, value } = checks.next();
     if (done) return value;
     if (performance.now() < sliceEnd) continue;
@@ -34,15 +34,15 @@ async function targetLimits(ctx: ProjectContext): Promise<Problem[]> {
   return (await import("./target-limits.ts")).targetProblemsInWorker(ctx);
 }
 
-/** Checks after a pause in the edits. A move leaves the project context as it is, so it costs no check. */
+/** Rechecks the project, debounced, whenever its behaviour changes. Moving a card does not. */
 export function startChecking(): void {
   let timer: ReturnType<typeof setTimeout> | undefined;
-  /** The last ones found stay listed until the next are, so that they do not flicker. */
+  /** The previous target problems stay listed until new ones arrive, to avoid flicker. */
   let limits: Problem[] = [];
 
   async function check(ctx: ProjectContext): Promise<void> {
     const own = await ownProblems(ctx).catch(() => checkFailed(""));
-    if (ctx !== currentContext()) return;
+    if (ctx !== currentBehaviour()) return;
     const stillThere = limits.filter(({ step }) => step === null || findStep(ctx.project, step));
     publishProblems(ctx, [...own, ...stillThere]);
     if (ctx.project.settings.target) timer = setTimeout(() => void checkTarget(ctx, own), TARGET_PAUSE_MS);
@@ -50,16 +50,16 @@ export function startChecking(): void {
 
   async function checkTarget(ctx: ProjectContext, own: Problem[]): Promise<void> {
     const found = await targetLimits(ctx).catch(() => checkFailed(" against its runtime's limits"));
-    if (ctx !== currentContext()) return;
+    if (ctx !== currentBehaviour()) return;
     limits = found;
     publishProblems(ctx, [...own, ...limits]);
   }
 
-  useDocument.subscribe(({ ctx, project, opened }, before) => {
-    if (ctx === before.ctx) return;
+  useDocument.subscribe(({ behaviour, project, opened }, before) => {
+    if (behaviour === before.behaviour && opened === before.opened) return;
     if (opened !== before.opened) forgetProblems();
     if (opened !== before.opened || project.settings.target !== before.project.settings.target) limits = [];
     clearTimeout(timer);
-    timer = setTimeout(() => void check(ctx), PAUSE_MS);
+    timer = setTimeout(() => void check(behaviour), PAUSE_MS);
   });
 }

@@ -4,14 +4,14 @@ import type { Problem } from "../../engine/document/problem.ts";
 const MOST_UNGROUPED = 6;
 const LEAST_IN_GROUP = 3;
 
-/** Problems that read exactly alike, as those of steps with one name do. Never empty. */
+/** Problems with identical messages, as for steps of the same name. */
 export type Repeats = [Problem, ...Problem[]];
 
 export interface Group {
   key: string;
   severity: Problem["severity"];
   count: number;
-  /** What its problems all say. Without one, the rows stand in the list by themselves. */
+  /** The text common to its messages. Without it, the rows are listed ungrouped. */
   heading: string | undefined;
   rows: Repeats[];
 }
@@ -25,13 +25,13 @@ function gathered(problems: readonly Problem[], keyOf: (problem: Problem) => str
   return found;
 }
 
-/** A message begins with the name of what it is about. */
+/** A message starts with the name of its subject and a colon. */
 export function splitMessage(message: string): { name: string; words: string } {
   const colon = message.indexOf(": ");
   return { name: message.slice(0, colon + 1), words: colon < 0 ? message : message.slice(colon + 2) };
 }
 
-/** What is quoted or in brackets counts as one word. */
+/** A quoted or bracketed phrase counts as one token. */
 function wordsOf(text: string): string[] {
   return text.match(/"[^"]*"|\([^)]*\)|\s+|[^\s"(]+/g) ?? [];
 }
@@ -46,12 +46,12 @@ function wordsInCommon(rows: readonly Repeats[]): string {
   const first = common
     .join("")
     .replace(/…(\s*…)+/g, "…")
-    // Half of a consequence says nothing.
+    // Drop a ", so …" clause that differs between messages.
     .replace(/, so .*….*$/, ".");
   return [first, ...shared].join(" ");
 }
 
-/** Errors first. In a long list, problems of one sort come under one heading. */
+/** Errors first. In a long list, problems with the same code share a heading. */
 export function groupProblems(problems: readonly Problem[]): Group[] {
   const sorts = gathered(problems, ({ severity, code }) => `${severity} ${code}`);
   return [...sorts]

@@ -5,7 +5,7 @@ import { FileInput } from "../ui/FileInput.tsx";
 import { toast } from "../ui/toast.ts";
 import { openPickedFile } from "./import-file.ts";
 
-/** The ordinary file input, and the whole window as a place to drop a file. */
+/** The hidden file input, and the window-wide drop target. */
 export function FileOpener(): ReactElement {
   const input = useRef<HTMLInputElement>(null);
   const [hovering, setHovering] = useState(false);
@@ -14,14 +14,14 @@ export function FileOpener(): ReactElement {
       id: "project.open-file",
       label: "Open or import a file",
       group: "Project",
-      keys: ["Mod+O"],
+      shortcuts: ["Mod+O"],
       whileTyping: true,
       run: () => input.current?.click(),
     },
   ]);
 
   useEffect(() => {
-    // A form's own file input takes its own drops.
+    // Leave drops on a form's own file input to that input.
     const isOurs = (event: DragEvent): boolean =>
       Boolean(event.dataTransfer?.types.includes("Files")) &&
       !(event.target instanceof Element && event.target.closest("input[type=file], [data-takes-files]"));

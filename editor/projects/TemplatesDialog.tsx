@@ -22,7 +22,7 @@ async function openTemplate({ file, name }: Template): Promise<void> {
 }
 
 function TemplateCard({ template, all }: { template: Template; all: readonly Template[] }): ReactElement {
-  // The kinds that fewest templates use say most about this one.
+  // The rarest kinds are the most distinctive.
   const uses = (kind: string): number => all.filter(({ kinds }) => kinds.includes(kind)).length;
   const kinds = template.kinds
     .toSorted((a, b) => uses(a) - uses(b))

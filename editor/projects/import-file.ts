@@ -5,7 +5,6 @@ import type { Project } from "../../engine/document/project.ts";
 import { fail, succeed, type Result } from "../../utils/result.ts";
 import { nextTask } from "../browser/next-task.ts";
 import { showNotice, withProgress } from "../state/overlays.ts";
-import { drawAhead } from "../canvas/state.ts";
 import { currentContext } from "../state/document.ts";
 import { toast } from "../ui/toast.ts";
 import { openAsNew } from "./open-project.ts";
@@ -24,7 +23,7 @@ export async function importText(text: string, name: string): Promise<Result<Imp
       "The part of Callboard that reads files could not be loaded. Check your connection and reload the page.",
     );
   const opened = await formats.openFile(text, name, nextTask);
-  // Overlaps in a project that was drawn here are the designer's own.
+  // Overlaps in a native project are deliberate.
   if (!opened.ok || opened.value.format === "callboard") return opened;
   const project = withCardsApart({ ...currentContext(), project: opened.value.project });
   return succeed({ ...opened.value, project });
@@ -58,13 +57,11 @@ export function announceRefusal(name: string, message: string): void {
   showNotice({ title: `${name} was not opened`, description: message });
 }
 
-/** Always as a new project, so that no file can replace work. */
+/** Always opens as a new project, so that a file never overwrites work. */
 export async function openPickedFile(file: File): Promise<void> {
   await withProgress(`Opening ${file.name}`, async () => {
     const imported = await importFile(file);
     if (!imported.ok) return announceRefusal(file.name, imported.message);
-    await nextTask();
-    drawAhead(imported.value.project);
     await nextTask();
     if (await openAsNew(imported.value.project)) announceImport(file.name, imported.value);
   });

@@ -14,7 +14,7 @@ import { describeTime } from "../storage/versions.ts";
 import { toast } from "../ui/toast.ts";
 import { copyOf, downloadProject, projectTitle, wasDownloaded } from "./project-file.ts";
 
-/** Makes sure that the open project's work is somewhere safe. Whether another may be opened. */
+/** Saves the open project's work somewhere safe. Returns whether another project may be opened. */
 export async function mayLeave(): Promise<boolean> {
   await saveFileNow();
   await saveNow();
@@ -73,7 +73,7 @@ export function adoptStored(stored: StoredProject): void {
   });
 }
 
-/** A project with nothing but the step that begins it. */
+/** A project with only a Start step. */
 export function blankProject(): Project {
   const ctx = currentContext();
   const steps = [...ctx.catalog.kinds.keys()]
@@ -82,7 +82,7 @@ export function blankProject(): Project {
     .slice(0, 1);
   return createProject({
     name: "Untitled project",
-    // A designer's opening hours are most likely those of where they sit.
+    // Opening hours are most likely in the designer's own time zone.
     settings: { timezone: Intl.DateTimeFormat().resolvedOptions().timeZone },
     flows: [{ id: MAIN_FLOW, name: "Main flow", steps }],
     layout: { positions: Object.fromEntries(steps.map(({ id }) => [id, { x: 0, y: 0 }])) },

@@ -20,7 +20,7 @@ async function openServed(file: ServedFile): Promise<boolean> {
   return (await import("./served-project.ts")).openServedFile(file);
 }
 
-/** Opens a stored project in place of the open one, with its file if that is being served. Whether it opened. */
+/** Switches to a stored project, with its file if that is being served. Returns whether it opened. */
 export async function resumeProject(id: string): Promise<boolean> {
   const file = await fetchServedFile();
   if (file?.native && (await readLink(file.path))?.project === id) return openServed(file);
@@ -45,7 +45,7 @@ async function openLatest(file: ServedFile | undefined, tab: TabState): Promise<
   await openExample();
 }
 
-/** A tab with nothing unsaved picks up what another tab, or another program, saved while it was away. */
+/** On focus, a tab with nothing unsaved loads what another tab or program has saved meanwhile. */
 async function catchUp(): Promise<void> {
   const before = useSaveState.getState();
   if (!before.projectId || before.unsaved || before.trouble || before.file?.unsaved) return;

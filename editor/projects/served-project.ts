@@ -20,7 +20,7 @@ import { toast } from "../ui/toast.ts";
 import { announceImport, announceRefusal, importText } from "./import-file.ts";
 import { adoptStored, readStored } from "./open-project.ts";
 
-/** The same as the revision of a file that holds the project as Callboard writes it. */
+/** The SHA-256 of the canonical file, which equals the server's revision for that content. */
 async function fingerprint(project: Project): Promise<string> {
   const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(saveProject(project)));
   return Array.from(new Uint8Array(digest), (byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -55,7 +55,7 @@ async function openImport(file: ServedFile, earlier: StoredProject | undefined):
   return true;
 }
 
-/** Opens what is on disk. What the browser held stays among the project's versions. */
+/** Opens the file's content. The browser's copy remains in the version history. */
 async function takeFromDisk(
   file: ServedFile,
   project: Project,
@@ -68,7 +68,7 @@ async function takeFromDisk(
   await link(file, await fingerprint(project));
 }
 
-/** Opens the served file, settling it against what this browser holds of it. Whether it opened. */
+/** Opens the served file, reconciling it with the browser's copy. Returns whether it opened. */
 export async function openServedFile(file: ServedFile): Promise<boolean> {
   const known = await readLink(file.path);
   const read = known && (await readStored(known.project));
@@ -101,7 +101,7 @@ export async function openServedFile(file: ServedFile): Promise<boolean> {
   return true;
 }
 
-/** Ends a conflict with the file. The side that loses is kept in the browser. */
+/** Resolves a conflict with the file. The losing side is kept in the browser. */
 export async function settleWithDisk(keep: "mine" | "disk"): Promise<void> {
   const file = await fetchServedFile();
   if (!file || file.path !== useSaveState.getState().file?.path)

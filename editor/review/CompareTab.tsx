@@ -36,7 +36,7 @@ async function compareWithFile(file: File): Promise<void> {
     return;
   }
   const { project, format } = opened.value;
-  // An import is often named after its file, which is no change to the flow.
+  // An import is often named after its file, which must not count as a change.
   const { name } = format === "callboard" ? project : useDocument.getState().project;
   await compareWith({ ...project, name }, file.name);
 }

@@ -9,9 +9,8 @@ import { withExploredTests } from "../../engine/review/explored-tests.ts";
 import { groupFindings, MOST_EXPANDED } from "../../engine/review/groups.ts";
 import { playScript } from "../../engine/review/play-script.ts";
 import { nameOfStep } from "../../engine/review/run-test.ts";
-import { compile } from "../../engine/machine/program.ts";
-import { edit, useDocument, useProjectContext } from "../state/document.ts";
-import { playRecording } from "../run/store.ts";
+import { edit, useDocument, useBehaviour } from "../state/document.ts";
+import { playRecording, programOf } from "../run/store.ts";
 import { reveal, setPaint, useView } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
@@ -53,7 +52,7 @@ function Exits({
                 size="small"
                 label={`Play a call that takes ${title}`}
                 icon={<Play />}
-                onClick={() => playRecording(playScript(compile(ctx), script))}
+                onClick={() => playRecording(playScript(programOf(ctx), script))}
               />
             )}
           </li>
@@ -165,7 +164,7 @@ function Results(shown: Shown): ReactElement {
 }
 
 export function ExploreTab(): ReactElement {
-  const ctx = useProjectContext();
+  const ctx = useBehaviour();
   const { explored, progress, running } = useReview();
   const exploration = explored && runsAlike(explored.project, ctx.project) ? explored.exploration : undefined;
   const { flows } = ctx.project;

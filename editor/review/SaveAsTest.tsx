@@ -25,7 +25,7 @@ function saveAsTest(): void {
   toast("Saved the test call.", { tone: "success", action: { label: "Show it", run: show } });
 }
 
-/** Keeps the call on show, up to the snapshot on show. */
+/** Saves the current call, up to the current snapshot. */
 export function SaveAsTest(): ReactElement {
   const readOnly = useDocument((state) => state.readOnly);
   useCommands([

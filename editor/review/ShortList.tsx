@@ -6,11 +6,11 @@ const PAGE = 40;
 interface Props<T> {
   label: string;
   items: readonly T[];
-  /** Gives the list item, with its key. */
+  /** Renders one keyed list item. */
   children: (item: T, index: number) => ReactNode;
 }
 
-/** A list that may be thousands long, shown a page at a time. */
+/** A paginated list, as it may have thousands of items. */
 export function ShortList<T>({ label, items, children }: Props<T>): ReactElement {
   const [shown, setShown] = useState(PAGE);
   return (

@@ -7,7 +7,7 @@ import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Collapsible } from "../ui/Collapsible.tsx";
 
-/** How many of the lines that both versions share are shown above where they part. */
+/** How many shared lines are shown above the point where the versions diverge. */
 const LEAD_IN = 3;
 
 function Lines({ lines, label }: { lines: readonly TranscriptLine[]; label?: string }): ReactElement {

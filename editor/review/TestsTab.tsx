@@ -12,7 +12,7 @@ import type { Paint, Tone } from "../../engine/diagram/paint.ts";
 import type { TestCall } from "../../engine/document/project.ts";
 import type { TestResult } from "../../engine/review/run-test.ts";
 import type { Program } from "../../engine/machine/program.ts";
-import { useProjectContext } from "../state/document.ts";
+import { useDocument } from "../state/document.ts";
 import { playCall, playRecording } from "../run/store.ts";
 import { setPaint } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
@@ -20,7 +20,7 @@ import { EmptyState } from "../ui/EmptyState.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
 import { exploreProject, useReview } from "./review-state.ts";
 import { ShortList } from "./ShortList.tsx";
-import { useTestResults } from "./test-results.ts";
+import { runAllAgain, useTestResults } from "./test-results.ts";
 import { TestForm } from "./TestForm.tsx";
 
 function pathPaint({ trace, failures: [failure] }: TestResult): Paint {
@@ -104,11 +104,10 @@ function TestRow({
 }
 
 export function TestsTab(): ReactElement {
-  const ctx = useProjectContext();
-  const { tests } = ctx.project;
-  const { program, resultOf, runAll } = useTestResults(ctx);
+  const tests = useDocument(({ project }) => project.tests);
+  const { program, results } = useTestResults(tests);
   const openTest = useReview((review) => tests.find(({ id }) => id === review.openTest));
-  const shown = openTest && resultOf(openTest);
+  const shown = openTest && results.get(openTest);
   useEffect(() => setPaint(shown ? pathPaint(shown) : null), [shown]);
 
   if (tests.length === 0) {
@@ -127,9 +126,9 @@ export function TestsTab(): ReactElement {
       </EmptyState>
     );
   }
-  const results = tests.flatMap((test) => resultOf(test) ?? []);
-  const failing = new Set(results.filter(({ passed }) => !passed).map(({ id }) => id));
-  const tally = `${results.length - failing.size} passed, ${failing.size} failed`;
+  const finished = tests.flatMap((test) => results.get(test) ?? []);
+  const failing = new Set(finished.filter(({ passed }) => !passed).map(({ id }) => id));
+  const tally = `${finished.length - failing.size} passed, ${failing.size} failed`;
   // In a long list a failure must not hide on a later page.
   const rank = (test: TestCall): number => (failing.has(test.id) ? 0 : test.explored ? 2 : 1);
   const ordered = tests.length > 20 ? tests.toSorted((a, b) => rank(a) - rank(b)) : tests;
@@ -137,14 +136,14 @@ export function TestsTab(): ReactElement {
     <div className="review-body">
       <div className="review-head">
         <strong role="status">
-          {results.length < tests.length ? `Running ${results.length + 1} of ${tests.length}` : tally}
+          {finished.length < tests.length ? `Running ${finished.length + 1} of ${tests.length}` : tally}
         </strong>
-        <Button size="small" icon={<RefreshCw />} onClick={runAll}>
+        <Button size="small" icon={<RefreshCw />} onClick={runAllAgain}>
           Run all
         </Button>
       </div>
       <ShortList label="Test calls" items={ordered}>
-        {(test) => <TestRow key={test.id} test={test} result={resultOf(test)} program={program} />}
+        {(test) => <TestRow key={test.id} test={test} result={results.get(test)} program={program} />}
       </ShortList>
     </div>
   );

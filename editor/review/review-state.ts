@@ -1,9 +1,11 @@
-import { proxy, wrap, type Remote } from "comlink";
+import { proxy, type Remote } from "comlink";
 import { create } from "zustand";
 import type { Project } from "../../engine/document/project.ts";
 import type { Comparison } from "../../engine/review/compare.ts";
 import type { Exploration } from "../../engine/review/explore.ts";
 import type { Progress } from "../../engine/review/explore/explorer.ts";
+import { isEqual } from "../../utils/json.ts";
+import { callWorker } from "../browser/call-worker.ts";
 import { useDocument } from "../state/document.ts";
 import { download, fileStem } from "../browser/download.ts";
 import { toast } from "../ui/toast.ts";
@@ -14,10 +16,10 @@ type Job = keyof Jobs;
 
 interface ReviewState {
   tab: ReviewTab;
-  /** The test call whose expectations are on show. */
+  /** The id of the expanded test call. */
   openTest?: string;
   draftComment?: string;
-  /** The work that is under way, each with how to stop it. */
+  /** The running jobs, each with its cancel function. */
   running: Partial<Record<Job, () => void>>;
   progress?: Progress;
   explored?: { project: Project; exploration: Exploration };
@@ -35,30 +37,26 @@ useDocument.subscribe(({ opened }, before) => {
   useReview.setState(NOTHING_YET, true);
 });
 
-/** Whether calls go the same way in two states of one project. */
+/** Whether two states of a project are equal in everything that affects how calls go. */
 export function runsAlike(a: Project, b: Project): boolean {
-  return (["flows", "variables", "settings", "destinations", "library"] as const).every(
-    (part) => a[part] === b[part],
-  );
+  const ignored = { name: "", description: "", layout: null, tests: null, comments: null };
+  return isEqual({ ...a, ...ignored }, { ...b, ...ignored });
 }
 
-/** Does a job off the main thread. Gives nothing if it is stopped or fails. */
+/** Runs a job in a worker. Resolves to undefined if it is cancelled or fails. */
 async function inWorker<T>(job: Job, work: (jobs: Remote<Jobs>) => Promise<T>): Promise<T | undefined> {
   useReview.getState().running[job]?.();
   const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
-  let stop = (): void => {};
-  const stopped = new Promise<undefined>((resolve, reject) => {
-    stop = () => resolve(undefined);
-    worker.addEventListener("error", reject);
-  });
+  const stopping = new AbortController();
+  const stop = (): void => stopping.abort();
   useReview.setState(({ running }) => ({ running: { ...running, [job]: stop } }));
   try {
-    return await Promise.race([work(wrap<Jobs>(worker)), stopped]);
+    return await callWorker(worker, work, stopping.signal);
   } catch {
-    toast("The review could not finish. Reload the page and try again.", { tone: "danger" });
+    if (!stopping.signal.aborted)
+      toast("The review could not finish. Reload the page and try again.", { tone: "danger" });
     return undefined;
   } finally {
-    worker.terminate();
     useReview.setState(({ running }) =>
       running[job] === stop ? { running: { ...running, [job]: undefined } } : {},
     );

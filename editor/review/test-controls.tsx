@@ -39,7 +39,7 @@ export function Chip({
 
 export type Options = readonly (readonly [value: string, label: string])[];
 
-/** Its options are listed only once it is in use, as a flow may have thousands of steps. */
+/** Renders its options on first hover or focus, as a flow may have thousands of steps. */
 export function Adder({
   label,
   options,
@@ -70,7 +70,7 @@ export function Adder({
   );
 }
 
-/** What was typed is kept as typed, while the test holds it as the variable's type. */
+/** Shows the raw text while editing, and stores it cast to the variable's type. */
 export function ValueBox({
   name,
   value,

@@ -1,48 +1,40 @@
-import { useEffect, useMemo, useState } from "react";
+import { useEffect } from "react";
+import { create } from "zustand";
 import type { TestCall } from "../../engine/document/project.ts";
-import type { ProjectContext } from "../../engine/kinds/kind.ts";
+import type { Program } from "../../engine/machine/program.ts";
 import { runTest, type TestResult } from "../../engine/review/run-test.ts";
-import { compile, type Program } from "../../engine/machine/program.ts";
-import { runsAlike } from "./review-state.ts";
+import { programOf } from "../run/store.ts";
+import { useBehaviour } from "../state/document.ts";
 
-/** Tests run in slices this long, so that the editor stays responsive. */
+/** Tests run in time slices of this length, so that the editor stays responsive. */
 const SLICE_MILLISECONDS = 20;
+const NONE: ReadonlyMap<TestCall, TestResult> = new Map();
 
-let known: { program: Program; results: WeakMap<TestCall, TestResult> } | undefined;
+/** The tests that have run so far, and the program that they ran on. */
+const useFinished = create<{ program?: Program; results: typeof NONE }>(() => ({ results: NONE }));
 
-function knownFor(ctx: ProjectContext): NonNullable<typeof known> {
-  if (!known || !runsAlike(known.program.ctx.project, ctx.project))
-    known = { program: compile(ctx), results: new WeakMap() };
-  return known;
+export function runAllAgain(): void {
+  useFinished.setState({ results: NONE });
 }
 
-export interface TestResults {
-  program: Program;
-  /** Undefined while a test is still to run. */
-  resultOf(test: TestCall): TestResult | undefined;
-  runAll(): void;
-}
-
-/** Runs the saved test calls, and runs again those that an edit may affect. */
-export function useTestResults(ctx: ProjectContext): TestResults {
-  const [slices, setSlices] = useState(0);
-  const current = useMemo(() => knownFor(ctx), [ctx]);
+/** Runs the saved test calls, and reruns those that an edit may affect. A pending test has no result. */
+export function useTestResults(tests: readonly TestCall[]): { program: Program; results: typeof NONE } {
+  const program = programOf(useBehaviour());
+  const results = useFinished((finished) => (finished.program === program ? finished.results : NONE));
   useEffect(() => {
-    const due = ctx.project.tests.filter((test) => !current.results.has(test));
-    if (due.length === 0) return;
+    const pending = tests.filter((test) => !results.has(test));
+    if (pending.length === 0) return;
     const timer = setTimeout(() => {
+      const current = new Set(tests);
+      const next = new Map([...results].filter(([test]) => current.has(test)));
       const until = performance.now() + SLICE_MILLISECONDS;
-      for (const test of due) {
-        current.results.set(test, runTest(current.program, test));
+      for (const test of pending) {
+        next.set(test, runTest(program, test));
         if (performance.now() > until) break;
       }
-      setSlices(slices + 1);
+      useFinished.setState({ program, results: next });
     });
     return () => clearTimeout(timer);
-  }, [ctx, current, slices]);
-  const runAll = (): void => {
-    for (const test of ctx.project.tests) current.results.delete(test);
-    setSlices(slices + 1);
-  };
-  return { program: current.program, resultOf: (test) => current.results.get(test), runAll };
+  }, [program, tests, results]);
+  return { program, results };
 }

@@ -4,7 +4,7 @@ import "./rules.css";
 
 const CodeEditor = lazy(async () => ({ default: (await import("./monaco/CodeEditor.tsx")).CodeEditor }));
 
-/** Monaco is fetched when the first of these is shown. Until then the text can be read. */
+/** Loads Monaco on first use, and shows the plain text meanwhile. */
 export function CodeInput(props: CodeEditorProps): ReactElement {
   return (
     <Suspense

@@ -7,7 +7,7 @@ import { RuleRows } from "./RuleRows.tsx";
 import { readPlan, writePlan } from "./value-plan.ts";
 import { ValueBuilder } from "./ValueBuilder.tsx";
 
-/** `target` is the variable that the formula's value goes to, if it goes to one. */
+/** `target` is the variable that the formula is assigned to, if any. */
 export function ExpressionField({
   field,
   value,

@@ -35,7 +35,7 @@ function FormulaInput({ value, onChange, expects }: FormulaProps): ReactElement 
 interface Props extends FormulaProps {
   field: { label: string; help?: string };
   path: Path;
-  /** The same formula as pickers, unless they cannot say it. */
+  /** The formula as pickers, if they can express it. */
   pickers: ReactNode;
 }
 
@@ -48,7 +48,7 @@ export function FormulaSwitch({ field, path, pickers, ...formula }: Props): Reac
     { value: "formula", label: "Formula" },
   ] as const;
   const type: Change<string> = (source, how) => {
-    // Pickers must not take over in mid-word, just because the text has become simple enough.
+    // Stay in the formula view, even if the text becomes simple enough for pickers.
     setChosen("formula");
     formula.onChange(source, how);
   };

@@ -16,7 +16,7 @@ interface Props {
 
 /** A fixed value, or another variable. */
 export function OperandInput({ label, type, operand, onChange }: Props): ReactElement {
-  // An empty operand is stored alike either way, so the choice is remembered here.
+  // An empty value and an empty variable are stored identically, so the choice is local state.
   const [prefersVariable, setPrefersVariable] = useState("variable" in operand);
   const picking = "variable" in operand || (prefersVariable && operand.value === undefined);
   function swap(): void {

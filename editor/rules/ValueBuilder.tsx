@@ -31,7 +31,7 @@ interface Props {
 }
 
 export function ValueBuilder({ plan, target, type, onChange }: Props): ReactElement {
-  // A value shows its type only once it is whole: "5" may become "5 Main Street".
+  // Infer the type only on blur: "5" may become "5 Main Street".
   const typed = useRef(false);
 
   /** Declares the target if it is new, and then changes it. */

@@ -41,7 +41,7 @@ const FITTING: Readonly<Record<ValueType | "any", readonly Comparison[]>> = {
   any: [...EQUALITY, ...all(ORDER), ...SEARCH, ...TRUTH, ...PRESENCE],
 };
 
-/** Imported rules compare any value as text or as an amount and never fail. Editing one keeps it so. */
+/** Imported rules cast their operands, so they never fail. These comparisons preserve that. */
 const FOR_ANY_VALUE = [
   ...all(["=", "!="], "text"),
   ...all(ORDER, "amount"),

@@ -10,7 +10,7 @@ export type ValuePlan =
   | { way: "ask"; question: string }
   | { way: "clear" };
 
-/** `target` is the variable being set. Undefined if only a formula can say it. */
+/** `target` is the variable being set. Undefined if the source needs the formula view. */
 export function readPlan(source: string, target: string): ValuePlan | undefined {
   if (source.trim() === "") return { way: "value", value: undefined };
   const tree = parseWithBlanks(source);

@@ -1,12 +1,12 @@
 import { nextTask } from "../browser/next-task.ts";
 
-/** Work that can pause. It yields what it has done since it last did, counted in inputs played. */
+/** A pausable computation. It yields the number of inputs played since its last yield. */
 export type Work<Value = void> = Generator<number, Value, void>;
 
-/** A few milliseconds' worth. */
+/** Inputs per slice: a few milliseconds of work. */
 const SLICE = 100;
 
-/** Little work is finished before this returns. More goes on between frames. */
+/** Runs the first slice synchronously, and each later one in its own task. */
 export function inSlices(work: Work): void {
   for (let done = 0; done < SLICE;) {
     const step = work.next();

@@ -19,7 +19,7 @@ function fits(request: Request | null, asked: Request, input: Input): boolean {
   return input.type !== "answer" || isOnOffer(request, input.answer);
 }
 
-/** Plays a call's decisions again on an edited flow, as far as each is still asked for at the same step. */
+/** Replays a call's decisions on an edited flow, for as long as each is still requested at the same step. */
 export function* refit(program: Program, old: readonly Snapshot[], claim?: Claim): Work<Snapshot[]> {
   const snapshots = [firstSnapshot(program, lastOf(old).state.context.setup)];
   for (const [index, { input, asked, turn, intent }] of old.entries()) {
@@ -43,7 +43,7 @@ export function* refit(program: Program, old: readonly Snapshot[], claim?: Claim
       continue;
     }
     snapshots.length = before;
-    // Words that were written for a line which has gone change nothing that follows.
+    // Text written for a line that no longer exists can be skipped: it does not affect routing.
     if (input.type !== "answer" || input.answer.text === undefined) break;
   }
   return [...snapshots.slice(0, -1), ...settled(program, lastOf(snapshots), claim)];

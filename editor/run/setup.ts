@@ -4,7 +4,7 @@ import { agentOf } from "../../engine/kinds/traits.ts";
 import { timeIn } from "../../engine/kinds/behaviour/facts.ts";
 import type { CallSetup } from "../../engine/call/state.ts";
 
-/** From the range that is kept for fiction. */
+/** From the 555-01xx range reserved for fiction. */
 const SAMPLE_CALLER = "+12025550123";
 
 /** The agents who talk to callers. */
@@ -14,7 +14,7 @@ export function answeringAgents(ctx: ProjectContext): AgentProfile[] {
     .filter((agent) => !agent.isTransferAgent);
 }
 
-/** Ten on a weekday morning, so that a flow goes the same way whenever its reviewer sits down to try it. */
+/** 10:00 on a weekday, so that opening hours route the same whenever a reviewer tries the flow. */
 function weekdayMorning(now: Date, zone: string): string {
   const today = timeIn(now.getTime(), zone);
   const day = today.weekday > 5 ? today.plus({ days: 8 - today.weekday }) : today;

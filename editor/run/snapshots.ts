@@ -5,7 +5,7 @@ import { advance, startCall, traceOf } from "../../engine/run/run.ts";
 import type { CallSetup, CallState } from "../../engine/call/state.ts";
 import { logLength, type Entry } from "../../engine/call/trace.ts";
 
-/** A call just after one input. Every snapshot is kept, so that going back replays nothing. */
+/** The call just after one input. Every snapshot is kept, so stepping back replays nothing. */
 export interface Snapshot {
   /** Absent from the first snapshot of a call. */
   input?: Input;
@@ -32,7 +32,7 @@ function isDecision({ by }: Input): boolean {
   return by !== "default" && by !== "model" && by !== "live";
 }
 
-/** A run of keys on the dial pad is one decision. */
+/** Consecutive keypad keys count as one decision. */
 function beginsTurn({ state: { context } }: Snapshot, input: Input): boolean {
   const entering = context.request?.type === "listen" && Boolean(context.request.keypad?.entered);
   return isDecision(input) && !(entering && input.type === "keys");
@@ -66,7 +66,7 @@ export function automaticSnapshot(program: Program, from: Snapshot, claim?: Clai
   return input && nextSnapshot(program, from, input);
 }
 
-/** `from`, and all that follows until someone must be asked. */
+/** `from`, followed by every automatic snapshot until a request needs an answer. */
 export function settled(program: Program, from: Snapshot, claim?: Claim): Snapshot[] {
   const snapshots: Snapshot[] = [];
   for (let next: Snapshot | undefined = from; next; next = automaticSnapshot(program, next, claim))
@@ -92,7 +92,7 @@ export function inputsOf(snapshots: readonly Snapshot[]): Input[] {
   return snapshots.flatMap(({ input }) => input ?? []);
 }
 
-/** The position at which the call waited after this many decisions. */
+/** The index of the last snapshot of a turn. */
 export function endOfTurn(snapshots: readonly Snapshot[], turn: number): number {
   let low = 0;
   for (let high = snapshots.length - 1; low < high;) {

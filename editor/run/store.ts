@@ -1,7 +1,6 @@
 import { create } from "zustand";
-import { allSteps } from "../../engine/document/lookup.ts";
 import { counted } from "../../utils/text.ts";
-import type { ProjectContext } from "../../engine/kinds/kind.ts";
+import { memoizeLast } from "../../utils/weak-cache.ts";
 import { answering, timed } from "../../engine/run/offline.ts";
 import { compile, type Program } from "../../engine/machine/program.ts";
 import type { Recording } from "../../engine/run/recording.ts";
@@ -21,14 +20,14 @@ import {
 } from "./snapshots.ts";
 import { refit } from "./refit.ts";
 import { completeSetup } from "./setup.ts";
-import { currentContext, useDocument } from "../state/document.ts";
+import { currentBehaviour, useDocument } from "../state/document.ts";
 import { setMode } from "../state/view.ts";
 
-/** One way that a call went. Branches share the snapshots before they part. */
+/** One path that a call took. Branches share their snapshots up to where they diverge. */
 export interface Branch {
   program: Program;
   snapshots: readonly Snapshot[];
-  /** The turn at which it left another branch. Absent if it began as a call of its own. */
+  /** The turn at which it diverged from another branch. Undefined for a new call. */
   partedAt?: number;
 }
 
@@ -36,16 +35,16 @@ export interface RunState {
   /** What the reviewer has set for the next call. */
   chosen: Partial<CallSetup>;
   branches: readonly Branch[];
-  /** The branch on show, and the snapshot of it. */
+  /** The index of the visible branch. `at` is the index of its visible snapshot. */
   shown: number;
   at: number;
-  /** Why the call on show is not all that was asked for. */
+  /** A warning that the visible call differs from what was requested. */
   notice?: string;
-  /** Requests that it claims get no automatic answer: whoever set it answers them through `give`. */
+  /** Claimed requests get no automatic answer: the claimant answers them through `give`. */
   claim?: Claim;
 }
 
-/** The call at the snapshot on show. */
+/** The call up to the visible snapshot. */
 export interface CurrentCall {
   program: Program;
   setup: CallSetup;
@@ -63,21 +62,9 @@ useDocument.subscribe(({ opened }, before) => {
   useRun.setState(NO_CALL);
 });
 
-let compiled: Program | undefined;
+export const programOf = memoizeLast(compile);
 
-/** Compiling this many steps takes about as long as playing one input. */
-const STEPS_PER_INPUT = 5;
-
-function* programFor(ctx: ProjectContext): Work<Program> {
-  if (compiled?.ctx === ctx) return compiled;
-  const cost = allSteps(ctx.project).length / STEPS_PER_INPUT;
-  yield cost;
-  const program = (compiled = compile(ctx));
-  yield cost;
-  return program;
-}
-
-/** Counts the calls that were asked for and the projects opened, so that only the latest call is shown. */
+/** Incremented for each new call or project, so that a superseded replay is discarded. */
 let latest = 0;
 
 export function shownBranch({ branches, shown }: RunState): Branch | undefined {
@@ -86,11 +73,6 @@ export function shownBranch({ branches, shown }: RunState): Branch | undefined {
 
 export function shownSnapshot(run: RunState): Snapshot | undefined {
   return shownBranch(run)?.snapshots[run.at];
-}
-
-/** The state on show, for components. */
-export function useCallState(): CallState | undefined {
-  return useRun((run) => shownSnapshot(run)?.state);
 }
 
 export function currentCall(): CurrentCall | undefined {
@@ -110,23 +92,22 @@ function showNewCall(branch: Branch, at: number, notice?: string): void {
   followFlow();
 }
 
-/** Starts a call with the set-up as it stands, after these changes to it. */
+/** Applies `changes` to the chosen set-up, and starts a call. */
 export function playCall(changes: Partial<CallSetup> = {}): void {
   const chosen = { ...useRun.getState().chosen, ...changes };
   useRun.setState({ chosen });
-  inSlices(start(chosen));
+  start(chosen);
 }
 
-/** Starts a call that is set up like the one on show. */
+/** Starts a call with the visible call's set-up. */
 export function playAgain(): void {
   const setup = shownSnapshot(useRun.getState())?.state.context.setup;
-  inSlices(start({ ...setup, callerNumber: setup && (setup.callerNumber ?? "") }));
+  start({ ...setup, callerNumber: setup && (setup.callerNumber ?? "") });
 }
 
-function* start(chosen: Partial<CallSetup>): Work {
-  const mine = ++latest;
-  const program = yield* programFor(currentContext());
-  if (mine !== latest) return;
+function start(chosen: Partial<CallSetup>): void {
+  latest++;
+  const program = programOf(currentBehaviour());
   const { claim } = useRun.getState();
   const snapshots = settled(
     program,
@@ -149,7 +130,7 @@ function* replaying(
   atInput: number | undefined,
 ): Work {
   const mine = ++latest;
-  const program = yield* programFor(currentContext());
+  const program = programOf(currentBehaviour());
   const snapshots = [firstSnapshot(program, setup)];
   for (const input of inputs) {
     snapshots.push(nextSnapshot(program, lastOf(snapshots), input));
@@ -164,7 +145,7 @@ function* replaying(
   showNewCall({ program, snapshots }, Math.min(atInput ?? Infinity, snapshots.length - 1), notice);
 }
 
-/** Something happens at the snapshot on show. Anywhere but at the end of a branch, a new answer starts another. */
+/** Applies an input at the visible snapshot. Before the end of a branch, a different input starts a new branch. */
 export function give(action: CallAction & { at?: number }, by: Source = "reviewer", intent?: Answer): void {
   const run = useRun.getState();
   const { branches, shown, at, claim } = run;
@@ -244,19 +225,19 @@ export function showBranch(shown: number): void {
   followFlow();
 }
 
-/** Starts a call if there is none, and brings the one on show up to date with an edited flow. */
+/** Starts a call if there is none, or replays the visible one on the edited flow. */
 export function followFlow(): void {
   const branch = shownBranch(useRun.getState());
   if (!branch) playCall();
-  else if (branch.program.ctx !== currentContext()) inSlices(refitting(branch));
+  else if (branch.program.ctx !== currentBehaviour()) inSlices(refitting(branch));
 }
 
 function* refitting(branch: Branch): Work {
-  const program = yield* programFor(currentContext());
+  const program = programOf(currentBehaviour());
   const snapshots = yield* refit(program, branch.snapshots, useRun.getState().claim);
   const run = useRun.getState();
-  // The call or the flow may have changed while a long call was played again.
-  if (shownBranch(run) !== branch || program.ctx !== currentContext()) {
+  // The call or the flow may have changed during a long replay.
+  if (shownBranch(run) !== branch || program.ctx !== currentBehaviour()) {
     if (shownBranch(run)) followFlow();
     return;
   }
@@ -272,7 +253,7 @@ function* refitting(branch: Branch): Work {
   useRun.setState({ branches: run.branches.with(run.shown, { ...branch, program, snapshots }), at, notice });
 }
 
-/** Leaves the requests that `claim` picks for a real model or connector. With none, samples answer again. */
+/** Reserves the requests that `claim` matches for a real model or connector. Undefined restores the samples. */
 export function claimRequests(claim: Claim | undefined): void {
   useRun.setState({ claim });
 }

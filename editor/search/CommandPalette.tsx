@@ -1,43 +1,43 @@
 import { Command as List } from "cmdk";
 import { Search } from "lucide-react";
-import { useEffect, useRef, useState, type ReactElement } from "react";
+import { useState, type ReactElement } from "react";
+import { flushSync } from "react-dom";
 import { kindOf, stepName } from "../../engine/kinds/catalog.ts";
 import { closeDialog } from "../state/overlays.ts";
 import { useProjectContext } from "../state/document.ts";
 import { reveal } from "../state/view.ts";
 import { Dialog } from "../ui/Dialog.tsx";
-import { Keys } from "../ui/Keys.tsx";
+import { Shortcut } from "../ui/Shortcut.tsx";
 import { KindIcon } from "../ui/KindIcon.tsx";
 import { allCommands, byGroup, isEnabled } from "../commands/registry.ts";
-import { holdsAll, prepareSearch, searchSteps, searchWords } from "./step-search.ts";
+import { holdsAll, searchSteps, searchWords } from "./step-search.ts";
 import "./search.css";
 
 const STEPS_SHOWN = 30;
 
+/** The dialog must be gone, and focus restored, before the action moves focus or opens another dialog. */
+function choose(action: () => void): void {
+  flushSync(closeDialog);
+  action();
+}
+
 export function CommandPalette(): ReactElement {
   const ctx = useProjectContext();
   const [query, setQuery] = useState("");
-  // Taken before the palette has the focus, which some commands depend on.
+  // Captured before the palette takes focus, which some commands' `enabled` depends on.
   const [commands] = useState(() =>
     allCommands().filter((command) => command.id !== "search" && isEnabled(command)),
   );
-  const chosen = useRef<() => void>(undefined);
-  useEffect(() => void prepareSearch(ctx), [ctx]);
-  const choose = (action: () => void): void => {
-    chosen.current = action;
-    closeDialog();
-  };
 
   const words = searchWords(query);
-  const { matches, total } =
-    words.length > 0 ? searchSteps(ctx, query, STEPS_SHOWN) : { matches: [], total: 0 };
+  const { matches, total } = searchSteps(ctx, query, STEPS_SHOWN);
   const offered = commands.filter(({ label, group }) => holdsAll(`${label} ${group}`, words));
   const commandGroups = byGroup(offered).map(([group, members]) => (
     <List.Group key={group} heading={group}>
-      {members.map(({ id, label, keys, run }) => (
+      {members.map(({ id, label, shortcuts, run }) => (
         <List.Item key={id} value={`command ${id}`} onSelect={() => choose(run)}>
           <span className="finder-words truncate">{label}</span>
-          {keys?.[0] && <Keys keys={keys[0]} />}
+          {shortcuts?.[0] && <Shortcut shortcut={shortcuts[0]} />}
         </List.Item>
       ))}
     </List.Group>
@@ -64,18 +64,12 @@ export function CommandPalette(): ReactElement {
       ))}
     </List.Group>
   );
-  // Someone who types a command's very name means the command, though a step's prompt may hold the word too.
+  // A query that starts a command's name ranks commands first, even if a step's prompt contains it.
   const namesCommand = offered.some(({ label }) => searchWords(label).join(" ").startsWith(words.join(" ")));
   const namesStep = matches[0] && holdsAll(stepName(ctx.catalog, matches[0].step), words);
 
   return (
-    <Dialog
-      open
-      onOpenChange={closeDialog}
-      onClosed={() => chosen.current?.()}
-      title="Search steps and commands"
-      className="command-palette"
-    >
+    <Dialog open onOpenChange={closeDialog} title="Search steps and commands" className="command-palette">
       <List label="Search steps and commands" shouldFilter={false} vimBindings={false} loop>
         <div className="finder-input">
           <Search />

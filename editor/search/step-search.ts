@@ -3,15 +3,18 @@ import { kindOf, stepName } from "../../engine/kinds/catalog.ts";
 import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { summaryOf } from "../../engine/kinds/traits.ts";
 import { usagesOf } from "../../engine/kinds/usages.ts";
+import { memoizeLast } from "../../utils/weak-cache.ts";
 
 export interface StepMatch {
   step: Step;
   flow: Flow;
-  /** The step's words from just before what was found. */
+  /** The step's text, from just before the match. */
   excerpt: string;
 }
 
 interface Searchable {
+  step: Step;
+  flow: Flow;
   name: string;
   texts: string[];
   everything: string;
@@ -19,7 +22,7 @@ interface Searchable {
 
 const LEAD_IN = 24;
 
-/** Case, accents and curly quotes make no difference to a search. */
+/** Search ignores case, accents and smart quotes. */
 function normalize(text: string): string {
   return text
     .normalize("NFD")
@@ -38,41 +41,18 @@ export function holdsAll(text: string, words: readonly string[]): boolean {
   return words.every((word) => normalized.includes(word));
 }
 
-/** A summary can name a destination, an agent or a subflow, so the index lasts for one project context. */
-const indexes = new WeakMap<ProjectContext, Map<Step, Searchable>>();
-
-function searchable(ctx: ProjectContext, step: Step): Searchable {
-  const index = indexes.get(ctx) ?? new Map<Step, Searchable>();
-  indexes.set(ctx, index);
-  let entry = index.get(step);
-  if (!entry) {
-    const name = stepName(ctx.catalog, step);
-    const written = usagesOf(ctx.catalog, step).flatMap(({ type, text }) =>
-      type === "reference" ? [] : text,
-    );
-    const labels = (step.conditions ?? []).flatMap(({ label }) => label ?? []);
-    const texts = [...summaryOf(ctx, step), ...written, ...labels];
-    entry = {
-      name: normalize(name),
-      texts,
-      everything: normalize([name, kindOf(ctx.catalog, step).label, ...texts].join("\n")),
-    };
-    index.set(step, entry);
-  }
-  return entry;
+function searchable(ctx: ProjectContext, flow: Flow, step: Step): Searchable {
+  const name = stepName(ctx.catalog, step);
+  const written = usagesOf(ctx.catalog, step).flatMap(({ type, text }) => (type === "reference" ? [] : text));
+  const labels = (step.conditions ?? []).flatMap(({ label }) => label ?? []);
+  const texts = [...summaryOf(ctx, step), ...written, ...labels];
+  const everything = normalize([name, kindOf(ctx.catalog, step).label, ...texts].join("\n"));
+  return { flow, step, name: normalize(name), texts, everything };
 }
 
-/** Builds the index in slices that each stay well under a frame's worth of blocking. */
-export async function prepareSearch(ctx: ProjectContext): Promise<void> {
-  let sliceEnd = 0;
-  for (const step of ctx.project.flows.flatMap((flow) => flow.steps)) {
-    if (performance.now() > sliceEnd) {
-      await new Promise((resume) => setTimeout(resume));
-      sliceEnd = performance.now() + 10;
-    }
-    searchable(ctx, step);
-  }
-}
+const indexOf = memoizeLast((ctx: ProjectContext): Searchable[] =>
+  ctx.project.flows.flatMap((flow) => flow.steps.map((step) => searchable(ctx, flow, step))),
+);
 
 function excerptOf({ texts }: Searchable, words: readonly string[]): string {
   const [first = ""] = words;
@@ -88,7 +68,7 @@ function excerptOf({ texts }: Searchable, words: readonly string[]): string {
   return `${start > 0 ? "…" : ""}${text.slice(start, start + 160)}`;
 }
 
-/** Steps of every flow that hold all the words: first by name, then by the phrase, then anywhere. */
+/** The steps of all flows that contain every word, ranked by name match, then phrase match. */
 export function searchSteps(
   ctx: ProjectContext,
   query: string,
@@ -96,24 +76,25 @@ export function searchSteps(
 ): { matches: StepMatch[]; total: number } {
   const words = searchWords(query);
   const phrase = words.join(" ");
-  const found = ctx.project.flows.flatMap((flow) =>
-    flow.steps.flatMap((step) => {
-      const entry = searchable(ctx, step);
-      const { name, everything } = entry;
-      if (!words.every((word) => everything.includes(word))) return [];
-      const tests = [
-        name === phrase,
-        name.startsWith(phrase),
-        words.every((word) => name.includes(word)),
-        everything.includes(phrase),
-        true,
-      ];
-      return { step, flow, entry, rank: tests.indexOf(true) };
-    }),
-  );
+  const found = indexOf(ctx).flatMap((entry) => {
+    const { name, everything } = entry;
+    if (words.length === 0 || !words.every((word) => everything.includes(word))) return [];
+    const tests = [
+      name === phrase,
+      name.startsWith(phrase),
+      words.every((word) => name.includes(word)),
+      everything.includes(phrase),
+      true,
+    ];
+    return { entry, rank: tests.indexOf(true) };
+  });
   const best = found.sort((a, b) => a.rank - b.rank).slice(0, limit);
   return {
-    matches: best.map(({ step, flow, entry }) => ({ step, flow, excerpt: excerptOf(entry, words) })),
+    matches: best.map(({ entry }) => ({
+      step: entry.step,
+      flow: entry.flow,
+      excerpt: excerptOf(entry, words),
+    })),
     total: found.length,
   };
 }

@@ -2,7 +2,7 @@ import { KeyRound } from "lucide-react";
 import { useState, type ReactElement } from "react";
 import { parseTemplate, withoutHalfTyped } from "../../expression-lang/index.ts";
 import { valueAt, type JsonObject } from "../../utils/json.ts";
-import { hasKnownKey } from "../../engine/document/known-keys.ts";
+import { hasKnownApiKey } from "../../engine/document/known-api-keys.ts";
 import { findLibraryItem } from "../../engine/document/lookup.ts";
 import { hostOf } from "../../nodes/api-tool/address.ts";
 import { hostsOf } from "../../runtime/secrets/needed.ts";
@@ -15,17 +15,19 @@ import { useProjectContext } from "../state/document.ts";
 import { localServer } from "../browser/local-server.ts";
 import { Button } from "../ui/Button.tsx";
 import { toast } from "../ui/toast.ts";
-import { holdsKey, moveKeys } from "./move-keys.ts";
+import { holdsApiKey, moveApiKeys } from "./api-keys.ts";
 import "./secrets.css";
 
-/** Text that is no placeholder, finished or not. */
+/** Whether the text has anything besides placeholders, complete or half-typed. */
 function hasLiteral(text: string): boolean {
   return parseTemplate(withoutHalfTyped(text)).some(
     (part) => part.type === "text" && /[^\s{}]/.test(part.text),
   );
 }
 
-/** A part of a request. Text that holds a key stays in the box, so it reaches no project, version or export. */
+/**
+ * A field of an HTTP request. Text with an API key stays in local state, so it reaches no project, version or export.
+ */
 export function RequestField({
   field,
   value,
@@ -38,25 +40,25 @@ export function RequestField({
   const ctx = useProjectContext();
   const item = findLibraryItem(ctx.project, useOwner().id);
   const shown = typed ?? value;
-  // A key is told by its shape, and by the name that it stands under.
+  // An API key is detected by its shape and by the name of its header or parameter.
   const name = field.credential ? "token" : path.at(-1) === "value" ? (beside.name ?? "") : "";
   const placed = (text: string): JsonObject =>
     path.at(-1) === "value" || field.credential
       ? { headers: { name, value: text } }
       : { text: { value: text } };
-  const isKey = (text: string): boolean =>
-    (!harmless || hasKnownKey(text)) && hasLiteral(text) && holdsKey(placed(withoutHalfTyped(text)));
+  const isApiKey = (text: string): boolean =>
+    (!harmless || hasKnownApiKey(text)) && hasLiteral(text) && holdsApiKey(placed(withoutHalfTyped(text)));
   const hosts = path.at(-1) === "url" ? hostOf(shown.replace(/\/\/[^/]*@/, "//")) : hostsOf(ctx, item);
 
   function type(text: string, options?: ChangeOptions): void {
-    if (isKey(text)) return keep(text, value);
+    if (isApiKey(text)) return keep(text, value);
     if (text === "") setHarmless(false);
     drop();
     onChange(text, options);
   }
 
   async function move(): Promise<void> {
-    const moved = await moveKeys(placed(shown), item?.name ?? "", hosts);
+    const moved = await moveApiKeys(placed(shown), item?.name ?? "", hosts);
     if (!moved.ok) return toast(moved.message, { tone: "danger" });
     drop();
     onChange(valueAt(Object.values(moved.value.settings), [0, "value"]) as string, {
@@ -70,8 +72,8 @@ export function RequestField({
     onChange(shown);
   }
 
-  const offer = isKey(shown) && (
-    <div className="key-offer" role="alert">
+  const offer = isApiKey(shown) && (
+    <div className="api-key-offer" role="alert">
       <p>
         {typed === undefined
           ? "This looks like a key, and it is in the project file."
@@ -84,7 +86,7 @@ export function RequestField({
         <Button size="small" variant="primary" icon={<KeyRound />} onClick={() => void move()}>
           {localServer ? "Move it into a secret" : "Name a secret instead"}
         </Button>
-        {!field.credential && !hasKnownKey(shown) && (
+        {!field.credential && !hasKnownApiKey(shown) && (
           <Button size="small" variant="ghost" onClick={keepAsItIs}>
             It is not a key
           </Button>

@@ -90,7 +90,7 @@ export function SecretRow({ name, hosts, status }: Props): ReactElement {
       )}
       {!entering &&
         unapproved.map((host) => (
-          <div className="key-offer" key={host}>
+          <div className="api-key-offer" key={host}>
             <p>
               This project would send it to <strong>{host}</strong>. Approve only a host that the key is for.
             </p>

@@ -49,7 +49,7 @@ export function SecretsDialog({ onClose }: { onClose: () => void }): ReactElemen
   return (
     <Dialog open onOpenChange={onClose} title="Secrets" description={description}>
       <div className="stack">
-        {!localServer && <p className="key-offer">Entering their values {NEEDS_SERVER}</p>}
+        {!localServer && <p className="api-key-offer">Entering their values {NEEDS_SERVER}</p>}
         {needed.size === 0 && <p className="muted">This project refers to no secret yet.</p>}
         {localServer
           ? [...needed].map(row)

@@ -7,7 +7,7 @@ import { SecretsDialog } from "./SecretsDialog.tsx";
 import { lackOf, useStoredSecrets } from "./store.ts";
 import "./secrets.css";
 
-/** The foot of the Library's list. */
+/** The entry at the bottom of the Library list. */
 export function SecretsEntry(): ReactElement {
   const [open, setOpen] = useState(false);
   const needed = [...projectSecrets(useProjectContext())];

@@ -5,7 +5,7 @@ import type { SecretStatus } from "../../runtime/secrets/secret-file.ts";
 import { NEEDS_SERVER } from "../live/server.ts";
 import { localServer } from "../browser/local-server.ts";
 
-/** What the local server keeps, less the values, which it never gives out. */
+/** The local server's secrets, without their values, which it never returns. */
 interface StoredSecrets {
   path: string;
   secrets: readonly SecretStatus[];
@@ -31,13 +31,13 @@ export function changeSecret(
   return send("PUT", { name, ...change });
 }
 
-/** Asks again on each mount, because the command line may have changed them. */
+/** Refetches on mount, because the CLI may have changed them. */
 export function useStoredSecrets(): StoredSecrets {
   useEffect(() => void readSecrets(), []);
   return useSecretsStore();
 }
 
-/** What stands between a secret and its use, in a few words. */
+/** Why a secret cannot be used yet, as a short label. */
 export function lackOf(status: SecretStatus | undefined, hosts: readonly string[]): string | undefined {
   if (!status?.source) return "Needs a value";
   return hosts.some((host) => !status.hosts.includes(host)) ? "Needs approval" : undefined;

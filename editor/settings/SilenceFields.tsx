@@ -17,7 +17,7 @@ const FIELDS = [
 
 interface Props {
   own: Silence;
-  /** The rule in force, which shows in each field that is left empty. */
+  /** The effective rule, shown as the placeholder of each empty field. */
   rule: Required<Silence>;
   path: Path;
 }

@@ -1,6 +1,6 @@
 import { TriangleAlert } from "lucide-react";
 import { useEffect, useLayoutEffect, useState, type ReactElement } from "react";
-import { useProjectContext } from "../state/document.ts";
+import { useBehaviour } from "../state/document.ts";
 import { followFlow, playAgain, shownBranch, shownSnapshot, useRun } from "../run/store.ts";
 import { setPaint, useView } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
@@ -23,7 +23,7 @@ const VIEWS = [
 ] as const;
 
 export function SimulatorPanel(): ReactElement | null {
-  const ctx = useProjectContext();
+  const ctx = useBehaviour();
   const run = useRun();
   const [view, setView] = useState<(typeof VIEWS)[number]["value"]>("transcript");
   const branch = shownBranch(run);
@@ -33,12 +33,8 @@ export function SimulatorPanel(): ReactElement | null {
     if (stale) followFlow();
   }, [stale]);
   useEffect(() => {
-    // The canvas follows in a task of its own, so that it and the transcript do not add up to a long one.
-    const timer = setTimeout(() => {
-      if (branch && useView.getState().mode === "simulate")
-        setPaint(paintOf(branch.snapshots.slice(0, run.at + 1)));
-    });
-    return () => clearTimeout(timer);
+    if (branch && useView.getState().mode === "simulate")
+      setPaint(paintOf(branch.snapshots.slice(0, run.at + 1)));
   }, [branch, run.at]);
   if (!branch || !snapshot) return null;
 

@@ -43,12 +43,19 @@ export function Timeline({ branch: { snapshots }, at }: { branch: Branch; at: nu
   const { turn, state } = snapshots[at] as Snapshot;
   const turns = lastOf(snapshots).turn;
   useCommands([
-    { id: "call.back", label: "Step back", group: "Call", keys: [BACK], whileTyping: true, run: stepBack },
+    {
+      id: "call.back",
+      label: "Step back",
+      group: "Call",
+      shortcuts: [BACK],
+      whileTyping: true,
+      run: stepBack,
+    },
     {
       id: "call.forward",
       label: "Step forward",
       group: "Call",
-      keys: [FORWARD],
+      shortcuts: [FORWARD],
       whileTyping: true,
       run: stepForward,
     },
@@ -58,7 +65,7 @@ export function Timeline({ branch: { snapshots }, at }: { branch: Branch; at: nu
       <IconButton
         size="small"
         label="Step back"
-        keys={BACK}
+        shortcut={BACK}
         icon={<ChevronLeft />}
         disabled={turn === 0}
         onClick={stepBack}
@@ -66,7 +73,7 @@ export function Timeline({ branch: { snapshots }, at }: { branch: Branch; at: nu
       <IconButton
         size="small"
         label="Step forward"
-        keys={FORWARD}
+        shortcut={FORWARD}
         icon={<ChevronRight />}
         disabled={at === snapshots.length - 1}
         onClick={stepForward}

@@ -19,7 +19,7 @@ const VERBS: readonly (readonly [RegExp, string])[] = [
   [/^(?:declines?|refuses?|says? no)$/i, "No"],
 ];
 
-/** Anything after one of these has verbs of its own, which would no longer agree. */
+/** Later clauses have their own verbs, which the rewrite would leave in the wrong person. */
 const FURTHER_CLAUSE = /[,;(]|\.\s| (?:and|or|but) (?=\w+s\b|(?:the|they|he|she)\b)/;
 
 /** Something that a caller might say to meet a condition. Where no sentence can be made, a stage direction. */

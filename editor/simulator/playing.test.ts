@@ -4,7 +4,7 @@ import { traceOf } from "../../engine/run/run.ts";
 import { fixed, contextOf, step, words } from "../../nodes/scripted-call.testing.ts";
 import { completeSetup } from "../run/setup.ts";
 import { lastRows } from "./transcript/rows.ts";
-import { currentContext, edit, openDocument } from "../state/document.ts";
+import { currentBehaviour, edit, openDocument } from "../state/document.ts";
 import {
   answer,
   claimRequests,
@@ -144,7 +144,7 @@ test("a long call shares one path, and its transcript is a window", () => {
 
 test("a call begins on a weekday morning in the project's zone, and Quick preview has no caller number", () => {
   const ctx = {
-    ...currentContext(),
+    ...currentBehaviour(),
     project: contextOf([], { settings: { timezone: "Asia/Tokyo" } }).project,
   };
   const setup = completeSetup(ctx, { mode: "preview" }, new Date("2026-03-06T20:00:00Z"));
@@ -155,8 +155,8 @@ test("a long call follows an edit between frames, and keeps an answer that is gi
   for (let count = 0; count < 150; count++) pick(undefined);
   edit("Add", () => flow(undefined, [step("hello", "say", { line: fixed("Hello") }, { next: "agent" })]));
   followFlow();
-  expect(call().program.ctx).not.toBe(currentContext());
+  expect(call().program.ctx).not.toBe(currentBehaviour());
   pick("bill");
-  await vi.waitFor(() => expect(call().program.ctx).toBe(currentContext()), 60_000);
+  await vi.waitFor(() => expect(call().program.ctx).toBe(currentBehaviour()), 60_000);
   expect([place(), turn(), useRun.getState().notice]).toEqual(["billing", 151, undefined]);
 });

@@ -2,7 +2,7 @@ import { beforeEach, expect, it } from "vitest";
 import { createProject } from "../../engine/document/project.ts";
 import { addStep, createStep } from "../../engine/edits/steps.ts";
 import { moveSteps } from "../../engine/diagram/move-steps.ts";
-import { currentContext, edit, openDocument, redo, undo, useDocument } from "./document.ts";
+import { currentBehaviour, currentContext, edit, openDocument, redo, undo, useDocument } from "./document.ts";
 import { select, useView } from "./view.ts";
 
 const project = createProject({ name: "A", flows: [{ id: "main", steps: [createStep("s", "start")] }] });
@@ -26,13 +26,14 @@ it("starts a new undo step after the selection changes, which is none itself", (
   expect(useDocument.getState().past).toHaveLength(2);
 });
 
-it("keeps the ctx through a move, with the new positions in it", () => {
-  const ctx = currentContext();
+it("keeps the behaviour through a move, and leaves the earlier context as it was", () => {
+  const [ctx, behaviour] = [currentContext(), currentBehaviour()];
   edit("Move", (before) => moveSteps(before, new Map([["s", { x: 8, y: 8 }]])));
-  expect(currentContext()).toBe(ctx);
-  expect(ctx.project.layout.positions.s).toEqual({ x: 8, y: 8 });
+  expect(currentBehaviour()).toBe(behaviour);
+  expect(currentContext().project.layout.positions.s).toEqual({ x: 8, y: 8 });
+  expect(ctx.project).toBe(project);
   type("B");
-  expect(currentContext()).not.toBe(ctx);
+  expect(currentBehaviour()).not.toBe(behaviour);
 });
 
 it("drops a step from the selection when an undo takes it away", () => {

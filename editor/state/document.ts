@@ -1,16 +1,17 @@
 import { create } from "zustand";
 import { exceededLimit } from "../../engine/checks/exceeded-limit.ts";
-import { replaceKnownKeys } from "../../engine/document/known-keys.ts";
+import { replaceKnownApiKeys } from "../../engine/document/known-api-keys.ts";
 import { createProject, MAIN_FLOW, type Project } from "../../engine/document/project.ts";
 import type { ProjectContext } from "../../engine/kinds/kind.ts";
 import { catalog } from "../../nodes/index.ts";
+import { memoizeLast } from "../../utils/weak-cache.ts";
 import { toast } from "../ui/toast.ts";
 
 const UNDO_DEPTH = 500;
-const KEY_REMOVED =
+const API_KEY_REMOVED =
   "That text held a key, which was left out so that it is not saved or shared. Enter it under Secrets, in the Library.";
 
-/** The project on the other side of one labelled edit. */
+/** An undo or redo entry: the edit's label, and the project to restore. */
 export interface UndoStep {
   label: string;
   project: Project;
@@ -19,21 +20,36 @@ export interface UndoStep {
 export interface DocumentState {
   project: Project;
   ctx: ProjectContext;
+  /**
+   * The project without its layout, test calls and comments, for checking and compiling. It keeps its identity when
+   * only those change, so moving a card does neither. Never build an edit from it.
+   */
+  behaviour: ProjectContext;
   /** Edits are ignored. */
   readOnly: boolean;
-  /** Goes up each time a project is opened. Whatever belongs to one project resets when it changes. */
+  /** Incremented each time a project is opened. Per-project state resets when it changes. */
   opened: number;
   past: readonly UndoStep[];
   future: readonly UndoStep[];
-  /** The key of the last edit, while later ones may still merge into it. */
+  /** The `coalesce` value of the last edit, while later edits may still merge into it. */
   coalescing: string | undefined;
 }
 
-const nothingOpen = createProject({ flows: [{ id: MAIN_FLOW }] });
+const BLANK = createProject({ flows: [{ id: MAIN_FLOW }] });
+
+const contextOf = memoizeLast((project: Project): ProjectContext => ({ project, catalog }));
+
+function withContexts(project: Project): Pick<DocumentState, "project" | "ctx" | "behaviour"> {
+  const { layout, tests, comments } = BLANK;
+  return {
+    project,
+    ctx: { project, catalog },
+    behaviour: contextOf({ ...project, layout, tests, comments }),
+  };
+}
 
 export const useDocument = create<DocumentState>(() => ({
-  project: nothingOpen,
-  ctx: { project: nothingOpen, catalog },
+  ...withContexts(BLANK),
   readOnly: false,
   opened: 0,
   past: [],
@@ -41,23 +57,11 @@ export const useDocument = create<DocumentState>(() => ({
   coalescing: undefined,
 }));
 
-function behavesAlike(a: Project, b: Project): boolean {
-  const keys = Object.keys({ ...a, ...b }) as (keyof Project)[];
-  return keys.every((key) => key === "layout" || a[key] === b[key]);
-}
-
 function show(project: Project, history: Partial<DocumentState>): void {
-  const { ctx } = useDocument.getState();
-  // The project context keeps its identity so that nothing recompiles, yet never hands out stale positions.
-  if (behavesAlike(ctx.project, project)) ctx.project = project;
-  useDocument.setState({
-    ...history,
-    project,
-    ctx: ctx.project === project ? ctx : { project, catalog },
-  });
+  useDocument.setState({ ...history, ...withContexts(project) });
 }
 
-/** One labelled undo step. Consecutive edits with the same `coalesce` key merge into one. */
+/** Applies one labelled undo step. Consecutive edits with the same `coalesce` value merge into one. */
 export function edit(
   label: string,
   change: (project: Project) => Project,
@@ -67,11 +71,11 @@ export function edit(
   if (readOnly) return;
   const proposed = change(project);
   if (proposed === project) return;
-  const exceeded = exceededLimit({ project: proposed, catalog }, project);
+  const exceeded = exceededLimit({ project: proposed, catalog });
   if (exceeded)
     return toast(`That was not done, as the project could not be reopened. ${exceeded}`, { tone: "danger" });
-  const changed = replaceKnownKeys(proposed, () => "[key removed]", project);
-  if (changed !== proposed) toast(KEY_REMOVED, { tone: "danger" });
+  const changed = replaceKnownApiKeys(proposed, () => "[key removed]");
+  if (changed !== proposed) toast(API_KEY_REMOVED, { tone: "danger" });
   const merges = options.coalesce !== undefined && options.coalesce === coalescing;
   show(changed, {
     past: merges ? past : [...past.slice(1 - UNDO_DEPTH), { label, project }],
@@ -80,14 +84,14 @@ export function edit(
   });
 }
 
-/** A change that the designer did not make, such as placing imported steps. It is no undo step. */
+/** An automatic change, such as positioning imported steps, which adds no undo step. */
 export function amend(change: (project: Project) => Project): void {
   const { project } = useDocument.getState();
   const changed = change(project);
   if (changed !== project) show(changed, {});
 }
 
-/** The next edit starts a new undo step, whatever its key. */
+/** Makes the next edit start a new undo step. */
 export function endCoalescing(): void {
   if (useDocument.getState().coalescing !== undefined) useDocument.setState({ coalescing: undefined });
 }
@@ -111,8 +115,7 @@ export function redo(): void {
 /** Replaces the open project and forgets its undo history. Only storage should call this. */
 export function openDocument(project: Project, readOnly = false): void {
   useDocument.setState(({ opened }) => ({
-    project,
-    ctx: { project, catalog },
+    ...withContexts(project),
     readOnly,
     opened: opened + 1,
     past: [],
@@ -125,9 +128,16 @@ export function currentContext(): ProjectContext {
   return useDocument.getState().ctx;
 }
 
-/** Keeps its identity while only the layout changes. To follow positions, select from `useDocument`. */
 export function useProjectContext(): ProjectContext {
   return useDocument((state) => state.ctx);
+}
+
+export function currentBehaviour(): ProjectContext {
+  return useDocument.getState().behaviour;
+}
+
+export function useBehaviour(): ProjectContext {
+  return useDocument((state) => state.behaviour);
 }
 
 export function newId(): string {

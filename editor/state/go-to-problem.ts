@@ -9,7 +9,7 @@ export function goToProblem({ step, path, exit, subject }: Partial<Problem>): vo
   if (typeof step === "string") reveal(step, path ?? (exit === undefined ? undefined : ["links", exit]));
   else if (subject) openSubject(subject, path);
   else {
-    // It is about how the call begins.
+    // A problem with neither step nor subject concerns the start of the call.
     const { id, steps } = mainFlow(currentContext().project);
     showFlow(id);
     if (steps[0]) reveal(steps[0].id);

@@ -9,19 +9,19 @@ export type DialogName =
   | "search"
   | "shortcuts";
 
-/** Something that the designer must read before going on. */
+/** A modal message. */
 export interface Notice {
   title: string;
   description: string;
   notes?: readonly string[];
-  /** A dialog that it offers to go on to. */
+  /** A follow-up dialog to offer. */
   next?: { label: string; dialog: DialogName };
 }
 
 interface Overlays {
   dialog: DialogName | null;
   notice: Notice | null;
-  /** What the editor is busy with. */
+  /** The label of the operation in progress. */
   task: string | null;
   problemsShown: boolean;
 }

@@ -28,11 +28,11 @@ export interface ViewState {
   selectedLink: { step: string; exit: string } | null;
   /** What the right panel shows when it is not a step. */
   subject: Subject | null;
-  /** The field of the subject that was asked for. */
+  /** The field of the subject to reveal. */
   subjectField: { path: Path } | null;
   leftTab: LeftTab;
   theme: Theme;
-  /** What `theme` comes to on this system. */
+  /** `theme`, with "system" resolved. */
   appearance: "light" | "dark";
   revealed: { step: string; path?: Path; nonce: number } | null;
   paint: CanvasPaint | null;
@@ -123,7 +123,7 @@ export function setTheme(theme: Theme): void {
   useView.setState({ theme });
 }
 
-// The view never points at something that an edit, an undo or another project has taken away.
+// Drops references to whatever an edit, an undo or opening another project has removed.
 useDocument.subscribe(({ project, opened }, before) => {
   const home = { ...NOTHING_SELECTED, flowId: mainFlow(project).id };
   if (opened !== before.opened) return useView.setState({ ...home, mode: "design", paint: null });

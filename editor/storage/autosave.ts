@@ -8,7 +8,7 @@ import { revisionOf, type StoredProject } from "./read-project.ts";
 import { createSaveQueue } from "./save-queue.ts";
 import { useSaveState } from "./save-state.ts";
 
-/** The open project: who writes it, and its latest state that should be saved. */
+/** The open project's writer, and the state to save. */
 let open: { writer: ProjectWriter; wanted: Project } | undefined;
 
 const queue = createSaveQueue(save, 400);
@@ -41,19 +41,19 @@ async function save(reason?: VersionReason): Promise<void> {
   journalUnsaved();
 }
 
-/** Whether everything is now stored or in the journal. */
+/** Journals unsaved work. Returns whether everything is now stored or journalled. */
 export function journalUnsaved(closing = false): boolean {
   if (!open || !isUnsaved()) return true;
   return writeJournal(open.writer, open.wanted, { closing, whole: isOvertaken() });
 }
 
-/** With a reason, the project as it stands also becomes a version. Whether it is stored. */
+/** With a reason, it also creates a version. Returns whether the save succeeded. */
 export async function saveNow(reason?: VersionReason): Promise<boolean> {
   await queue.now(() => save(reason));
   return useSaveState.getState().trouble === null;
 }
 
-/** Opens a project in the editor and saves it from now on. Unsaved work on the one before is given up. */
+/** Opens a project and autosaves it from now on. Unsaved work on the previous one is discarded. */
 export function adopt(project: Project, stored?: StoredProject): void {
   if (open) clearJournal(open.writer.writer);
   open = undefined;
@@ -77,7 +77,7 @@ export function startAutosave(): void {
   holdTabLock();
   useDocument.subscribe(({ project, past, future, readOnly }, before) => {
     if (!open || readOnly || project === before.project) return;
-    // Placing a file's steps on the canvas is no reason to rewrite a file that was only looked at.
+    // Automatic positioning must not rewrite a file that was only viewed.
     if (useSaveState.getState().file && past.length + future.length === 0) return;
     open.wanted = project;
     if (!useSaveState.getState().unsaved) useSaveState.setState({ unsaved: true });
@@ -91,11 +91,11 @@ export function startAutosave(): void {
     if (!closing) void queue.now();
   });
   addEventListener("beforeunload", (event) => {
-    // Some fields, such as a variable's name, make their edit only when they are left.
+    // Some fields, such as a variable's name, commit only on blur.
     document.activeElement?.dispatchEvent(new FocusEvent("focusout", { bubbles: true }));
     if (!journalUnsaved()) event.preventDefault();
   });
-  // Browsers may clear a site's storage unless asked not to. Some ask the user, so this waits for real work.
+  // Request persistent storage, to prevent eviction. Some browsers prompt for it, so wait for the first edit.
   const stopWaiting = useDocument.subscribe(({ past }) => {
     if (past.length === 0) return;
     stopWaiting();

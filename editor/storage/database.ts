@@ -6,7 +6,7 @@ export interface Head {
   name: string;
   steps: number;
   savedAt: number;
-  /** Goes up with each save. A writer that expects another number has missed something. */
+  /** Incremented on each save, for optimistic concurrency between tabs. */
   revision: number;
   writer: string;
   base: number;
@@ -29,14 +29,14 @@ export interface Version {
 export interface FileLink {
   path: string;
   project: string;
-  /** The fingerprint of what both last held. */
+  /** The fingerprint of the last content that the file and the browser had in common. */
   agreed: string;
 }
 
 interface Stores extends DBSchema {
   heads: { key: string; value: Head };
   versions: { key: [string, number]; value: Version };
-  /** Each version's JSON, apart so that listing versions reads none of it. */
+  /** Each version's JSON, in its own store so that listing versions does not read it. */
   texts: { key: [string, number]; value: string };
   files: { key: string; value: FileLink };
 }
@@ -63,7 +63,7 @@ function connect(): Promise<IDBPDatabase<Stores>> {
   });
 }
 
-/** All of the work is stored, or none of it. Throws what the browser throws. */
+/** Runs `work` atomically. Rethrows the browser's error. */
 export async function transact<Mode extends "readonly" | "readwrite", T>(
   mode: Mode,
   work: (transaction: Transaction<Mode>) => Promise<T>,
@@ -88,7 +88,7 @@ export async function transact<Mode extends "readonly" | "readwrite", T>(
     try {
       transaction.abort();
     } catch {
-      // It has ended already.
+      // The transaction has already finished.
     }
     await done;
     throw transaction.error ?? error;

@@ -12,11 +12,11 @@ const RETRY_MS = 3000;
 export interface ServedFile {
   path: string;
   name: string;
-  /** A project, which edits are saved to. Any other file is only imported. */
+  /** A Callboard project, which edits are saved to. Any other file is only imported. */
   native: boolean;
   /** The SHA-256 of its bytes. */
   revision: string;
-  /** Its text, or else why it cannot be read. */
+  /** Undefined if it cannot be read, in which case `fault` says why. */
   text?: string;
   fault?: string;
 }
@@ -41,7 +41,7 @@ export function readLink(path: string): Promise<FileLink | undefined> {
   );
 }
 
-/** Without a link, the next visit asks which side to keep, or starts from the file. So it may fail. */
+/** Failure is harmless: without a link, the next visit asks which side to keep, or starts from the file. */
 export async function writeLink(link: FileLink): Promise<void> {
   await transact("readwrite", (transaction) => transaction.objectStore("files").put(link)).catch(() => {});
 }
@@ -83,7 +83,7 @@ export function knownRevision(): string | undefined {
   return disk?.revision;
 }
 
-/** Saves the open project to the file from now on. `unsaved` says that the file holds something else. */
+/** Saves the open project to the file from now on. `unsaved` means that the file's content differs. */
 export function followFile({ name, path, revision }: ServedFile, unsaved: boolean): void {
   const { project } = useDocument.getState();
   disk = { revision, wanted: project };
@@ -99,7 +99,7 @@ useDocument.subscribe(({ project, past, future, opened }, before) => {
   queue.soon();
 });
 
-// A browser finishes a small request for a closed tab. A larger project waits in the journal for the next visit.
+// A small keepalive request outlives the tab. A larger project waits in the journal for the next visit.
 addEventListener("pagehide", () => {
   const path = fileToWrite()?.path;
   if (!disk || path === undefined) return;

@@ -5,7 +5,7 @@ import { diff } from "./patch.ts";
 import { ProjectWriter, storeAsNew } from "./project-writer.ts";
 import { decode, readProject } from "./read-project.ts";
 
-// A closing tab cannot wait for IndexedDB, but localStorage is written at once.
+// A closing tab cannot wait for IndexedDB, so unsaved work is journalled to localStorage, which is synchronous.
 
 const PREFIX = "callboard.journal.";
 const TAB = `callboard.tab.${newId()}`;
@@ -27,7 +27,7 @@ export function holdTabLock(): void {
   navigator.locks?.request(TAB, () => new Promise(() => {})).catch(() => {});
 }
 
-/** Whether it was written. `whole` is for when the stored project cannot be relied on to stay. */
+/** Returns whether it was written. `whole` avoids depending on a stored base that another tab may remove. */
 export function writeJournal(
   writer: ProjectWriter,
   project: Project,
@@ -88,7 +88,7 @@ async function projectOf({ id, base, patch }: Entry): Promise<Project | undefine
     : undefined;
 }
 
-/** Stores it as the project's latest state, or else as a project of its own, whose name it returns. */
+/** Stores it as the project's latest state, or on conflict as a new project, whose name it returns. */
 async function restore(entry: Entry, project: Project): Promise<string | undefined> {
   const stored = await readProject(entry.id);
   if (stored.ok) {
@@ -106,9 +106,9 @@ function asCopy({ revision }: Entry, project: Project): Project {
 }
 
 export interface Recovery {
-  /** The names of projects made from work that could not go back where it came from. */
+  /** The names of the new projects made from conflicting work. */
   copies: string[];
-  /** Work that there is still no room for. Its journal stays. */
+  /** Work that still cannot be stored. Its journal is kept. */
   stranded?: { project: Project; writer: string };
 }
 

@@ -1,12 +1,12 @@
 import { isJsonObject, own, type JsonObject } from "../../utils/json.ts";
 
-/** A run of items kept as they were, or one item made from the item at `from`. */
+/** A run of unchanged items, or one item patched from the item at `from`. */
 type ListPart = { from: number; count: number } | { from: number; patch: Patch };
 
-/** How to make one JSON value from another. A key whose patch is null is removed. */
+/** Transforms one JSON value into another. A property whose patch is null is removed. */
 export type Patch = { set: unknown } | { keys: [string, Patch | null][] } | { items: ListPart[] };
 
-/** Edits share what they leave alone, and this skips whatever is shared, so a small edit is a small patch. */
+/** Skips structurally shared subtrees, so a small edit gives a small patch. */
 export function diff(before: unknown, after: unknown): Patch {
   if (Array.isArray(before) && Array.isArray(after)) return { items: diffLists(before, after) };
   if (!isJsonObject(before) || !isJsonObject(after)) return { set: after };
@@ -15,7 +15,7 @@ export function diff(before: unknown, after: unknown): Patch {
   let kept = 0;
   for (const key of definedKeys(before)) {
     if (own(after, key) === undefined) keys.push([key, null]);
-    // Changes by key cannot say that the order differs.
+    // A per-property patch cannot express a change of order.
     else if (afterKeys[kept++] !== key) return { set: after };
     else if (before[key] !== after[key]) keys.push([key, diff(before[key], after[key])]);
   }
@@ -23,7 +23,7 @@ export function diff(before: unknown, after: unknown): Patch {
   return { keys };
 }
 
-/** The keys that JSON would hold. */
+/** The property names that JSON would serialise. */
 function definedKeys(value: JsonObject): string[] {
   return Object.keys(value).filter((key) => value[key] !== undefined);
 }

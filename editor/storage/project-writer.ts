@@ -44,13 +44,13 @@ async function putVersion(
   }
 }
 
-/** Saves one project, for as long as nobody else does. One write at a time. */
+/** Saves one project until another writer does. Calls to `write` must not overlap. */
 export class ProjectWriter {
   readonly id: string;
   readonly writer: string = newId();
-  /** What the browser holds. Nothing until a new project's first write. */
+  /** The stored state. Undefined until a new project's first write. */
   saved: Revision | undefined;
-  /** What patches are made from. */
+  /** The version that patches apply to. */
   base: Revision | undefined;
   /** When this writer stored `base`. Until it has, the stored text may be of an earlier format. */
   private baseStoredAt: number | undefined;
@@ -60,7 +60,7 @@ export class ProjectWriter {
     this.saved = this.base = stored;
   }
 
-  /** With a reason, it also becomes a version. Throws what the browser throws. */
+  /** With a reason, it also creates a version. Rethrows the browser's error. */
   async write(project: Project, reason?: VersionReason): Promise<Overtaken | undefined> {
     const { id, writer, saved, base: oldBase } = this;
     const now = Date.now();
@@ -69,7 +69,7 @@ export class ProjectWriter {
     let base = oldBase ?? next;
     const due = now - (this.baseStoredAt ?? now) > VERSION_EVERY_MS;
     if (reason) base = next;
-    // The state before a pause is the one worth going back to.
+    // Version the state before the pause, as that is the one worth restoring.
     else if (due && saved) base = saved;
     let patch = JSON.stringify(diff(base.project, project));
     if (patch.length > LONGEST_PATCH) [base, patch] = [next, JSON.stringify(diff(project, project))];
@@ -78,7 +78,7 @@ export class ProjectWriter {
     const overtaken = await transact("readwrite", async (transaction) => {
       const revision = await revisionOf(transaction, id);
       if (revision !== saved?.revision) return revision === undefined ? "deleted" : "changed";
-      // A sweeping change must not hide the state that came before it.
+      // Before rebasing on a large change, keep the previous state as a version.
       if (saved && base === next && saved !== next && (reason !== "kept" || this.baseStoredAt === undefined))
         await putVersion(transaction, id, saved);
       if (storesBase || reason) await putVersion(transaction, id, base, saved ? reason : "created");

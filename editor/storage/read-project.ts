@@ -15,7 +15,7 @@ export interface StoredProject {
 
 export type ProjectSummary = Pick<Head, "id" | "name" | "steps" | "savedAt">;
 
-/** Stored JSON, with any patch to it, as a project. Nothing if either is damaged. */
+/** Decodes stored JSON, with any patch applied. Undefined if either is corrupt. */
 export function decode(text: string | undefined, patch?: string): Project | undefined {
   try {
     const base: unknown = JSON.parse(text ?? "");
@@ -31,7 +31,7 @@ function isWhole(head: Head): boolean {
   return numbers.every(Number.isFinite) && typeof head.name === "string" && typeof head.patch === "string";
 }
 
-/** Nothing if there is no such project. */
+/** Undefined if there is no such project. */
 export async function revisionOf(transaction: Transaction, id: string): Promise<number | undefined> {
   const head = await transaction.objectStore("heads").get(id);
   if (!head || isWhole(head)) return head?.revision;

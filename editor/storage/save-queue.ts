@@ -1,7 +1,7 @@
 export interface SaveQueue {
-  /** Saves after a pause in calls, or after five such pauses' time if the calls keep coming. */
+  /** A debounced save, with a maximum wait of five debounce periods. */
   soon(): void;
-  /** Runs a save once those before it have ended. */
+  /** Runs a save after those already queued. */
   now(save?: () => Promise<void>): Promise<void>;
 }
 

@@ -4,7 +4,10 @@ const HOUR = 3_600_000;
 const DAY = 24 * HOUR;
 const RECENT = 20;
 
-/** Of versions listed newest first, the automatic ones to drop: past the latest 20, one stays for each hour, day, then week. */
+/**
+ * The automatic versions to delete, of a list sorted newest first. Beyond the latest 20, one is kept per hour, then
+ * per day, then per week.
+ */
 export function surplusVersions(versions: readonly Version[], now: number): Version[] {
   const periods = new Set<string>();
   return versions.slice(RECENT).filter(({ reason, savedAt }) => {

@@ -15,7 +15,7 @@ export const VERSION_REASONS: Record<VersionReason, string> = {
   "from-disk": "From the file on disk",
 };
 
-/** The open project's versions, the latest first. None where the browser stores nothing. */
+/** The open project's versions, newest first. Empty if storage is unavailable. */
 export async function listVersions(): Promise<Version[]> {
   const range = versionsOf(useSaveState.getState().projectId);
   const versions = transact("readonly", (transaction) => transaction.objectStore("versions").getAll(range));

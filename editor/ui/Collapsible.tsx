@@ -3,7 +3,7 @@ import { useState, type ReactElement, type ReactNode } from "react";
 
 interface CollapsibleProps {
   title: ReactNode;
-  /** A few words on what is inside, at the right. */
+  /** A short summary of the content, shown at the right. */
   hint?: ReactNode;
   defaultOpen?: boolean;
   open?: boolean;

@@ -1,14 +1,12 @@
 import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
-import { useRef, type ReactElement, type ReactNode } from "react";
+import { useEffect, useRef, type ReactElement, type ReactNode, type RefObject } from "react";
 import { Button } from "./Button.tsx";
 import { dismissSuccesses } from "./toast.ts";
 
 interface DialogProps {
   open: boolean;
   onOpenChange: (open: boolean) => void;
-  /** Called once it has gone and the focus is back. */
-  onClosed?: () => void;
   title: string;
   description?: ReactNode;
   size?: "small" | "medium" | "large";
@@ -17,9 +15,19 @@ interface DialogProps {
   children?: ReactNode;
 }
 
+/** Radix restores focus only to its own trigger, and these dialogs open from menus and shortcuts. */
+function RestoreFocus({ to }: { to: RefObject<Element | null> }): null {
+  useEffect(
+    () => () => {
+      if (document.activeElement === document.body && to.current instanceof HTMLElement) to.current.focus();
+    },
+    [to],
+  );
+  return null;
+}
+
 export function Dialog(props: DialogProps): ReactElement {
   const { open, onOpenChange, title, description, size = "medium", footer, className = "", children } = props;
-  // Radix returns focus only to a trigger of its own, and ours open from menus and shortcuts.
   const opener = useRef<Element | null>(null);
   return (
     <Radix.Root open={open} onOpenChange={onOpenChange}>
@@ -33,12 +41,8 @@ export function Dialog(props: DialogProps): ReactElement {
             opener.current = document.activeElement;
             dismissSuccesses();
           }}
-          onCloseAutoFocus={() => {
-            if (document.activeElement === document.body && opener.current instanceof HTMLElement)
-              opener.current.focus();
-            props.onClosed?.();
-          }}
         >
+          <RestoreFocus to={opener} />
           <div className="dialog-header">
             <Radix.Title>{title}</Radix.Title>
             {description && <Radix.Description className="muted">{description}</Radix.Description>}

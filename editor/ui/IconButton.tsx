@@ -3,14 +3,14 @@ import { Button, type ButtonProps } from "./Button.tsx";
 import { Tooltip } from "./Tooltip.tsx";
 
 interface IconButtonProps extends ButtonProps {
-  /** Its name and its tooltip. The icon is `icon` or the child. */
+  /** The accessible name and the tooltip. The icon is `icon` or the child. */
   label: string;
-  keys?: string;
+  shortcut?: string;
 }
 
-export function IconButton({ label, keys, className = "", ...rest }: IconButtonProps): ReactElement {
+export function IconButton({ label, shortcut, className = "", ...rest }: IconButtonProps): ReactElement {
   return (
-    <Tooltip label={label} keys={keys}>
+    <Tooltip label={label} shortcut={shortcut}>
       <Button variant="ghost" aria-label={label} className={`icon-button ${className}`} {...rest} />
     </Tooltip>
   );

@@ -1,15 +1,15 @@
 import { Check } from "lucide-react";
 import { DropdownMenu as Radix } from "radix-ui";
 import { useRef, type ReactElement, type ReactNode } from "react";
-import { Keys } from "./Keys.tsx";
+import { Shortcut } from "./Shortcut.tsx";
 
 export interface MenuAction {
   label: string;
   icon?: ReactNode;
-  keys?: string;
+  shortcut?: string;
   danger?: boolean;
   disabled?: boolean;
-  /** Given for each item of a choice. */
+  /** Makes it a radio item. */
   checked?: boolean;
   onSelect: () => void;
 }
@@ -25,26 +25,31 @@ interface MenuProps {
 }
 
 export function Menu({ trigger, items, align = "start", open, onOpenChange }: MenuProps): ReactElement {
-  const chosen = useRef<MenuAction>(undefined);
-  // The action runs after Radix has restored focus to the trigger, so that it can move focus elsewhere.
-  const runChosen = (): void => {
-    const action = chosen.current;
-    chosen.current = undefined;
-    if (action) queueMicrotask(action.onSelect);
+  const opener = useRef<HTMLButtonElement>(null);
+  // Radix restores focus from a timer, which would steal it from whatever an action or a quick user has focused since.
+  const restoreFocus = (): void => {
+    if (document.activeElement?.closest("[role=menu]")) opener.current?.focus();
+  };
+  const choose = (action: MenuAction): void => {
+    action.onSelect();
+    restoreFocus();
   };
   return (
     <Radix.Root modal={false} open={open} onOpenChange={onOpenChange}>
-      <Radix.Trigger asChild>{trigger}</Radix.Trigger>
+      <Radix.Trigger ref={opener} asChild>
+        {trigger}
+      </Radix.Trigger>
       <Radix.Portal>
         <Radix.Content
           className="menu"
           align={align}
           sideOffset={6}
           collisionPadding={8}
-          onCloseAutoFocus={runChosen}
+          onEscapeKeyDown={restoreFocus}
+          onCloseAutoFocus={(event) => event.preventDefault()}
         >
           {items.map((item, index) => (
-            <Row key={index} item={item} choose={(action) => (chosen.current = action)} />
+            <Row key={index} item={item} choose={choose} />
           ))}
         </Radix.Content>
       </Radix.Portal>
@@ -67,9 +72,9 @@ function Row({ item, choose }: { item: MenuItem; choose: (action: MenuAction) =>
     >
       {item.icon}
       <span className="truncate">{item.label}</span>
-      {item.keys && (
+      {item.shortcut && (
         <span aria-hidden>
-          <Keys keys={item.keys} />
+          <Shortcut shortcut={item.shortcut} />
         </span>
       )}
       {item.checked && <Check />}

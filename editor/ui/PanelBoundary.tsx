@@ -6,9 +6,9 @@ import { EmptyState } from "./EmptyState.tsx";
 import { Progress } from "./Progress.tsx";
 
 interface PanelBoundaryProps {
-  /** As it would begin a sentence: "The canvas". */
+  /** Capitalised, as in "The canvas". */
   name: string;
-  /** A failed panel tries again by itself when this changes. */
+  /** A failed panel retries automatically when this changes. */
   resetKey?: unknown;
   /** For something that can be closed, such as a dialog. */
   onDismiss?: () => void;
@@ -23,7 +23,7 @@ export function PanelLoading(): ReactNode {
   );
 }
 
-/** Keeps a panel's crash, or its wait for code that loads on demand, inside that panel. */
+/** An error and Suspense boundary for one panel. */
 export class PanelBoundary extends Component<PanelBoundaryProps, { failed: boolean }> {
   override state = { failed: false };
 

@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 
-/** `value` runs from 0 to 1. Without it the bar only shows that work goes on. */
+/** `value` runs from 0 to 1. Without it, the bar is indeterminate. */
 export function Progress({ label, value }: { label: string; value?: number }): ReactElement {
   const percent = value === undefined ? undefined : Math.round(value * 100);
   return (

@@ -10,7 +10,7 @@ interface SegmentedProps<T extends string> {
   disabled?: boolean;
 }
 
-/** One choice of a few. Its options have the role `radio`. */
+/** A radio group styled as a segmented control. */
 export function Segmented<T extends string>({
   label,
   value,

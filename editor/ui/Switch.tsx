@@ -2,7 +2,7 @@ import type { ComponentProps, ReactElement } from "react";
 
 interface SwitchProps extends Omit<ComponentProps<"button">, "onChange"> {
   label: string;
-  /** The label is only read aloud. */
+  /** The label is only for screen readers. */
   hideLabel?: boolean;
   checked: boolean;
   onChange: (checked: boolean) => void;

@@ -1,16 +1,18 @@
 import { Tooltip as Radix } from "radix-ui";
 import type { FocusEvent, ReactElement, ReactNode } from "react";
-import { Keys } from "./Keys.tsx";
+import { Shortcut } from "./Shortcut.tsx";
 
 interface TooltipProps {
   label: ReactNode;
-  keys?: string;
+  shortcut?: string;
   children: ReactElement;
 }
 
 /** Only keyboard navigation opens a tooltip on focus. Focus restored by a closing menu or dialog does not. */
 function ignoreProgrammaticFocus(event: FocusEvent): void {
-  if (!event.relatedTarget || !event.currentTarget.matches(":focus-visible")) event.preventDefault();
+  const from = event.relatedTarget;
+  if (!from || from.closest("[role=menu]") || !event.currentTarget.matches(":focus-visible"))
+    event.preventDefault();
 }
 
 export function TooltipProvider({ children }: { children: ReactNode }): ReactElement {
@@ -21,7 +23,7 @@ export function TooltipProvider({ children }: { children: ReactNode }): ReactEle
   );
 }
 
-export function Tooltip({ label, keys, children }: TooltipProps): ReactElement {
+export function Tooltip({ label, shortcut, children }: TooltipProps): ReactElement {
   return (
     <Radix.Root>
       <Radix.Trigger asChild onFocus={ignoreProgrammaticFocus}>
@@ -30,7 +32,7 @@ export function Tooltip({ label, keys, children }: TooltipProps): ReactElement {
       <Radix.Portal>
         <Radix.Content className="tooltip" sideOffset={6} collisionPadding={8}>
           {label}
-          {keys && <Keys keys={keys} />}
+          {shortcut && <Shortcut shortcut={shortcut} />}
         </Radix.Content>
       </Radix.Portal>
     </Radix.Root>

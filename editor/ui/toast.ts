@@ -15,12 +15,12 @@ export function dismissToast(gone: Toast): void {
   useToasts.setState((toasts) => toasts.filter((each) => each !== gone), true);
 }
 
-/** Good news from before a dialog opened would only cover it. */
+/** Earlier success toasts would only cover a new dialog. */
 export function dismissSuccesses(): void {
   useToasts.setState((toasts) => toasts.filter(({ tone }) => tone !== "success"), true);
 }
 
-/** A passing message. One of danger stays until it is dismissed. */
+/** Shows a toast. A `danger` toast stays until it is dismissed. */
 export function toast(message: string, options: ToastOptions = {}): void {
   const shown = { message, ...options };
   useToasts.setState(

@@ -10,7 +10,7 @@ import { plainText } from "../fields/typed-text.ts";
 import { currentContext, edit, useDocument, useProjectContext } from "../state/document.ts";
 import { openSubject, useView } from "../state/view.ts";
 
-/** The new name is applied when it is whole: renaming at each keystroke would strand a variable as "t". */
+/** Renames on Enter or blur. Renaming on each keystroke could leave a variable called "t". */
 export function RenameField({ name }: { name: string }): ReactElement {
   const ctx = useProjectContext();
   const [typed, keep, drop] = useDraft(name);
@@ -26,7 +26,7 @@ export function RenameField({ name }: { name: string }): ReactElement {
     edit(`Rename ${name} to ${wanted}`, () => renameVariable(now, name, wanted));
     if (useView.getState().subject?.id === name) openSubject({ type: "variable", id: wanted });
   }
-  // Selecting a card takes the panel away without the field losing focus first.
+  // Selecting a card unmounts the panel without a blur event.
   const renameOnLeaving = useEffectEvent(rename);
   useEffect(() => () => renameOnLeaving(), []);
 

@@ -126,7 +126,7 @@ export function VariablePanel({ known: { name, type, declared } }: { known: Know
   const uses = variableUses(ctx).get(name) ?? [];
   const variable = declared ?? { name, type };
   const builtIn = BUILT_IN_VARIABLES.includes(variable);
-  // One that steps merely set joins the project's list when it is first changed.
+  // An undeclared variable is declared on its first edit.
   const owner = projectOwner("variable", problems, (project, path, update) =>
     updateVariable(declareVariable(project, variable), name, (before) =>
       withValueAt(before, path, update(valueAt(before, path))),

@@ -12,7 +12,6 @@ import { declareVariable } from "../../engine/edits/variables.ts";
 import { TYPE_LABELS } from "../fields/known-variables.ts";
 import { SubjectList } from "../panel/SubjectList.tsx";
 import { currentContext, edit, useDocument, useProjectContext } from "../state/document.ts";
-import { useCheckedContext } from "../state/problems.ts";
 import { openSubject } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
@@ -39,7 +38,7 @@ function summary({ type, declared }: KnownVariable): string {
 export function VariablesPanel(): ReactElement {
   const ctx = useProjectContext();
   const readOnly = useDocument((state) => state.readOnly);
-  const uses = variableUses(useCheckedContext());
+  const uses = variableUses(ctx);
   const entries = [...projectVariables(ctx).values()].map((variable) => ({
     id: variable.name,
     label: variable.name,

@@ -12,7 +12,7 @@ import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { toast } from "../ui/toast.ts";
 import { readCurl } from "./curl.ts";
-import { holdsKey, moveKeys } from "../secrets/move-keys.ts";
+import { holdsApiKey, moveApiKeys } from "../secrets/api-keys.ts";
 import { changeItem } from "./change-item.ts";
 
 /** The item's arguments, and one for each placeholder of the request that names nothing yet. */
@@ -35,7 +35,7 @@ export function CurlDialog({ item, onClose }: { item: LibraryItem; onClose: () =
   const hosts = hostOf(asText(request?.url));
 
   async function fillIn(given: JsonObject): Promise<void> {
-    const moved = await moveKeys(given, item.name, hosts);
+    const moved = await moveApiKeys(given, item.name, hosts);
     if (!moved.ok) return toast(moved.message, { tone: "danger" });
     const { settings, declare } = moved.value;
     changeItem(
@@ -72,7 +72,7 @@ export function CurlDialog({ item, onClose }: { item: LibraryItem; onClose: () =
         {request && (
           <Verdict good>
             {asText(request.method)} to {hosts[0] ?? "its address"}.{" "}
-            {holdsKey(request) &&
+            {holdsApiKey(request) &&
               (localServer
                 ? "Its key becomes a secret on this machine, approved for that host."
                 : "Its key is left out, and a secret is named in its place.")}

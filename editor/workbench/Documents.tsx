@@ -23,7 +23,7 @@ import { runTrial } from "./run-trial.ts";
 
 const LIMITS = `${KNOWLEDGE_LIMITS.documents} documents and ${KNOWLEDGE_LIMITS.characters / 1e6} million characters`;
 
-/** Adds a file, in place of any of the same name. Gives the reason if it was not added. */
+/** Adds a file, replacing any of the same name. Returns an error message if it was not added. */
 async function addFile(id: string, file: File): Promise<string | undefined> {
   const read = await (await import("./read-document.ts")).readDocument(file);
   let fault = read.ok ? undefined : read.message;

@@ -38,7 +38,7 @@ export function ListedTools({ used }: { used: Usable }): ReactElement {
       })) ?? fail(`Discovering tools ${NEEDS_SERVER}`);
     setFound(listed);
     if (!listed.ok) return;
-    // What the designer has set for a tool outlives the listing.
+    // Keep each tool's sample and read-only flag across rediscovery.
     const merged = listed.value.map((row) => {
       const { sample, readOnly } = rows.find(({ name }) => name === row.name) ?? row;
       return { ...row, sample, readOnly };

@@ -3,7 +3,7 @@ import { modelOf, useLive } from "../live/settings.ts";
 
 const LiveDialog = lazy(async () => ({ default: (await import("../live/LiveDialog.tsx")).LiveDialog }));
 
-/** Says where a trial that needs the model goes, with a way to change that. */
+/** Names the model that a trial will call, with a link to its settings. */
 export function ModelLink(): ReactElement {
   const [open, setOpen] = useState(false);
   const model = modelOf(useLive());

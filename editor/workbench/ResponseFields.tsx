@@ -11,7 +11,7 @@ import { changeItem } from "./change-item.ts";
 
 const MOST_OFFERED = 24;
 
-/** The plain values of a response with their paths. Of a list, only the first item. */
+/** The leaf values of a response, with their paths. Only a list's first item is included. */
 function leaves(value: Json | undefined, path: string): [string, Value][] {
   if (Array.isArray(value)) return leaves(value[0] as Json, `${path}[0]`);
   if (!isJsonObject(value)) return value === undefined || path === "" ? [] : [[path, value as Value]];

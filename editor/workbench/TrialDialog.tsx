@@ -15,7 +15,7 @@ import { localServer } from "../browser/local-server.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { LackingSecrets } from "../secrets/LackingSecrets.tsx";
-import { withoutKeys } from "../secrets/move-keys.ts";
+import { withoutApiKeys } from "../secrets/api-keys.ts";
 import { changeItem } from "./change-item.ts";
 import { ModelLink } from "./ModelLink.tsx";
 import { ResponseFields } from "./ResponseFields.tsx";
@@ -72,9 +72,9 @@ export function TrialDialog({
       said: typed.get("said"),
     };
     const answer = await runTrial(ctx, item, trial);
-    const sample = answer.outcome === "done" ? withoutKeys(answer.data ?? null) : undefined;
+    const sample = answer.outcome === "done" ? withoutApiKeys(answer.data ?? null) : undefined;
     setResult({ ...answer, sample });
-    // The fingerprint is of the request that was sent, so an edit made meanwhile is not taken for tested.
+    // Fingerprint the config that was sent, so that an edit made meanwhile does not count as tested.
     if (tests && sample !== undefined)
       changeItem("Pass Test", item.id, () => ({
         tested: operation.fingerprint?.(config),

@@ -9,7 +9,7 @@ import { TrialDialog } from "./TrialDialog.tsx";
 import "../secrets/secrets.css";
 import "./workbench.css";
 
-/** Above the form: filling it from a command, and trying the item. */
+/** The buttons above the form: paste a curl command, and test or run the item. */
 export function ItemActions({ used }: { used: Usable }): ReactElement | null {
   const [open, setOpen] = useState<"curl" | "trial">();
   const { workbench } = used.operation;
@@ -43,7 +43,7 @@ export function ItemActions({ used }: { used: Usable }): ReactElement | null {
   );
 }
 
-/** Below the form: what the item holds that is not typed in. */
+/** The section below the form: discovered tools or uploaded documents. */
 export function ItemContents({ used }: { used: Usable }): ReactElement {
   const { workbench } = used.operation;
   return (

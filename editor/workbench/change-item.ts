@@ -2,7 +2,7 @@ import { withValueAt, type JsonObject } from "../../utils/json.ts";
 import type { Project } from "../../engine/document/project.ts";
 import { edit } from "../state/document.ts";
 
-/** Changes some of an item's settings as they stand now, which may be long after the work began. */
+/** Merges changes into an item's current config, which may have changed during an async operation. */
 export function changeItem(
   label: string,
   id: string,

@@ -7,7 +7,7 @@ const WORD = /(?:\$'(?:[^'\\]|\\[^])*'|'[^']*'|"(?:[^"\\]|\\[^])*"|\\[^]|[^\s'"\
 const QUOTED = /\$'((?:[^'\\]|\\[^])*)'|'([^']*)'|"((?:[^"\\]|\\[^])*)"|\\([^])/g;
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r" };
 
-/** `$TOKEN` stands for something that the shell would fill in, which here is a secret of that name. */
+/** Turns a shell variable such as `$TOKEN` into a secret of that name. */
 function withSecrets(text: string): string {
   return text.replace(/(?<!\\)\$(?:\{(\w+)\}|([A-Z][A-Z\d_]+)\b)/g, (_all, braced?: string, bare = "") =>
     secretPlaceholder(braced ?? (bare as string)),
@@ -29,7 +29,7 @@ function unquote(word: string): string {
 
 /** The words of a command as a shell would split them. Nothing in it is run. */
 function wordsOf(command: string): string[] | undefined {
-  // A command copied from a web page may have had its quotes curled.
+  // A command copied from a web page may have smart quotes.
   const straight = /['"]/.test(command) ? command : command.replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
   const words: string[] =
     straight
@@ -87,7 +87,7 @@ function pairAt(text: string, separator: string): { name: string; value: string 
   return { name: name.trim(), value: value.join(separator).trim() };
 }
 
-/** The request settings of an API tool. They may hold keys, which must be taken out before they are stored. */
+/** Parses a curl command into an API tool's request settings. Remove any API keys before storing them. */
 export function readCurl(command: string): Result<JsonObject> {
   const words = wordsOf(command);
   if (!words) return fail("A quote in the command is not closed. Paste the whole command.");

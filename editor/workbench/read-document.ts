@@ -1,22 +1,22 @@
-import { wrap } from "comlink";
+import type { Remote } from "comlink";
 import { decodeText } from "../../utils/decode-text.ts";
 import { fail, succeed, type Result } from "../../utils/result.ts";
 import { KNOWLEDGE_LIMITS } from "../../nodes/knowledge-base/kind.ts";
+import { callWorker } from "../browser/call-worker.ts";
 
 async function readPdf(bytes: ArrayBuffer): Promise<Result<string>> {
   const worker = new Worker(new URL("./pdf-worker.ts", import.meta.url), { type: "module" });
-  const broken = new Promise<never>((_resolve, reject) => worker.addEventListener("error", reject));
   try {
-    return succeed(await Promise.race([wrap<(bytes: ArrayBuffer) => string>(worker)(bytes), broken]));
+    return succeed(
+      await callWorker(worker, (extract: Remote<(bytes: ArrayBuffer) => string>) => extract(bytes)),
+    );
   } catch (error) {
     const locked = (error as Error).name === "PasswordException";
     return fail(locked ? "It has a password. Save a copy without one." : "It cannot be read as a PDF.");
-  } finally {
-    worker.terminate();
   }
 }
 
-/** The text of a file. It is read in the browser, and goes nowhere. */
+/** Extracts a file's text, entirely in the browser. */
 export async function readDocument(file: File): Promise<Result<string>> {
   if (!/\.(txt|md|markdown|pdf)$/i.test(file.name))
     return fail("Only text, Markdown and PDF files can be read.");

@@ -1,4 +1,4 @@
-// Kept apart from phone.ts, whose tables are too large to load with the editor's first screen.
+// Separate from phone.ts, so that using these does not load libphonenumber's tables.
 
 export function isE164(text: string): boolean {
   return /^\+[1-9]\d{6,14}$/.test(text);

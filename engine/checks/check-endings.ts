@@ -13,7 +13,7 @@ function needsLink(step: Step, { id, type, unlinked, never, leadsTo }: Exit): bo
   return !unlinked && !never && !leadsTo && type !== "briefing" && !Object.hasOwn(step.links, id);
 }
 
-/** The step comes to it by itself, whereas a condition or a destination with no link is passed over. */
+/** An exit that the step takes regardless of links. An unlinked condition or destination is skipped instead. */
 function isOutcome({ type }: Exit): boolean {
   return type === "outcome" || type === "otherwise";
 }
@@ -23,7 +23,7 @@ function unlinkedExit(exit: Exit): Finding {
   return warning("unlinked-exit", `The exit "${exit.label}" is not linked, so ${effect}. Link it to a step.`);
 }
 
-/** The steps of interruptions that go back when their links run out. A hand-off closes an interruption. */
+/** The steps of interruptions that return when their links run out. A hand-off ends an interruption. */
 function goingBack(ctx: ProjectContext, all: readonly Vertex[]): Set<string> {
   const interrupters = all.map(({ step }) => step).filter((step) => step.anywhere?.goBackWhenDone);
   if (interrupters.length === 0) return new Set();
@@ -55,7 +55,7 @@ export function checkEndings(ctx: ProjectContext, reached: ReadonlySet<string>, 
     }
   }
 
-  // A dead end already says where the ending is missing.
+  // A dead end has already been reported where the ending is missing.
   if (start && deadEnds === 0 && all.length > 1 && !all.some((vertex) => canEnd(ctx, vertex))) {
     const message =
       "Nothing in this flow ends the call, so the caller has to hang up. Add an End or a Transfer.";

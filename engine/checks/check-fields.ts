@@ -61,7 +61,7 @@ export function checkFormat(
 }
 
 export function checkLength(label: string, text: string, limit: number | undefined, path: Path): Finding[] {
-  // Counted in characters as people see most of them, not in UTF-16 units.
+  // Counts code points, not UTF-16 units.
   const length = limit !== undefined && text.length > limit ? Array.from(text).length : 0;
   if (limit === undefined || length <= limit) return [];
   return [
@@ -113,7 +113,7 @@ function checkRows({ label, unique }: FieldOf<"list">, rows: readonly JsonObject
   });
 }
 
-/** The limits that a form states for itself. */
+/** Checks the constraints that a field declares. */
 export function checkField(here: FieldValue, fixer: Fixer): Finding[] {
   const { field, value, path } = here;
   const { label } = field;

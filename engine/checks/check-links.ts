@@ -8,7 +8,7 @@ import { error, warning, type ReportProblem } from "../document/problem.ts";
 function checkStoredLinks(ctx: ProjectContext, { step, exits, links }: Vertex, report: ReportProblem): void {
   for (const id in step.links) {
     const target = step.links[id] as string;
-    // An exit's own setting may lead to another flow, where no link can.
+    // `leadsTo` may point into another flow, which a stored link may not.
     if (links.some(({ exit, to }) => exit.id === id && to.id === target && !exit.leadsTo)) continue;
     const exit = exits.find((candidate) => candidate.id === id);
     if (exit && linkedStep(ctx.project, step, id)) continue;

@@ -12,7 +12,7 @@ import { hasOwnSteps } from "../kinds/offered-tools.ts";
 import { checkReturns } from "./check-returns.ts";
 import { error, warning, type ReportProblem } from "../document/problem.ts";
 
-// Checks that each step stands where it can work.
+// Checks that each step is reachable only where it can work.
 
 function needsAgent({ catalog }: ProjectContext, step: Step): boolean {
   const kind = kindOf(catalog, step);
@@ -31,7 +31,7 @@ function asksModel(source: string): boolean {
   return tokenize(source).some(({ from, to }) => source.slice(from, to).toLowerCase() === "llm");
 }
 
-/** Walks from Start as far as the first agents, and gives their ids. */
+/** Walks from Start to the first agents, and returns their ids. */
 function checkBeforeFirstAgent(ctx: ProjectContext, report: ReportProblem): Set<string> {
   const { start, vertices } = graphOf(ctx);
   const firstAgents = new Set<string>();
@@ -147,7 +147,7 @@ export function checkPlacement(ctx: ProjectContext, report: ReportProblem): void
   const firstProfiles = [...firstAgents].flatMap(
     (id) => agentOf(ctx, (vertices.get(id) as Vertex).step) ?? [],
   );
-  // A project that holds just a transfer agent is tried on its own, and joined to its transfer in the runtime.
+  // A project with only a transfer agent is valid: the runtime joins it to its transfer.
   const standsAlone =
     firstProfiles.length > 0 && firstProfiles.every(({ isTransferAgent }) => isTransferAgent);
 

@@ -9,7 +9,7 @@ import { error, type Fix, type Problem, type ReportProblem } from "../document/p
 
 // Where calls begin, and what they can reach from there.
 
-/** The step that the most others follow from, among those that nothing leads to. */
+/** The step without incoming links that reaches the most others. */
 function likelyFirstStep(ctx: ProjectContext, flow: Flow): Step | undefined {
   const { vertices } = graphOf(ctx);
   const linkedTo = new Set(flow.steps.flatMap((step) => Object.values(step.links)));
@@ -59,7 +59,7 @@ export function checkStarts(ctx: ProjectContext, report: ReportProblem): Problem
   });
 }
 
-/** What a call can reach. A missing Start is one problem, not one for each step, so its place is guessed. */
+/** The reachable steps. A missing Start is guessed, so that it gives one problem instead of one per step. */
 export function assumedReach(ctx: ProjectContext): Set<string> {
   const { vertices, anywhere, briefings } = graphOf(ctx);
   const reached = reachableSteps(ctx);

@@ -11,7 +11,7 @@ import { checkField, checkRange, stepFixer, type Fixer } from "./check-fields.ts
 import { checkUsage } from "./check-usages.ts";
 import { error, warning, type Finding } from "../document/problem.ts";
 
-/** Moves findings about a config to where that config lies. */
+/** Prefixes each finding's path with `base`. */
 export function under(base: Path, findings: readonly Finding[] = []): Finding[] {
   return findings.map((finding) => ({ ...finding, path: finding.path && [...base, ...finding.path] }));
 }

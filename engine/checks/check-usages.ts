@@ -28,12 +28,12 @@ function declare(name: string): Fix {
 
 function findingFor(usage: Usage, { code, message, fix, name }: ExpressionProblem, fixer: Fixer): Finding {
   const { text, path, label } = usage;
-  const mend = fix
+  const remedy = fix
     ? fixer(fix.label, path, text.slice(0, fix.from) + fix.insert + text.slice(fix.to))
     : code === "unknown-variable" && name && !nameProblem(name)
       ? declare(name)
       : undefined;
-  return error(CODES[code] ?? "bad-expression", `${label}: ${message}`, path, mend);
+  return error(CODES[code] ?? "bad-expression", `${label}: ${message}`, path, remedy);
 }
 
 function referenceExists(ctx: ProjectContext, usage: Extract<Usage, { type: "reference" }>): boolean {

@@ -1,6 +1,6 @@
-/** The groups of ids that can all reach one another and so form a loop. Iterative, as flows can be very deep. */
+/** The strongly connected components that contain a cycle. Iterative, as flows can be very deep. */
 export function loopsAmong(ids: readonly string[], next: (id: string) => readonly string[]): string[][] {
-  // By position, as the walks below would otherwise look up every id many times.
+  // The traversals work on indexes instead of ids.
   const positions = new Map<string, number>();
   for (const id of ids) if (!positions.has(id)) positions.set(id, positions.size);
   const unique = [...positions.keys()];
@@ -16,7 +16,7 @@ export function loopsAmong(ids: readonly string[], next: (id: string) => readonl
     return targets;
   });
 
-  // Kosaraju: order by when a depth-first walk finishes, then gather backwards from the last to finish.
+  // Kosaraju's algorithm: order by DFS finish time, then traverse the reversed graph from the last to finish.
   const finished: number[] = [];
   const waiting = new Uint8Array(unique.length);
   const followed = new Uint32Array(unique.length);

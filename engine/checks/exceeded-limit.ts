@@ -1,12 +1,10 @@
 import { FILE_LIMITS, PROJECT_LIMITS } from "../document/limits.ts";
 import { allSteps } from "../document/lookup.ts";
 import { measure } from "../document/measure.ts";
-import type { Project, Step } from "../document/project.ts";
-import { editedSteps, replacedIn } from "../document/replaced.ts";
+import type { Step } from "../document/project.ts";
 import { stepName } from "../kinds/catalog.ts";
-import { briefedSteps, vertexOf } from "../kinds/graph.ts";
+import { briefedSteps } from "../kinds/graph.ts";
 import type { ProjectContext } from "../kinds/kind.ts";
-import { agentOf, transfers } from "../kinds/traits.ts";
 import { usagesOf } from "../kinds/usages.ts";
 
 function past(count: number, limit: number, things: string, owner = "The project"): string | undefined {
@@ -46,15 +44,12 @@ function exceededVariableLimit(
   const mostSetters = Math.floor(PROJECT_LIMITS.settersTimesVariables / count);
   return (
     past(count, PROJECT_LIMITS.variables, "variables") ??
-    // Wording a number loads the locale data, which is a tenth of a short command's time.
-    (setters > mostSetters
-      ? past(
-          setters,
-          mostSetters,
-          "places that set one",
-          `With ${count.toLocaleString("en")} variables, the project`,
-        )
-      : undefined)
+    past(
+      setters,
+      mostSetters,
+      "places that set one",
+      `With ${count.toLocaleString("en")} variables, the project`,
+    )
   );
 }
 
@@ -85,53 +80,18 @@ function exceededBriefingLimit(ctx: ProjectContext): string | undefined {
     : undefined;
 }
 
-/** All that the limits read of a step. */
-function countedIn(ctx: ProjectContext, step: Step): string {
-  const { links, briefing, callee } = vertexOf(ctx, step);
-  return JSON.stringify([
-    [Boolean(step.anywhere), longestList(step), variablesSetBy(ctx.catalog, step)],
-    [
-      transfers(ctx, step),
-      agentOf(ctx, step)?.isTransferAgent,
-      links.map(({ to }) => to.id),
-      briefing?.id,
-      callee?.id,
-    ],
-  ]);
-}
-
-/** Whether an edit, such as a key or a move, has left every count as it was. */
-function countsAlike(ctx: ProjectContext, before: Project): boolean {
-  const { project } = ctx;
-  const old = { ...ctx, project: before };
-  return (
-    project.library.length === before.library.length &&
-    project.destinations.length === before.destinations.length &&
-    replacedIn(project.variables, before.variables)?.every(([is, was]) => is.name === was.name) === true &&
-    (editedSteps(project.flows, before.flows)?.every(
-      ([is, was]) => countedIn(ctx, is) === countedIn(old, was),
-    ) ??
-      false)
-  );
-}
-
 /**
- * The limit that a project is past, if any. Opening a file and making an edit both ask this, so whatever can be
- * drawn can be reopened. `before` is the project before that edit, which was within the limits.
+ * The limit that a project exceeds, if any. Both opening a file and making an edit check this, so any project that
+ * can be drawn can be reopened.
  */
-export function exceededLimit(ctx: ProjectContext, before?: Project): string | undefined {
-  const { bytes, values, nesting } = measure(ctx.project, before);
+export function exceededLimit(ctx: ProjectContext): string | undefined {
+  const { bytes, values, nesting } = measure(ctx.project);
   if (bytes >= FILE_LIMITS.characters)
     return `Saved, the project is larger than the limit of ${FILE_LIMITS.characters / 1e6} MB.`;
-  const isAlike = before !== undefined && countsAlike(ctx, before);
-  // These can change where a step's exits lead.
-  const leadsAlike = (["library", "destinations", "settings"] as const).every(
-    (key) => ctx.project[key] === before?.[key],
-  );
   return (
     past(values, FILE_LIMITS.values, "values") ??
     past(nesting, FILE_LIMITS.nesting, "levels of nested values") ??
-    (isAlike ? undefined : exceededPartLimit(ctx)) ??
-    (isAlike && leadsAlike ? undefined : exceededBriefingLimit(ctx))
+    exceededPartLimit(ctx) ??
+    exceededBriefingLimit(ctx)
   );
 }

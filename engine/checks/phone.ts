@@ -8,7 +8,7 @@ export interface PhoneNumber {
   country?: string;
 }
 
-/** Reads a number as people type or paste it. Only its length is judged, so that test ranges such as 555 pass. */
+/** Parses a typed or pasted number. Only its length is validated, so that test ranges such as 555 pass. */
 export function tidyPhoneNumber(text: string, country: string): PhoneNumber | undefined {
   // Contact apps wrap numbers in invisible direction marks.
   const typed = text

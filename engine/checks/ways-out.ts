@@ -19,12 +19,12 @@ export function canEnd(ctx: ProjectContext, { step, exits }: Vertex): boolean {
   );
 }
 
-/** It runs a subflow with no Return, whose own steps are checked for a way to end. */
+/** Whether the step runs a subflow with no Return. That subflow's own steps are checked for an ending. */
 export function neverComesBack(ctx: ProjectContext, step: Step): boolean {
   return subflowOf(ctx, step)?.steps.every((inner) => boundaryOf(ctx, inner) !== "return") ?? false;
 }
 
-/** The steps where an agent can have the call whose own tools neither end it nor transfer it. */
+/** The steps that can run under an agent whose tools can neither end nor transfer the call. */
 function underAgentsWhoStay(ctx: ProjectContext, all: readonly Vertex[]): Set<string> {
   const { vertices, anywhere } = graphOf(ctx);
   const agents = all.filter(({ step }) => agentOf(ctx, step));
@@ -34,7 +34,7 @@ function underAgentsWhoStay(ctx: ProjectContext, all: readonly Vertex[]): Set<st
   const withAgents = new Set(agents.map(({ step }) => flowOfStep(ctx.project, step.id)));
   const changesAgent = (step: Step): boolean =>
     agentOf(ctx, step) !== undefined || withAgents.has(subflowOf(ctx, step));
-  // An interruption runs under whoever has the call, so it counts only if that makes no difference.
+  // An interruption runs under whichever agent has the call, so it counts only if all agents are like that.
   const allStay = agents.every((card) => staying.includes(card) || agentOf(ctx, card.step)?.isTransferAgent);
   const firsts = [...staying.flatMap(({ links }) => links.map(({ to }) => to)), ...(allStay ? anywhere : [])];
   const under = stepsFrom(vertices, firsts, changesAgent);

@@ -1,12 +1,12 @@
 import type { Position } from "../document/project.ts";
 import { boundsOf } from "./geometry.ts";
 import { SPACING } from "./placement.ts";
-import type { Spot } from "./plan.ts";
+import type { Spot } from "./flow-geometry.ts";
 
 export type Axis = "x" | "y";
 const LENGTH = { x: "width", y: "height" } as const;
 
-/** Lines cards up on their common start (`share` 0), middle (0.5) or end (1). */
+/** Aligns cards at their common start (`share` 0), middle (0.5) or end (1). */
 export function align(spots: readonly Spot[], axis: Axis, share: number): Map<string, Position> {
   const bounds = boundsOf(spots);
   const at = (spot: Spot): number => bounds[axis] + (bounds[LENGTH[axis]] - spot[LENGTH[axis]]) * share;

@@ -7,7 +7,7 @@ import { attachedTools, boundaryOf, channelOf, subflowOf, summaryOf } from "../k
 import type { Size } from "./geometry.ts";
 import { wrapText } from "./text.ts";
 
-/** In pixels at full zoom. The editor's cards and the picture are both drawn to these. */
+/** Card metrics in pixels at full zoom, shared by the editor and the SVG picture. */
 export const CARD = {
   width: 248,
   header: 48,
@@ -18,12 +18,12 @@ export const CARD = {
   gap: 9,
   tool: 20,
   row: 28,
-  /** The row that unfolds further exits. */
+  /** The row that expands the collapsed exits. */
   more: 22,
   foot: 4,
 } as const;
 
-/** Prompts are often written with headings and bold, whose marks are noise on a card. */
+/** Markdown headings and bold markers, which are common in prompts and are noise on a card. */
 const MARKDOWN_MARKS = /^# |(?<!\S)#{2,6} (?=\p{L})|\*\*(?=\p{L})|(?<=[\p{L}:.])\*\*/gu;
 
 const MOST = { linesEach: 3, lines: 6, tools: 4 } as const;
@@ -48,7 +48,7 @@ export interface Card extends Size {
   /** Of the summary and the tools, with the gap below them. */
   bodyHeight: number;
   rows: Row[];
-  /** How many exits can be folded away. Each has a row only while the card is expanded. */
+  /** The number of collapsible exits. They have rows only while the card is expanded. */
   collapsible: number;
   expanded: boolean;
   /** The condition on which the call comes here from any step. */

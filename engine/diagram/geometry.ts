@@ -37,7 +37,7 @@ export function boxBetween(a: Position, b: Position): Box {
   };
 }
 
-/** The smallest box around boxes or points. Around nothing, it is an empty one at the origin. */
+/** The bounding box of boxes or points. For none, an empty box at the origin. */
 export function boundsOf(parts: Iterable<Position & Partial<Size>>): Box {
   let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
   for (const part of parts) {

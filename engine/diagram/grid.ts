@@ -2,7 +2,7 @@ import { overlaps, type Box } from "./geometry.ts";
 
 const CELL = 512;
 
-/** Finds the boxes in an area without looking at the rest. */
+/** A spatial hash of boxes, for area queries. */
 export class Grid<T extends Box> {
   readonly all: T[] = [];
   readonly #cells = new Map<number, T[]>();
@@ -30,7 +30,7 @@ export class Grid<T extends Box> {
   }
 }
 
-/** Distant cells may share a key, which costs a little time and never a wrong answer. */
+/** Distant cells may collide, which costs a little time but never gives a wrong answer. */
 function cellsOf(box: Box): number[] {
   const [left, top] = [Math.floor(box.x / CELL), Math.floor(box.y / CELL)];
   const columns = Math.floor((box.x + box.width) / CELL) - left;

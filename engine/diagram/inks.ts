@@ -1,7 +1,7 @@
 import type { Colour } from "../kinds/kind.ts";
 import type { Tone } from "./paint.ts";
 
-// A picture stands alone in a file, so it carries its own light colours. A page that holds one can darken them.
+// An SVG picture must be self-contained, so it has literal light colours. A page that embeds one can override them.
 
 export const INK = {
   page: "#f4f5f7",
@@ -62,7 +62,7 @@ export const DARK: Record<keyof typeof INK | Colour, string> = {
   slate: "#abb5c8",
 };
 
-/** CSS that redraws the pictures on a page in dark colours. A rule outranks the attribute that it matches. */
+/** CSS that gives embedded pictures dark colours. A CSS rule overrides the presentation attribute that it matches. */
 export function darkPictureStyle(): string {
   return Object.entries({ ...INK, ...KINDS })
     .flatMap(([name, light]) =>

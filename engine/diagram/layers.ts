@@ -1,12 +1,12 @@
 import type { Position } from "../document/project.ts";
 import type { LayoutCard } from "./layout-graph.ts";
 
-// Not dagre: its quickest settings were under twice as fast as its defaults on 500 steps, and it overflows
-// the stack on a flow 2,000 steps deep. This takes time in proportion to the links, and never recurses.
+// A layered layout that is linear in the number of links and never recurses. Dagre overflows the stack on a flow
+// 2,000 steps deep.
 
 interface Ranked {
   card: LayoutCard;
-  /** The links that go forward: all but those that close a loop. */
+  /** The forward edges: all links but those that close a loop. */
   onward: Ranked[];
   column: number;
   /** The card in the column before that leads here. */
@@ -63,7 +63,7 @@ export function layOutGraph(
 ): Map<string, Position> {
   const places: { id: string; column: number; y: number }[] = [];
   const widths: number[] = [];
-  /** The first free height in each column. */
+  /** The first free y in each column. */
   const floors: number[] = [];
   let lowest = 0;
   for (const root of rank(cards)) {

@@ -10,11 +10,9 @@ export interface LayoutCard extends Size {
 
 /** The cards of a flow, with the start first. */
 export function layoutGraph(diagram: Diagram): LayoutCard[] {
-  return diagram.cards
-    .values()
-
-    .toSorted((a, b) => Number(b.card.isStart) - Number(a.card.isStart))
-    .map(({ card: { id, width, height, rows } }) => ({
+  return [...diagram.cards.values()]
+    .sort((a, b) => Number(b.isStart) - Number(a.isStart))
+    .map(({ id, width, height, rows }) => ({
       id,
       width,
       height,

@@ -7,7 +7,7 @@ export function moveSteps(project: Project, moves: ReadonlyMap<string, Position>
   for (const [id, position] of moves) {
     if (!findStep(project, id)) continue;
     const before = project.layout.positions[id];
-    // Adding zero turns -0, which a saved file cannot hold, into 0.
+    // Adding zero turns -0, which JSON cannot round-trip, into 0.
     const x = Math.round(position.x) + 0;
     const y = Math.round(position.y) + 0;
     if (before?.x === x && before.y === y) continue;

@@ -1,7 +1,7 @@
 import type { Position } from "../document/project.ts";
 import { boundsOf, boxBetween, distanceToSegment, grow, overlaps, type Box } from "./geometry.ts";
 
-/** The line of a link: one curve, or level and upright runs with rounded corners. */
+/** The path of a link: one curve, or orthogonal segments with rounded corners. */
 export interface Route {
   shape: "curve" | "corners";
   /** The corners, or points along the curve. */
@@ -29,7 +29,7 @@ export function curved(from: Position, to: Position): Route {
   return { shape: "curve", points, bounds: boxBetween(from, to) };
 }
 
-/** Drops the points at which the line does not turn. */
+/** Drops collinear points. */
 function turnsOf(points: readonly Position[]): Position[] {
   const turns: Position[] = [];
   for (const point of points) {
@@ -55,8 +55,8 @@ function towards(from: Position, to: Position): string {
 }
 
 /**
- * SVG path data, arrowhead included. Runs outside `area` are pulled in to its edge, so a very long link
- * costs no more to draw than a short one, and links that look the same there have the same data.
+ * SVG path data, including the arrowhead. Segments are clamped to `area`, so a long link is as cheap to draw as a
+ * short one, and links that coincide there have identical data.
  */
 export function pathOf(route: Route, area?: Box): string {
   const clamp = ({ x, y }: Position): Position =>
@@ -73,7 +73,7 @@ export function pathOf(route: Route, area?: Box): string {
   const arrow = `M${tip - 6} ${to.y - 4.5}L${tip} ${to.y}L${tip - 6} ${to.y + 4.5}`;
   if (route.shape === "curve") {
     const reach = pull(from, to);
-    // The last few pixels are level, so the line meets its arrowhead squarely.
+    // The last few pixels are horizontal, so that the line meets its arrowhead squarely.
     return `M${from.x} ${from.y}C${from.x + reach} ${from.y} ${to.x - reach - 6} ${to.y} ${tip - 6} ${to.y}H${tip}${arrow}`;
   }
   const corners = points.slice(1, -1).map((corner, index) => {

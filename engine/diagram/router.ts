@@ -7,7 +7,7 @@ import { cornered, curved, type Route } from "./route.ts";
 export interface Ends {
   from: Position;
   to: Position;
-  /** Small whole numbers that keep links which run side by side apart. */
+  /** Small integer offsets that separate parallel links. */
   fromLane: number;
   toLane: number;
 }
@@ -50,14 +50,14 @@ function isInGap(gaps: readonly Span[], at: number): boolean {
 
 const rowGaps = (boxes: readonly Box[]): Span[] => gapsBetween(boxes.map(({ y, height }) => [y, y + height]));
 
-/** The height inside one of the gaps, and inside `limit`, that makes the shortest link. */
+/** The y within a gap, and within `limit`, that gives the shortest link. */
 function bestHeight(gaps: readonly Span[], { from, to, toLane }: Ends, limit: Span): number | undefined {
   let best: number | undefined;
   let least = Infinity;
   for (const [top, bottom] of gaps) {
     const spare = bottom - top - 2 * CLEARANCE;
     const margin = STUB + toLane * LANE;
-    // A wide gap has lanes along each side. A narrow one is shared out.
+    // A wide gap has lanes along each side. A narrow one is divided evenly.
     const y = Math.round(
       spare > 2 * (STUB + ENTRY_LANES * LANE)
         ? Math.max(top + margin, Math.min(bottom - margin, to.y))
@@ -69,7 +69,7 @@ function bestHeight(gaps: readonly Span[], { from, to, toLane }: Ends, limit: Sp
   return best;
 }
 
-/** Finds ways between cards that keep clear of the others. Each link is routed by itself, when it is needed. */
+/** Routes links around cards, each one independently and on demand. */
 export class Router {
   readonly #cards: Grid<Box>;
   #corridors: Span[] | undefined;
@@ -145,7 +145,7 @@ export class Router {
     return [top, bottom];
   }
 
-  /** One level run between the two turns. */
+  /** One horizontal segment between the two turns. */
   #across(ends: Ends, out: number, into: number): Position[] | undefined {
     const { from, to } = ends;
     const corridor = this.#corridor(ends);
@@ -171,7 +171,7 @@ export class Router {
     ];
   }
 
-  /** Where no level run is free: head for the goal, and step around each card in the way. */
+  /** The fallback when no horizontal segment is free: head for the goal, and step around each card in the way. */
   #weave(start: Position, goal: Position): Position[] {
     const points: Position[] = [];
     let at = start;

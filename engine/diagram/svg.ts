@@ -4,13 +4,13 @@ import { notesOf } from "../document/lookup.ts";
 import { moveSteps } from "./move-steps.ts";
 import type { Icon, ProjectContext } from "../kinds/kind.ts";
 import { BRIEFING_LABEL, CARD, captionOf, type Card } from "./card.ts";
-import { drawFlow, unplacedSteps, type Diagram } from "./diagram.ts";
+import { drawFlow, unplacedCards, type Diagram } from "./diagram.ts";
 import { boundsOf, grow, type Box } from "./geometry.ts";
 import { INK, KINDS, TONES } from "./inks.ts";
 import { layOut } from "./layout.ts";
 import type { Paint } from "./paint.ts";
 import { placeUnplaced } from "./placement.ts";
-import { DASHES, type Link, type Plan } from "./plan.ts";
+import { DASHES, type Link, type FlowGeometry } from "./flow-geometry.ts";
 import { pathOf } from "./route.ts";
 import { clipText, wrapText } from "./text.ts";
 
@@ -74,11 +74,11 @@ function cardRows(card: Card, paint: Paint | undefined): string[] {
   });
 }
 
-function cardSvg(card: Card, at: Box, plan: Plan, paint: Paint | undefined): string {
+function cardSvg(card: Card, at: Box, geometry: FlowGeometry, paint: Paint | undefined): string {
   const tone = paint?.steps.get(card.id);
   const badge = paint?.badges?.get(card.id);
   const colour = KINDS[card.colour];
-  const briefing = plan.briefing.has(card.id);
+  const briefing = geometry.briefing.has(card.id);
   const parts = [
     element("title", {}, escapeMarkup(card.name)),
     rectangle(
@@ -100,10 +100,10 @@ function cardSvg(card: Card, at: Box, plan: Plan, paint: Paint | undefined): str
   return element("g", { transform: `translate(${at.x} ${at.y})`, "data-step": card.id }, parts.join(""));
 }
 
-function linkSvg(link: Link, plan: Plan, paint: Paint | undefined): string {
+function linkSvg(link: Link, geometry: FlowGeometry, paint: Paint | undefined): string {
   const tone = paint?.exits.get(link.step)?.get(link.exit);
   return element("path", {
-    d: pathOf(plan.routeOf(link)),
+    d: pathOf(geometry.routeOf(link)),
     fill: "none",
     stroke: tone ? TONES[tone] : link.style === "briefing" ? KINDS.violet : INK.link,
     "stroke-width": tone ? 2.5 : 1.5,
@@ -133,24 +133,24 @@ function noteSvg(note: Note): string {
 
 function placedDiagram(ctx: ProjectContext, flow: Flow): Diagram {
   const diagram = drawFlow(ctx, flow);
-  const missing = unplacedSteps(diagram).length;
+  const missing = unplacedCards(diagram).length;
   if (missing === 0) return diagram;
   const places = missing === flow.steps.length ? layOut(ctx, flow) : placeUnplaced(diagram);
-  return drawFlow({ ...ctx, project: moveSteps(ctx.project, places) }, flow, { previous: diagram });
+  return drawFlow(ctx, flow, { positions: moveSteps(ctx.project, places).layout.positions });
 }
 
 /** A whole flow as a self-contained SVG image, with no script, style sheet or outside reference. */
 export function flowToSvg(ctx: ProjectContext, flow: Flow, paint?: Paint): string {
-  const { cards, plan } = placedDiagram(ctx, flow);
+  const { cards, geometry } = placedDiagram(ctx, flow);
   const notes = notesOf(ctx.project, flow.id);
-  const routes = plan.links.map((link) => plan.routeOf(link).bounds);
-  const page = grow(boundsOf([plan.bounds, ...plan.briefingFrames, ...notes, ...routes]), MARGIN);
+  const routes = geometry.links.map((link) => geometry.routeOf(link).bounds);
+  const page = grow(boundsOf([geometry.bounds, ...geometry.briefingFrames, ...notes, ...routes]), MARGIN);
   const parts = [
     rectangle(page, { rx: 0, fill: INK.page }),
-    ...plan.briefingFrames.map(frameSvg),
+    ...geometry.briefingFrames.map(frameSvg),
     ...notes.map(noteSvg),
-    ...plan.links.map((link) => linkSvg(link, plan, paint)),
-    ...cards.values().map(({ card, spot }) => (spot ? cardSvg(card, spot, plan, paint) : "")),
+    ...geometry.links.map((link) => linkSvg(link, geometry, paint)),
+    ...geometry.spots.all.map((spot) => cardSvg(cards.get(spot.id) as Card, spot, geometry, paint)),
   ];
   return element(
     "svg",

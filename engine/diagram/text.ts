@@ -1,4 +1,4 @@
-// Cards declare their size before anything is drawn, so text is measured by estimate and not by a browser.
+// Card sizes are needed before rendering and outside a browser, so text width is estimated.
 
 const NARROW = new Set(" .,:;'’|!iljtfrI()[]{}");
 const WIDE = new Set("mwMW@%");

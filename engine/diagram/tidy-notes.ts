@@ -14,12 +14,12 @@ function gapBetween(a: Box, b: Box): number {
   return Math.hypot(across, Math.max(0, a.y - b.y - b.height, b.y - a.y - a.height));
 }
 
-export function notesByCard({ plan }: Diagram, notes: readonly Note[]): NotesByCard {
+export function notesByCard({ geometry }: Diagram, notes: readonly Note[]): NotesByCard {
   const byCard = new Map<string, Note[]>();
-  for (const note of plan.spots.all.length > 0 ? notes.toSorted((a, b) => a.y - b.y) : []) {
-    // Of two cards as near, the one below wins, so a tidied note stays with its card.
+  for (const note of geometry.spots.all.length > 0 ? notes.toSorted((a, b) => a.y - b.y) : []) {
+    // Biased downwards, so that a tidied note stays with the card below it.
     const reach = { ...note, y: note.y + GAP };
-    const { id } = plan.spots.all.reduce((a, b) => (gapBetween(reach, b) < gapBetween(reach, a) ? b : a));
+    const { id } = geometry.spots.all.reduce((a, b) => (gapBetween(reach, b) < gapBetween(reach, a) ? b : a));
     byCard.set(id, [...(byCard.get(id) ?? []), note]);
   }
   return byCard;
@@ -39,7 +39,7 @@ export function withRoomForNotes(cards: readonly LayoutCard[], notes: NotesByCar
   );
 }
 
-/** Shares the place of each enlarged card between its notes and the card itself. */
+/** Splits the space of each enlarged card between its notes and the card itself. */
 export function shareRoom(
   places: ReadonlyMap<string, Position>,
   notes: NotesByCard,

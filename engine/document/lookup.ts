@@ -1,47 +1,34 @@
 import { own } from "../../utils/json.ts";
+import { WeakCache } from "../../utils/weak-cache.ts";
 import type { Destination, Flow, LibraryItem, Note, Position, Project, Step } from "./project.ts";
 
-/** The positions of a step's flow, and of the step in it. */
-interface Place {
-  flow: number;
-  step: number;
+interface StepLocation {
+  flow: Flow;
+  step: Step;
 }
 
-const indexes = new WeakMap<Project["flows"], Map<string, Place>>();
+const indexes = new WeakCache<Project["flows"], Map<string, StepLocation>>();
 
-function placesOf({ flows }: Project): Map<string, Place> {
-  const known = indexes.get(flows);
-  if (known) return known;
-  const places = new Map<string, Place>();
-  flows.forEach(({ steps }, flow) => steps.forEach(({ id }, step) => places.set(id, { flow, step })));
-  indexes.set(flows, places);
-  return places;
+function indexSteps(flows: Project["flows"]): Map<string, StepLocation> {
+  const index = new Map<string, StepLocation>();
+  for (const flow of flows) for (const step of flow.steps) index.set(step.id, { flow, step });
+  return index;
 }
 
-/** For a project whose every step stands where it did in `before`, which saves looking through them again. */
-export function withPlacesOf(before: Project, project: Project): Project {
-  indexes.set(project.flows, placesOf(before));
-  return project;
-}
-
-function stepAt({ flows }: Project, place: Place | undefined): Step | undefined {
-  return place && flows[place.flow]?.steps[place.step];
+function locate({ flows }: Project, id: string): StepLocation | undefined {
+  return indexes.get(flows, indexSteps).get(id);
 }
 
 export function findStep(project: Project, id: string): Step | undefined {
-  return stepAt(project, placesOf(project).get(id));
+  return locate(project, id)?.step;
 }
 
 export function flowOfStep(project: Project, id: string): Flow | undefined {
-  const place = placesOf(project).get(id);
-  return place && project.flows[place.flow];
+  return locate(project, id)?.flow;
 }
 
-export function allSteps(project: Project): Step[] {
-  // Many times quicker than `flatMap`, which every key press would pay for.
-  const steps: Step[] = [];
-  for (const flow of project.flows) for (const step of flow.steps) steps.push(step);
-  return steps;
+export function allSteps({ flows }: Project): Step[] {
+  return flows.flatMap(({ steps }) => steps);
 }
 
 export function mainFlow(project: Project): Flow {
@@ -68,10 +55,8 @@ export function positionOf(project: Project, stepId: string): Position | undefin
 /** The step that an exit is linked to, if that step exists in the same flow. */
 export function linkedStep(project: Project, step: Step, exitId: string): Step | undefined {
   const id = own(step.links, exitId);
-  if (id === undefined) return undefined;
-  const places = placesOf(project);
-  const target = places.get(id);
-  return target?.flow === places.get(step.id)?.flow ? stepAt(project, target) : undefined;
+  const target = id === undefined ? undefined : locate(project, id);
+  return target?.flow === flowOfStep(project, step.id) ? target?.step : undefined;
 }
 
 /** The address to dial, or the agent to hand off to. */

@@ -6,7 +6,7 @@ import type { ProjectContext } from "../kinds/kind.ts";
 import { destinationUsages, libraryUsages, usagesOf, variablesReadBy, type Usage } from "../kinds/usages.ts";
 import { redirectLinks } from "./steps.ts";
 
-/** The id of a clipping's first flow, which no subflow that comes with it can have. */
+/** The id of a clipping's first flow, chosen not to collide with its subflows. */
 const CLIPPED = "copied steps";
 
 /** Every usage in some steps, and in the destinations, library items and subflows that they lead to. */
@@ -32,7 +32,7 @@ function needsOf(
   return { usages, needed };
 }
 
-/** Includes those that only a step left behind sets, which would otherwise be unknown after a paste. */
+/** Also declares variables that only an uncopied step sets, which would otherwise be unknown after a paste. */
 function variablesFor(ctx: ProjectContext, clipping: Project, usages: readonly Usage[]): Variable[] {
   const names = new Set(
     usages.flatMap((usage) => (usage.type === "variable" ? [usage.text] : variablesReadBy(usage))),

@@ -2,7 +2,7 @@ import { drawFlow } from "../diagram/diagram.ts";
 import { boundsOf, grow } from "../diagram/geometry.ts";
 import { clearPlace, SPACING } from "../diagram/placement.ts";
 import { cardOf } from "../diagram/card.ts";
-import type { Spot } from "../diagram/plan.ts";
+import type { Spot } from "../diagram/flow-geometry.ts";
 import { findStep, flowOfStep } from "../document/lookup.ts";
 import type { Position, Project, Step } from "../document/project.ts";
 import { configOf, kindOf } from "../kinds/catalog.ts";
@@ -57,7 +57,7 @@ export function addCompanions(ctx: ProjectContext, stepId: string, newId: () => 
 
   const after = { project: added, catalog };
   const diagram = drawFlow(after, flowOfStep(added, stepId) ?? flow);
-  const source = diagram.cards.get(stepId)?.spot;
+  const source = diagram.geometry.spotOf(stepId);
   if (!source) return added;
   const spots = inColumns(after, steps, Object.values(links));
   // Above the step's own row, which stays free for what follows its other exits.
@@ -68,7 +68,7 @@ export function addCompanions(ctx: ProjectContext, stepId: string, newId: () => 
     width,
     height,
   };
-  const place = grow(clearPlace(diagram.plan.spots, grow(wanted, FRAME)), -FRAME);
+  const place = grow(clearPlace(diagram.geometry.spots, grow(wanted, FRAME)), -FRAME);
   return moveSteps(
     added,
     new Map(spots.map(({ id, x, y }): [string, Position] => [id, { x: place.x + x, y: place.y + y }])),

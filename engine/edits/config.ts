@@ -2,7 +2,10 @@ import { type Path, valueAt, withValueAt } from "../../utils/json.ts";
 import { fitsField } from "../kinds/config.ts";
 import type { Form } from "../kinds/field.ts";
 
-/** Changes one value of a config. A list or group that still had its initial value is stored first, so the rest of it stays. */
+/**
+ * Updates one value of a config. An unset list or group is first filled with its initial value, so that the rest of
+ * it is kept.
+ */
 export function updateConfig(
   form: Form,
   stored: unknown,

@@ -78,8 +78,8 @@ function targetsAmong(sources: readonly Step[], targets: readonly Step[]): Step[
 }
 
 /**
- * Moves steps into a new subflow and puts one step that runs it in their place. Calls go as before: with
- * several ways out, each notes its number in a variable before it returns, and rules pick it up.
+ * Extracts steps into a new subflow, and replaces them with one step that runs it. Behaviour is preserved: with
+ * several ways out, each stores its number in a variable before returning, and rules branch on it.
  */
 export function makeSubflow(
   ctx: ProjectContext,
@@ -174,7 +174,7 @@ export function makeSubflow(
 
 function placeRunner(ctx: ProjectContext, id: string, wanted: Position): Project {
   const diagram = drawFlow(ctx, flowOfStep(ctx.project, id) as Flow);
-  const { width, height } = diagram.cards.get(id)?.card ?? { width: 0, height: 0 };
-  const place = clearPlace(diagram.plan.spots, { x: wanted.x, y: wanted.y, width, height });
+  const { width, height } = diagram.cards.get(id) ?? { width: 0, height: 0 };
+  const place = clearPlace(diagram.geometry.spots, { x: wanted.x, y: wanted.y, width, height });
   return moveSteps(ctx.project, new Map([[id, place]]));
 }

@@ -17,7 +17,7 @@ export function addLibraryItem(project: Project, id: string, kind: string, name:
   return { ...project, library: [...project.library, item] };
 }
 
-/** `changed`, less the links of those exits that the change took from a step. */
+/** `changed`, without the links of any exits that the change removed from a step. */
 export function withoutLostLinks(before: ProjectContext, changed: Project, stepId: string): Project {
   const [was, is] = [findStep(before.project, stepId), findStep(changed, stepId)];
   if (!was || !is) return changed;
@@ -28,7 +28,7 @@ export function withoutLostLinks(before: ProjectContext, changed: Project, stepI
   );
 }
 
-/** Removes it, and empties every field that picked it. */
+/** Deletes it, and clears every field that references it. */
 export function deletePart(ctx: ProjectContext, type: "destination" | "library", id: string): Project {
   const emptied = rewriteUsages(ctx, (usage) =>
     usage.type === "reference" && usage.to === type && usage.text === id ? undefined : usage.text,
@@ -36,7 +36,7 @@ export function deletePart(ctx: ProjectContext, type: "destination" | "library",
   const list = type === "destination" ? "destinations" : "library";
   const removed = { ...emptied, [list]: emptied[list].filter((part) => part.id !== id) };
   return (referenceUses(ctx, type).get(id) ?? []).reduce(
-    (project, { place }) => ("step" in place ? withoutLostLinks(ctx, project, place.step) : project),
+    (project, { location }) => ("step" in location ? withoutLostLinks(ctx, project, location.step) : project),
     removed,
   );
 }

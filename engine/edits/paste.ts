@@ -20,7 +20,7 @@ export interface PasteOptions {
   /** Where the top left corner of what was copied goes. */
   at: Position;
   newId(): string;
-  /** The steps were copied from this very project, so they go on using its destinations, library and subflows. */
+  /** The steps were copied from this project, so they keep using its destinations, library and subflows. */
   fromHere?: boolean;
 }
 
@@ -28,7 +28,7 @@ export interface Pasted {
   project: Project;
   steps: string[];
   notes: string[];
-  /** What came under another name, because its own was taken by something different. */
+  /** Parts renamed because a different one already had their name. */
   renamed: { from: string; to: string }[];
 }
 
@@ -36,16 +36,16 @@ type Named = { id: string; name: string };
 
 /** Equal for parts that differ only in their names, their ids and the ids of their steps. */
 function contentOf(part: Named & { steps?: Step[] }): string {
-  const places = new Map(part.steps?.map(({ id }, index) => [id, index]));
+  const indexes = new Map(part.steps?.map(({ id }, index) => [id, index]));
   return JSON.stringify({ ...part, id: "", name: "" }, (_, value: unknown) => {
-    if (typeof value === "string") return places.get(value) ?? value;
+    if (typeof value === "string") return indexes.get(value) ?? value;
     return isJsonObject(value)
       ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
       : value;
   });
 }
 
-/** Brings a clipping's parts into a project as they are asked for, each once. */
+/** Imports a clipping's parts into a project on demand, each at most once. */
 class Arrival {
   project: Project;
   readonly renamed: Pasted["renamed"] = [];
@@ -124,7 +124,7 @@ class Arrival {
     }
   }
 
-  /** The id under which a part is here: that of an equal part of the same name, or of a new copy. */
+  /** A part's id in the target project: that of an equal part of the same name, or of a new copy. */
   #bring<Key extends "destinations" | "library" | "flows">(
     key: Key,
     id: string,
@@ -174,7 +174,7 @@ class Arrival {
     return { ...step, links: Object.fromEntries(links) as Step["links"] };
   }
 
-  /** Gives a clipped flow's cards and notes their places in `flowId`. Returns the ids of the notes. */
+  /** Positions a copied flow's cards and notes in `flowId`. Returns the ids of the notes. */
   arrange(flow: Flow, flowId: string, shift: Position): string[] {
     const { project: clipping } = this.#from;
     const shifted = ({ x, y }: Position): Position => ({

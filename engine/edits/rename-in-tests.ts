@@ -1,7 +1,7 @@
 import { isJsonObject } from "../../utils/json.ts";
 import type { NamedValue, Project, TestAnswer, TestCall } from "../document/project.ts";
 
-/** Follows a variable's new name in every test call. Tests that do not name it keep their identity. */
+/** Renames a variable in every test call. Tests that do not use it keep their identity. */
 export function renameVariableInTests(project: Project, from: string, to: string): Project {
   const renamed = <T>(name: T): T | string => (name === from ? to : name);
   const inList = (list: NamedValue[]): NamedValue[] =>
@@ -9,7 +9,7 @@ export function renameVariableInTests(project: Project, from: string, to: string
 
   const inAnswer = (answer: TestAnswer): TestAnswer => {
     const { values, sets, arguments: given } = answer;
-    // The answer to an `llm:` is no variable, whatever it is called.
+    // The answer to an `llm:` question is not a variable, whatever its name.
     if (values && !(answer.asks === "extract" && answer.about !== undefined))
       return { ...answer, values: inList(values) };
     if (!sets?.includes(from) || !isJsonObject(given)) return answer;

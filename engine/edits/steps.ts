@@ -1,9 +1,9 @@
 import type { JsonObject } from "../../utils/json.ts";
 import { moveSteps } from "../diagram/move-steps.ts";
-import { findStep, flowOfStep, withPlacesOf } from "../document/lookup.ts";
+import { findStep, flowOfStep } from "../document/lookup.ts";
 import type { Flow, Position, Project, Step } from "../document/project.ts";
 
-// Every edit returns the project itself when it changes nothing, and shares all that it leaves alone.
+// Every edit returns the same project if it changes nothing, and structurally shares whatever it leaves alone.
 
 export function createStep(id: string, kind: string, config: JsonObject = {}, name = ""): Step {
   return { id, kind, name, config, links: {} };
@@ -22,7 +22,7 @@ export function addSteps(project: Project, flowId: string, steps: readonly Step[
   return updateFlow(project, flowId, (flow) => ({ ...flow, steps: [...flow.steps, ...steps] }));
 }
 
-/** Without a position, the editor finds the step a place. */
+/** Without a position, the editor assigns one. */
 export function addStep(project: Project, flowId: string, step: Step, position?: Position): Project {
   const added = addSteps(project, flowId, [step]);
   return position ? moveSteps(added, new Map([[step.id, position]])) : added;
@@ -34,11 +34,10 @@ export function updateStep(project: Project, id: string, change: (step: Step) =>
   if (!before || !holder) return project;
   const after = change(before);
   if (after === before) return project;
-  const changed = updateFlow(project, holder.id, (flow) => ({
+  return updateFlow(project, holder.id, (flow) => ({
     ...flow,
     steps: flow.steps.with(flow.steps.indexOf(before), after),
   }));
-  return after.id === id ? withPlacesOf(project, changed) : changed;
 }
 
 /** Removes steps, with their positions and the links into them. */

@@ -10,7 +10,7 @@ import { freeExit } from "./links.ts";
 import { deleteNotes } from "./notes.ts";
 import { addStep, createStep, deleteSteps, updateFlow, updateStep } from "./steps.ts";
 
-/** Finds a kind by what it does. A catalog without it is a fault in the program, not in a project. */
+/** Finds a kind by a trait. Throws, as a catalog without one is a programming error. */
 export function kindThat(catalog: Catalog, does: (kind: AnyKind) => unknown): AnyKind {
   const found = [...catalog.kinds.values()].find((kind) => kind.step && !kind.step.unlisted && does(kind));
   if (!found) throw new Error("The catalog lacks a kind that subflows need");

@@ -1,6 +1,7 @@
 import type { Problem } from "../document/problem.ts";
 import { assignmentsOf } from "../kinds/variable-scope.ts";
 import { type Path, valueAt, withValueAt } from "../../utils/json.ts";
+import { memoizeLast } from "../../utils/weak-cache.ts";
 import { allSteps } from "../document/lookup.ts";
 import type { LibraryItem, Project, Step } from "../document/project.ts";
 import { configOf, kindOf, stepName } from "../kinds/catalog.ts";
@@ -10,12 +11,12 @@ import { agentOf } from "../kinds/traits.ts";
 import { destinationUsages, libraryUsages, type Usage, usagesOf, variablesReadBy } from "../kinds/usages.ts";
 import { updateConfig } from "./config.ts";
 
-/** A step, destination or library item, with every text in it that names something. */
+/** A step, destination or library item, with its usages. */
 interface Holder {
-  place: { step: string } | { subject: NonNullable<Problem["subject"]> };
+  location: { step: string } | { subject: NonNullable<Problem["subject"]> };
   name: string;
   usages: readonly Usage[];
-  /** Names that mean something else in its templates, such as a tool's arguments. */
+  /** Names that shadow variables in its templates, such as a tool's arguments. */
   locals: readonly string[];
 }
 
@@ -23,7 +24,7 @@ interface Holder {
 export interface Use extends Omit<Holder, "usages"> {
   /** The field's label. */
   label: string;
-  /** Missing where a step sets a variable under a name that cannot be changed. */
+  /** Undefined where a step sets a variable under a fixed name. */
   path?: Path;
   sets: boolean;
 }
@@ -35,7 +36,7 @@ function localsOf({ catalog }: ProjectContext, item: LibraryItem): readonly stri
 
 function stepHolders({ project, catalog }: ProjectContext): Holder[] {
   return allSteps(project).map((step) => ({
-    place: { step: step.id },
+    location: { step: step.id },
     name: stepName(catalog, step),
     usages: usagesOf(catalog, step),
     locals: [],
@@ -46,13 +47,13 @@ function partHolders(ctx: ProjectContext): Holder[] {
   const { project, catalog } = ctx;
   return [
     ...project.destinations.map((destination): Holder => ({
-      place: { subject: { type: "destination", id: destination.id } },
+      location: { subject: { type: "destination", id: destination.id } },
       name: destination.name,
       usages: destinationUsages(destination),
       locals: [],
     })),
     ...project.library.map((item): Holder => ({
-      place: { subject: { type: "library", id: item.id } },
+      location: { subject: { type: "library", id: item.id } },
       name: item.name,
       usages: libraryUsages(catalog, item),
       locals: localsOf(ctx, item),
@@ -60,30 +61,18 @@ function partHolders(ctx: ProjectContext): Holder[] {
   ];
 }
 
-/** What steps use is remembered, as it stays the same while a destination or a library item is typed in. */
-const usedBySteps = new WeakMap<Project["flows"], Map<string, Map<string, Use[]>>>();
-
 function gather(
   ctx: ProjectContext,
-  sort: ReferenceTarget | "variable",
   namesIn: (usage: Usage, locals: readonly string[]) => readonly string[],
 ): Map<string, Use[]> {
-  const addUses = (uses: Map<string, Use[]>, holders: readonly Holder[]): Map<string, Use[]> => {
-    for (const { usages, ...holder } of holders)
-      for (const usage of usages)
-        for (const name of new Set(namesIn(usage, holder.locals)))
-          add(uses, name, {
-            ...holder,
-            label: usage.label,
-            path: usage.path,
-            sets: usage.type === "variable",
-          });
-    return uses;
-  };
-  const known = usedBySteps.get(ctx.project.flows) ?? new Map<string, Map<string, Use[]>>();
-  const bySteps = known.get(sort) ?? addUses(new Map(), stepHolders(ctx));
-  usedBySteps.set(ctx.project.flows, known.set(sort, bySteps));
-  return addUses(new Map([...bySteps].map(([name, uses]) => [name, [...uses]])), partHolders(ctx));
+  const uses = new Map<string, Use[]>();
+  for (const { location, name, usages, locals } of [...stepHolders(ctx), ...partHolders(ctx)])
+    for (const usage of usages) {
+      const { label, path, type } = usage;
+      for (const used of new Set(namesIn(usage, locals)))
+        add(uses, used, { location, name, locals, label, path, sets: type === "variable" });
+    }
+  return uses;
 }
 
 function add(uses: Map<string, Use[]>, name: string, use: Use): void {
@@ -96,49 +85,34 @@ export function variablesNamedBy(usage: Usage, locals: readonly string[]): reado
     : variablesReadBy(usage).filter((name) => !locals.includes(name));
 }
 
-const lastUses = new WeakMap<Project["flows"], { of: Project; uses: ReadonlyMap<string, Use[]> }>();
+/** A use that no field of the step spells out. */
+function implicitUse({ catalog }: ProjectContext, step: Step, sets: boolean): Use {
+  return { location: { step: step.id }, name: stepName(catalog, step), label: "By itself", locals: [], sets };
+}
 
 /** Where each variable is read or set, by name. */
-export function variableUses(ctx: ProjectContext): ReadonlyMap<string, Use[]> {
-  const { project } = ctx;
-  const last = lastUses.get(project.flows);
-  if (last?.of.destinations === project.destinations && last.of.library === project.library) return last.uses;
-  const uses = gather(ctx, "variable", variablesNamedBy);
+export const variableUses = memoizeLast((ctx: ProjectContext): ReadonlyMap<string, Use[]> => {
+  const uses = gather(ctx, variablesNamedBy);
   for (const step of allSteps(ctx.project)) {
     const usages = usagesOf(ctx.catalog, step);
     for (const { name } of assignmentsOf(ctx, step))
       if (!usages.some(({ type, text }) => type === "variable" && text === name))
-        add(uses, name, {
-          place: { step: step.id },
-          name: stepName(ctx.catalog, step),
-          label: "By itself",
-          locals: [],
-          sets: true,
-        });
+        add(uses, name, implicitUse(ctx, step, true));
   }
-  lastUses.set(project.flows, { of: project, uses });
   return uses;
-}
+});
 
 /** Where each destination, library item, subflow or agent is picked, by id. */
 export function referenceUses(ctx: ProjectContext, to: ReferenceTarget): ReadonlyMap<string, Use[]> {
-  const uses = gather(ctx, to, (usage) =>
-    usage.type === "reference" && usage.to === to ? [usage.text] : [],
-  );
+  const uses = gather(ctx, (usage) => (usage.type === "reference" && usage.to === to ? [usage.text] : []));
   const unpicked = to === "library" ? ctx.project.library.filter((item) => servesEveryAgent(ctx, item)) : [];
   for (const item of unpicked)
     for (const step of allSteps(ctx.project).filter((other) => agentOf(ctx, other)))
-      add(uses, item.id, {
-        place: { step: step.id },
-        name: stepName(ctx.catalog, step),
-        label: "By itself",
-        locals: [],
-        sets: false,
-      });
+      add(uses, item.id, implicitUse(ctx, step, false));
   return uses;
 }
 
-/** An item that no form can pick, such as the contacts, is in use just by being there. */
+/** An item that no form can reference, such as the contacts, is implicitly used by every agent. */
 function servesEveryAgent({ catalog }: ProjectContext, { kind }: LibraryItem): boolean {
   const fields = [...catalog.kinds.values()].flatMap(({ form }) => Object.values(form));
   return (
@@ -154,7 +128,7 @@ function mapped<T>(list: T[], change: (item: T) => T): T[] {
   return changed.every((item, index) => item === list[index]) ? list : changed;
 }
 
-/** Rewrites texts throughout the project, and shares whatever it leaves alone. */
+/** Rewrites usages throughout the project, with structural sharing. */
 export function rewriteUsages(ctx: ProjectContext, rewrite: Rewrite): Project {
   const { project, catalog } = ctx;
 
@@ -164,7 +138,7 @@ export function rewriteUsages(ctx: ProjectContext, rewrite: Rewrite): Project {
     formAt: (path: Path) => Form | undefined,
     locals: readonly string[] = [],
   ): T {
-    // Backwards, so that removing an entry from a list moves none that is still to come.
+    // In reverse, so that removing a list entry does not shift those still to be visited.
     return usages.reduceRight((before, usage) => {
       const text = rewrite(usage, locals);
       if (text === usage.text) return before;

@@ -9,7 +9,7 @@ import type { ProjectContext } from "../kinds/kind.ts";
 import { renameVariableInTests } from "./rename-in-tests.ts";
 import { rewriteUsages, variablesNamedBy, variableUses } from "./uses.ts";
 
-/** Leaves alone a variable that is declared already. */
+/** Does nothing if the variable is already declared. */
 export function declareVariable(project: Project, variable: Variable): Project {
   if ([...BUILT_IN_VARIABLES, ...project.variables].some(({ name }) => name === variable.name))
     return project;
@@ -29,7 +29,7 @@ export function updateVariable(
     : { ...project, variables: project.variables.with(index, after) };
 }
 
-/** What uses it stays as written, and is reported as a problem. */
+/** Its uses are left as written, and are then reported as problems. */
 export function deleteVariable(project: Project, name: string): Project {
   return { ...project, variables: project.variables.filter((variable) => variable.name !== name) };
 }
@@ -64,7 +64,7 @@ export function renameProblem(ctx: ProjectContext, from: string, to: string): st
   );
 }
 
-/** Rules, templates, variable fields and test calls follow; prose does not. Ask `renameProblem` first. */
+/** Updates rules, templates, variable fields and test calls, but not prose. Call `renameProblem` first. */
 export function renameVariable(ctx: ProjectContext, from: string, to: string): Project {
   if (from === to) return ctx.project;
   const project = rewriteUsages(ctx, (usage, locals) => {

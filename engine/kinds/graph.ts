@@ -47,7 +47,7 @@ export function graphOf(ctx: ProjectContext): Graph {
   return graphs.get(ctx.project, () => buildGraph(ctx));
 }
 
-export function vertexOf(ctx: ProjectContext, step: Step): Vertex {
+function vertexOf(ctx: ProjectContext, step: Step): Vertex {
   const vertex: Vertex = { step, exits: exitsOf(ctx, step), links: [] };
   for (const exit of vertex.exits) {
     const to = exit.never ? undefined : exitTarget(ctx, step, exit);

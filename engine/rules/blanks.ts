@@ -1,7 +1,7 @@
 import { applyFix, build, type Expression, parse, print, tokenize } from "../../expression-lang/index.ts";
 
-// A picker left empty is stored as "…", which no formula accepts. So a half-built rule is reported as a
-// problem instead of quietly meaning something else, and it reopens as the same half-built rows.
+// An empty picker is stored as "…", which is a syntax error. So an incomplete rule is reported as a problem instead
+// of silently meaning something else, and it reopens as the same incomplete rows.
 
 const BLANK = "…";
 const STAND_IN = "__blank__";
@@ -10,7 +10,7 @@ export function variableOrBlank(name: string): Expression {
   return build.variable(name || BLANK);
 }
 
-/** The variable's name, empty for a blank, or undefined for anything that is no variable. */
+/** The variable's name, empty for a blank, or undefined if the expression is not a variable. */
 export function nameIn(part: Expression | undefined): string | undefined {
   if (part?.type !== "variable") return undefined;
   return part.name === STAND_IN ? "" : part.name;
@@ -27,6 +27,6 @@ export function parseWithBlanks(source: string): Expression | undefined {
     source,
   );
   const { tree, problems } = parse(filled);
-  // An empty question is a mistake too, but one that survives being written out again.
+  // An empty question is an error too, but it round-trips.
   return problems.length === 0 || print(tree) === filled ? tree : undefined;
 }

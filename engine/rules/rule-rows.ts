@@ -16,7 +16,7 @@ const COMPARISONS: readonly string[] = ["=", "!=", "<", "<=", ">", ">="];
 /** Functions that a row may apply to its variable before testing it. */
 const READINGS = { number: "number", text: "text", bool: "boolean", length: "number" } as const;
 
-/** `amount` is `number` behind a test that the value is one, so that it never fails. Imported rules have it. */
+/** `amount` is `number` guarded by `is_number`, so that it never fails. Imported rules use it. */
 export type Reading = keyof typeof READINGS | "amount";
 export type Test =
   | ComparisonOperator
@@ -66,7 +66,7 @@ export function readOperand(part: Expression | undefined): Operand | undefined {
   return variable === undefined ? undefined : variable === "" ? NO_VALUE : { variable };
 }
 
-/** A value, or a variable that is read in the same way as the row's own. */
+/** A literal, or a variable with the same cast as the row's own. */
 function readCastOperand(part: Expression | undefined, reading: Reading): Operand | undefined {
   const other = readSubject(part);
   if (!other?.variable) return readOperand(part);
@@ -125,7 +125,7 @@ function readAmountRow(terms: readonly Expression[]): Row | undefined {
   return written && print(written) === terms.map(print).join(" and ") ? row : undefined;
 }
 
-/** The formula as rows, or undefined if rows cannot say all that it says. */
+/** The formula as rows, or undefined if rows cannot express it. */
 export function readRule(source: string): Rule | undefined {
   if (source.trim() === "") return { join: "and", rows: [EMPTY_ROW] };
   const tree = parseWithBlanks(source);

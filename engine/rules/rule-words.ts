@@ -18,7 +18,7 @@ export const TEST_WORDS: Readonly<Record<Test, string>> = {
   false: "is no",
 };
 
-/** A card's row is short. */
+/** Symbols, as a card's row has little room. */
 const SHORT_WORDS = { ...TEST_WORDS, ">=": "≥", ">": ">", "<=": "≤", "<": "<" };
 
 function operandWords(operand: Operand): string {
@@ -32,7 +32,7 @@ function rowWords({ variable, reading, test, operand }: Row): string {
   return takesOperand(test) ? `${words} ${operandWords(operand)}` : words;
 }
 
-/** The same rule without the casts that an import adds. It is for showing, and may not run. */
+/** The rule without the casts that an import adds. For display only: it may not evaluate. */
 export function withoutCasts(source: string): string {
   const rule = source.includes("text(") ? readRule(source) : undefined;
   if (!rule) return source;
@@ -41,7 +41,7 @@ export function withoutCasts(source: string): string {
   return writeRule({ ...rule, rows: rule.rows.map(bare) });
 }
 
-/** A rule as a designer reads it. One that rows cannot say stays a formula. */
+/** A rule in the designer's words. One that rows cannot express stays a formula. */
 export function ruleWords(source: string): string {
   const rule = source.trim() === "" ? undefined : readRule(source);
   return rule ? rule.rows.map(rowWords).join(` ${rule.join} `) : source.trim();

@@ -17,7 +17,7 @@ it("measures an edited project as it would a fresh copy", () => {
       measure(project);
       for (const [id, value] of changes) {
         const changed = updateStep(project, id, (before) => ({ ...before, config: { value } }));
-        expect(measure(changed, project)).toEqual(measure(structuredClone(changed)));
+        expect(measure(changed)).toEqual(measure(structuredClone(changed)));
         expect(findStep(changed, id).config.value).toBe(value);
         project = changed;
       }
@@ -31,10 +31,7 @@ it("refuses an edit to one step that takes a count past its limit", () => {
     variables,
   });
   const after = (change) =>
-    exceededLimit(
-      { ...ctx, project: updateStep(ctx.project, "a", (before) => ({ ...before, ...change })) },
-      ctx.project,
-    );
+    exceededLimit({ ...ctx, project: updateStep(ctx.project, "a", (before) => ({ ...before, ...change })) });
   expect(exceededLimit(ctx)).toBeUndefined();
   expect(after({ name: "Renamed" })).toBeUndefined();
   expect(after({ config: { updates: [{ variable: "fresh", value: "1" }] } })).toMatch(

@@ -1,6 +1,10 @@
+import { readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { fixed, rule, contextOf, step } from "../../nodes/scripted-call.testing.ts";
+import { catalog } from "../../nodes/index.ts";
+import { withValueAt } from "../../utils/json.ts";
+import { loadProject } from "../../engine/document/load.ts";
 import { findStep, mainFlow } from "../../engine/document/lookup.ts";
 import { updateStep } from "../../engine/edits/steps.ts";
 import { moveSteps } from "../../engine/diagram/move-steps.ts";
@@ -16,8 +20,9 @@ import { hasOverlaps, placeUnplaced, pushAside, separate, SPACING } from "../../
 import { flowToSvg } from "../../engine/diagram/svg.ts";
 import { wrapText } from "../../engine/diagram/text.ts";
 import { notesByCard, shareRoom, withRoomForNotes } from "../../engine/diagram/tidy-notes.ts";
+import { everyKind } from "../samples.ts";
 
-const draw = (ctx, options) => drawFlow(ctx, mainFlow(ctx.project), options);
+const draw = (ctx) => drawFlow(ctx, mainFlow(ctx.project));
 const moved = (ctx, moves) => ({ ...ctx, project: moveSteps(ctx.project, new Map(moves)) });
 const tidied = (ctx) => moved(ctx, layOut(ctx, mainFlow(ctx.project)));
 
@@ -41,13 +46,13 @@ const anyFlow = fc
   .array(fc.array(fc.nat(59), { maxLength: 4 }), { minLength: 8, maxLength: 60, size: "max" })
   .map(branches);
 
-function linksThroughCards({ plan }) {
-  return plan.links.filter((link) => {
-    const { points } = plan.routeOf(link);
+function linksThroughCards({ geometry }) {
+  return geometry.links.filter((link) => {
+    const { points } = geometry.routeOf(link);
     return points
       .slice(1)
       .some((point, index) =>
-        plan.spots.all.some((spot) => overlaps(grow(spot, -1), boxBetween(points[index], point))),
+        geometry.spots.all.some((spot) => overlaps(grow(spot, -1), boxBetween(points[index], point))),
       );
   });
 }
@@ -57,7 +62,7 @@ describe("tidying up", () => {
     fc.assert(
       fc.property(anyFlow, (ctx) => {
         const diagram = draw(tidied(ctx));
-        expect(diagram.plan.spots.all).toHaveLength(diagram.cards.size);
+        expect(diagram.geometry.spots.all).toHaveLength(diagram.cards.size);
         expect(hasOverlaps(diagram)).toBe(false);
         expect(linksThroughCards(diagram)).toEqual([]);
       }),
@@ -66,29 +71,31 @@ describe("tidying up", () => {
   }, 60_000);
 
   test("reads in the order of the call: only a loop goes back, and exits keep their order", () => {
-    const { plan, cards } = draw(tidied(branches([[1, 2, 3], [3], [4], [4, 0], []])));
+    const { geometry } = draw(tidied(branches([[1, 2, 3], [3], [4], [4, 0], []])));
     expect(
-      plan.links.filter(({ from, to }) => to.x < from.x).map(({ step: from, target }) => `${from} ${target}`),
+      geometry.links
+        .filter(({ from, to }) => to.x < from.x)
+        .map(({ step: from, target }) => `${from} ${target}`),
     ).toEqual(["s3 s0"]);
-    expect(cards.get("s1").spot.y).toBe(cards.get("s0").spot.y);
-    expect(cards.get("s2").spot.y).toBeGreaterThan(cards.get("s1").spot.y);
+    expect(geometry.spotOf("s1").y).toBe(geometry.spotOf("s0").y);
+    expect(geometry.spotOf("s2").y).toBeGreaterThan(geometry.spotOf("s1").y);
   });
 
   test("branches that meet again carry on along the first one's row", () => {
-    const { cards } = draw(tidied(branches([[1, 2], [3], [3], []])));
-    expect(cards.get("s3").spot.y).toBe(cards.get("s1").spot.y);
+    const { geometry } = draw(tidied(branches([[1, 2], [3], [3], []])));
+    expect(geometry.spotOf("s3").y).toBe(geometry.spotOf("s1").y);
   });
 
   test("keeps a note above the card that it was next to, clear of every card", () => {
     const ctx = tidied(branches([[1, 2], [3], [3], []]));
     const before = draw(ctx);
-    const { x, y, height } = before.cards.get("s2").spot;
+    const { x, y, height } = before.geometry.spotOf("s2");
     const note = { id: "n", x, y: y + height + 10, width: 500, height: 300 };
     const notes = notesByCard(before, [note]);
     const moves = shareRoom(layOutGraph(withRoomForNotes(layoutGraph(before), notes), SPACING), notes);
     const after = draw(moved(ctx, moves.steps));
     const placed = { ...note, ...moves.notes.get("n") };
-    expect(after.plan.spots.within(placed)).toEqual([]);
+    expect(after.geometry.spots.within(placed)).toEqual([]);
     expect([...notesByCard(after, [placed]).keys()]).toEqual(["s2"]);
   });
 
@@ -117,16 +124,16 @@ describe("links", () => {
   }, 60_000);
 
   test("are found in an area that holds neither end", () => {
-    const { plan } = draw(
+    const { geometry } = draw(
       moved(branches([[1], []]), [
         ["s0", { x: 0, y: 0 }],
         ["s1", { x: 20_000, y: 0 }],
       ]),
     );
-    expect(plan.linksAcross({ x: 9000, y: -400, width: 800, height: 800 })).toMatchObject([
+    expect(geometry.linksAcross({ x: 9000, y: -400, width: 800, height: 800 })).toMatchObject([
       { step: "s0", target: "s1" },
     ]);
-    expect(plan.linksAcross({ x: 9000, y: 500, width: 800, height: 800 })).toEqual([]);
+    expect(geometry.linksAcross({ x: 9000, y: 500, width: 800, height: 800 })).toEqual([]);
   });
 });
 
@@ -140,14 +147,34 @@ describe("cards", () => {
     expect(rows("b")).toEqual(["otherwise", "silence"]);
   });
 
+  test.each(["every-kind", ...readdirSync("public/examples")])(
+    "of %s show all that the whole project gives them",
+    (name) => {
+      const project =
+        name === "every-kind"
+          ? everyKind()
+          : loadProject(JSON.parse(readFileSync(`public/examples/${name}`, "utf8"))).value;
+      const ctx = { project, catalog };
+      for (const flow of project.flows)
+        expect([...drawFlow(ctx, flow).cards.values()]).toEqual(flow.steps.map((each) => cardOf(ctx, each)));
+    },
+  );
+
+  test("follow a change to the settings", () => {
+    const ctx = contextOf([step("h", "opening-hours")]);
+    const zoneOn = (project) => JSON.stringify(draw({ ...ctx, project }).cards.get("h").summary);
+    expect(zoneOn(ctx.project)).toContain("UTC");
+    expect(zoneOn(withValueAt(ctx.project, ["settings", "timezone"], "Asia/Tokyo"))).toContain("Asia/Tokyo");
+  });
+
   test("an edit that moves nothing keeps the routes and every other card", () => {
     const ctx = tidied(branches([[1], [0]]));
     const previous = draw(ctx);
     const project = updateStep(ctx.project, "s0", (before) => ({ ...before, name: "New name" }));
-    const next = draw({ ...ctx, project }, { previous });
-    expect(next.cards.get("s0").card.name).toBe("New name");
+    const next = draw({ ...ctx, project });
+    expect(next.cards.get("s0").name).toBe("New name");
     expect(next.cards.get("s1")).toBe(previous.cards.get("s1"));
-    expect(next.plan).toBe(previous.plan);
+    expect(next.geometry).toBe(previous.geometry);
   });
 
   test("follow an agent's new name, and keep their routes", () => {
@@ -169,11 +196,11 @@ describe("cards", () => {
       ...ctx,
       project: updateStep(ctx.project, "b", (before) => ({ ...before, name: "Bea" })),
     };
-    const cardsOf = (diagram) => diagram.cards.values().map(({ card }) => card);
-    const next = draw(renamed, { previous });
-    expect(cardsOf(next)).toEqual(cardsOf(draw(renamed)));
-    expect(JSON.stringify(next.cards.get("t").card.summary)).toContain("Bea");
-    expect(next.plan).toBe(previous.plan);
+    const cardsOf = (diagram) => [...diagram.cards.values()];
+    const next = draw(renamed);
+    expect(cardsOf(next)).toEqual(cardsOf(draw({ ...renamed, project: structuredClone(renamed.project) })));
+    expect(JSON.stringify(next.cards.get("t").summary)).toContain("Bea");
+    expect(next.geometry).toBe(previous.geometry);
   });
 
   test("follow a change to the destination that they name, and keep their routes", () => {
@@ -184,9 +211,9 @@ describe("cards", () => {
     );
     const project = { ...ctx.project, destinations: [{ ...ctx.project.destinations[0], name: "Sales" }] };
     const previous = draw(ctx);
-    const next = draw({ ...ctx, project }, { previous });
-    expect(JSON.stringify(next.cards.get("t").card.summary)).toContain("Sales");
-    expect(next.plan).toBe(previous.plan);
+    const next = draw({ ...ctx, project });
+    expect(JSON.stringify(next.cards.get("t").summary)).toContain("Sales");
+    expect(next.geometry).toBe(previous.geometry);
   });
 
   test("text wraps at spaces, and is cut between whole characters", () => {
@@ -230,7 +257,7 @@ describe("placing", () => {
       ["s2", { x: 0, y: 200 }],
       ["s3", { x: 0, y: 900 }],
     ]);
-    const moves = pushAside(draw(ctx), draw(ctx).cards.get("s0").spot);
+    const moves = pushAside(draw(ctx), draw(ctx).geometry.spotOf("s0"));
     expect([...moves.keys()]).toEqual(["s1", "s2"]);
     expect(hasOverlaps(draw(moved(ctx, moves)))).toBe(false);
   });

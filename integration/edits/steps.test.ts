@@ -93,9 +93,9 @@ describe("companions", () => {
     const agent = findStep(changed, findStep(changed, "t").links.briefing);
     expect(Object.values(agent.links).map((id) => findStep(changed, id).kind)).toEqual(["bridge", "cancel"]);
     const diagram = drawFlow({ ...ctx, project: changed }, mainFlow(changed));
-    expect(diagram.plan.spots.all).toHaveLength(8);
+    expect(diagram.geometry.spots.all).toHaveLength(8);
     expect(hasOverlaps(diagram)).toBe(false);
-    expect(diagram.plan.briefingFrames).toHaveLength(1);
+    expect(diagram.geometry.briefingFrames).toHaveLength(1);
     expect(addCompanions({ ...ctx, project: changed }, "t", newId)).toBe(changed);
   });
 

@@ -15,7 +15,7 @@ export function offers(request: ChatRequest, tool: string): boolean {
 /** A scripted endpoint that streams chat completions, and embeds by `embed`, in OpenAI's wire format. */
 export function modelEndpoint(
   turn: (request: ChatRequest) => Turn,
-  { embed = (_text: string): number[] => [1], pause = 0 } = {},
+  { embed = (_text: string): number[] => [1], afterWord = async (_word: string): Promise<void> => {} } = {},
 ): Promise<Loopback> {
   return loopback(async ({ url, body }, response) => {
     if (url.endsWith("/embeddings"))
@@ -34,7 +34,7 @@ export function modelEndpoint(
     if (typeof reply === "string") {
       for (const content of reply.split(/(?<= )/)) {
         send({ content });
-        await new Promise((resolve) => setTimeout(resolve, pause));
+        await afterWord(content);
       }
     } else {
       const given = typeof reply.arguments === "string" ? reply.arguments : JSON.stringify(reply.arguments);

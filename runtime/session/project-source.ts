@@ -2,7 +2,7 @@ import { readFile, stat } from "node:fs/promises";
 import { checkProject } from "../../engine/checks/check-project.ts";
 import type { Problem } from "../../engine/document/problem.ts";
 import { exceededLimit } from "../../engine/checks/exceeded-limit.ts";
-import { replaceKnownKeys } from "../../engine/document/known-keys.ts";
+import { replaceKnownApiKeys } from "../../engine/document/known-api-keys.ts";
 import { decodeText } from "../../utils/decode-text.ts";
 import { FILE_LIMITS } from "../../engine/document/limits.ts";
 import { isFromNewerRelease, loadProject } from "../../engine/document/load.ts";
@@ -50,7 +50,7 @@ export function obstaclesTo(project: Project): string[] {
   if (isFromNewerRelease(project)) return ["It was saved by a newer Callboard. Update Callboard to run it."];
   const exceeded = exceededLimit({ project, catalog });
   if (exceeded) return [exceeded];
-  if (replaceKnownKeys(project, () => "") !== project)
+  if (replaceKnownApiKeys(project, () => "") !== project)
     return [
       "It holds a key, which could reach a model or a log. Run callboard import on it to make that a secret.",
     ];

@@ -1,9 +1,10 @@
 import { CARD, cardOf } from "../../../engine/diagram/card.ts";
-import { spotsOf } from "../../../engine/diagram/diagram.ts";
+import { spotsOf, startCard } from "../../../engine/diagram/diagram.ts";
 import { boundsOf, centreOf, grow, type Box } from "../../../engine/diagram/geometry.ts";
 import { Grid } from "../../../engine/diagram/grid.ts";
 import { clearPlace, makeRoom, placeAfter, SPACING } from "../../../engine/diagram/placement.ts";
 import { freeName } from "../../../utils/unique-names.ts";
+import { findStep, linkedStep } from "../../../engine/document/lookup.ts";
 import type { Position, Step } from "../../../engine/document/project.ts";
 import { addCompanions } from "../../../engine/edits/companions.ts";
 import { canEnter, freeExit, insertOnLink, link, type ExitRef } from "../../../engine/edits/links.ts";
@@ -17,35 +18,32 @@ import { useView } from "../../state/view.ts";
 import { bringIntoView, fitting, isOverview, moveCamera, useCamera, visibleArea } from "../camera.ts";
 import { canEdit, currentDiagram, selectItems, type Placing } from "../state.ts";
 
-/** The corner of a card that is held by the middle of its header. */
+/** The top left corner of a card whose header is centred on `point`. */
 export function cardAround(point: Position): Position {
   return { x: point.x - CARD.width / 2, y: point.y - CARD.header / 2 };
 }
 
 export function freeExitOf(stepId: string | undefined): ExitRef | undefined {
-  const step = currentDiagram().cards.get(stepId ?? "")?.step;
+  const step = findStep(currentContext().project, stepId ?? "");
   const exit = step && freeExit(currentContext(), step);
   return step && exit && { step: step.id, exit: exit.id };
 }
 
-/** A subflow is born with Start linked to Return, and grows between the two. */
+/** The step's only link, if it leads to a Return. A new subflow grows by insertion on that link. */
 function returningExitOf(stepId: string | undefined): ExitRef | undefined {
-  const { cards } = currentDiagram();
-  const step = cards.get(stepId ?? "")?.step;
+  const { project } = currentContext();
+  const step = findStep(project, stepId ?? "");
   const [only, ...others] = Object.entries(step?.links ?? {});
-  const target = only && others.length === 0 ? cards.get(only[1])?.step : undefined;
+  const target = step && only && others.length === 0 ? linkedStep(project, step, only[0]) : undefined;
   if (!step || !only || !target || boundaryOf(currentContext(), target) !== "return") return undefined;
   return freeExitOf(stepId) ? undefined : { step: step.id, exit: only[0] };
 }
 
-/** Where a step goes when nothing is pointed at: on the selected link, or after the selected step or the start. */
+/** Where a step goes without a pointer position: on the selected link, or after the selected step or the start. */
 export function defaultPlacing(): Placing {
   const { selectedSteps, selectedLink } = useView.getState();
   if (selectedLink) return { from: selectedLink, insert: true };
-  const start = currentDiagram()
-    .cards.values()
-    .find(({ card }) => card.isStart);
-  const after = selectedSteps.size > 0 ? [...selectedSteps].at(-1) : start?.step.id;
+  const after = selectedSteps.size > 0 ? [...selectedSteps].at(-1) : startCard(currentDiagram())?.id;
   const returning = returningExitOf(after);
   return returning ? { from: returning, insert: true } : { from: freeExitOf(after) };
 }
@@ -57,35 +55,32 @@ function findPlace(step: Step, { at, from, insert }: Placing): { place: Box; mov
   const [source] = spotsOf(diagram, from ? [from.step] : useView.getState().selectedSteps);
   const [target] = spotsOf(
     diagram,
-    insert && from ? [diagram.plan.findLink(from.step, from.exit)?.target ?? ""] : [],
+    insert && from ? [diagram.geometry.findLink(from.step, from.exit)?.target ?? ""] : [],
   );
 
   if (source && target && target.x > source.x) {
     const x = Math.max(at?.x ?? -Infinity, source.x + source.width + SPACING.along);
     const moves = makeRoom(diagram, x, target);
-    const taken = new Grid(diagram.plan.spots.all.map((spot) => ({ ...spot, ...moves.get(spot.id) })));
+    const taken = new Grid(diagram.geometry.spots.all.map((spot) => ({ ...spot, ...moves.get(spot.id) })));
     return { place: clearPlace(taken, { x, y: at?.y ?? target.y, width, height }), moves };
   }
   const notes = useDocument
     .getState()
     .project.layout.notes.filter(({ flow }) => flow === useView.getState().flowId);
-  const spots = notes.length > 0 ? new Grid<Box>([...diagram.plan.spots.all, ...notes]) : diagram.plan.spots;
+  const spots =
+    notes.length > 0 ? new Grid<Box>([...diagram.geometry.spots.all, ...notes]) : diagram.geometry.spots;
   const wanted = { ...(at ?? cardAround(centreOf(visibleArea()))), width, height };
   const moves = new Map<string, Position>();
   if (!at && source) return { place: placeAfter(spots, source, wanted), moves };
   return {
-    place: at && diagram.plan.spots.within(wanted).length === 0 ? wanted : clearPlace(spots, wanted),
+    place: at && diagram.geometry.spots.within(wanted).length === 0 ? wanted : clearPlace(spots, wanted),
     moves,
   };
 }
 
 function toldApart(step: Step): Step {
   const name = stepName(currentContext().catalog, step);
-  const taken = new Set(
-    currentDiagram()
-      .cards.values()
-      .map(({ card }) => card.name),
-  );
+  const taken = new Set([...currentDiagram().cards.values()].map((card) => card.name));
   const unused = freeName(name, (each) => taken.has(each));
   return unused === name ? step : { ...step, name: unused };
 }
@@ -106,9 +101,9 @@ export function addChoice(choice: StepChoice, placing: Placing): string | undefi
   });
   selectItems([step.id]);
 
-  const added = currentDiagram().plan.spots.all.filter(({ id }) => !before.cards.has(id));
+  const added = currentDiagram().geometry.spots.all.filter(({ id }) => !before.cards.has(id));
   const whole = fitting(grow(boundsOf(added), 24, 0));
-  // Companions are worth zooming out for, as long as they can still be read.
+  // Zoom out to show the companions, unless that would switch to the overview.
   if (added.length > 1 && whole.zoom < useCamera.getState().zoom && !isOverview(whole.zoom))
     moveCamera(whole, true);
   else bringIntoView(boundsOf(added));

@@ -1,7 +1,7 @@
-import { spotsOf } from "../../../engine/diagram/diagram.ts";
+import { spotsOf, startCard } from "../../../engine/diagram/diagram.ts";
 import { centreOf } from "../../../engine/diagram/geometry.ts";
 import { layoutGraph } from "../../../engine/diagram/layout-graph.ts";
-import type { Spot } from "../../../engine/diagram/plan.ts";
+import type { Spot } from "../../../engine/diagram/flow-geometry.ts";
 import { notesByCard, shareRoom, withRoomForNotes } from "../../../engine/diagram/tidy-notes.ts";
 import type { Position } from "../../../engine/document/project.ts";
 import { moveNotes } from "../../../engine/edits/notes.ts";
@@ -52,12 +52,13 @@ export async function tidyUp(): Promise<void> {
 
 /** Selects the nearest card in a direction, or the start if none is selected. */
 export function goToNeighbour(direction: Position): void {
-  const { plan, cards } = currentDiagram();
+  const diagram = currentDiagram();
+  const { geometry } = diagram;
   const here = selectedSpots().at(-1);
-  let next = here ? undefined : (cards.values().find(({ card }) => card.isStart)?.spot ?? plan.spots.all[0]);
+  let next = here ? undefined : (geometry.spotOf(startCard(diagram)?.id) ?? geometry.spots.all[0]);
   let least = Infinity;
   const from = here && centreOf({ ...here, height: 0 });
-  for (const spot of plan.spots.all) {
+  for (const spot of geometry.spots.all) {
     if (!from) break;
     const [dx, dy] = [spot.x + spot.width / 2 - from.x, spot.y - from.y];
     const ahead = dx * direction.x + dy * direction.y;

@@ -17,7 +17,10 @@ import { focusCanvas } from "../focus.ts";
 import { canEdit, currentDiagram, selection, selectItems } from "../state.ts";
 import { deleteSelection, describeSelection, hasItems } from "./selection.ts";
 
-/** What this tab last copied. It tells a paste into the same project apart, and serves where the clipboard is barred. */
+/**
+ * This tab's last copy. It identifies a paste into the same project, and is the fallback if clipboard access is
+ * denied.
+ */
 let lastCopied: { text: string; clipping: Project; opened: number } | undefined;
 
 function clipSelection(): Project {
@@ -34,7 +37,7 @@ function selectionAsText(): string {
 /** Near where it was copied from if that is in view, else in the middle of the view; always clear of other cards. */
 function placeFor(clipping: Project, fromHere: boolean): Position {
   const flow = mainFlow(clipping);
-  const { spots } = drawFlow({ ...currentContext(), project: clipping }, flow).plan;
+  const { spots } = drawFlow({ ...currentContext(), project: clipping }, flow).geometry;
   const box = boundsOf([...spots.all, ...clipping.layout.notes.filter((note) => note.flow === flow.id)]);
   const visible = visibleArea();
   const middle = centreOf(visible);
@@ -45,7 +48,11 @@ function placeFor(clipping: Project, fromHere: boolean): Position {
   };
   const wanted = fromHere && overlaps(box, visible) ? box : centred;
   const offset = spots.all.length === 0 ? CARD.header / 2 : 0;
-  return clearPlace(currentDiagram().plan.spots, { ...wanted, x: wanted.x + offset, y: wanted.y + offset });
+  return clearPlace(currentDiagram().geometry.spots, {
+    ...wanted,
+    x: wanted.x + offset,
+    y: wanted.y + offset,
+  });
 }
 
 function pasteClipping(label: string, clipping: Project, fromHere: boolean, at?: Position): void {
@@ -90,7 +97,7 @@ export function duplicateSelection(): void {
   pasteClipping(`Duplicate ${describeSelection()}`, clipSelection(), true);
 }
 
-// Menus have no clipboard event to use, and a browser may refuse them the clipboard.
+// Menu commands have no clipboard event, so they use the async API, which the browser may deny.
 
 export async function copyFromMenu(): Promise<void> {
   const text = selectionAsText();

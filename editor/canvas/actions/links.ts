@@ -1,4 +1,4 @@
-import { entryOf } from "../../../engine/diagram/plan.ts";
+import { entryOf } from "../../../engine/diagram/flow-geometry.ts";
 import { middleOf } from "../../../engine/diagram/route.ts";
 import type { Position } from "../../../engine/document/project.ts";
 import { link, type ExitRef } from "../../../engine/edits/links.ts";
@@ -6,12 +6,13 @@ import { edit } from "../../state/document.ts";
 import { bringIntoView } from "../camera.ts";
 import { currentDiagram, useCanvas } from "../state.ts";
 
-/** A link's buttons stay this near its exit, however long it is. */
+/** The maximum distance along a link from its exit to its buttons. */
 export const BUTTON_REACH = 220;
 
 export function exitPoint({ step, exit }: ExitRef): Position | undefined {
-  const { card, spot } = currentDiagram().cards.get(step) ?? {};
-  const row = card?.rows.find((each) => each.exit.id === exit);
+  const { cards, geometry } = currentDiagram();
+  const spot = geometry.spotOf(step);
+  const row = cards.get(step)?.rows.find((each) => each.exit.id === exit);
   return spot && row && { x: spot.x + spot.width, y: spot.y + row.y };
 }
 
@@ -19,7 +20,7 @@ export function linkTo(from: ExitRef, target: string): void {
   edit("Link steps", (project) => link(project, from.step, from.exit, target));
 }
 
-/** Asks what an exit should lead to. A new step's link ends at `droppedAt`, if that is given. */
+/** Opens the step picker for an exit. A new step's link ends at `droppedAt`, if given. */
 export function pickNext(from: ExitRef, droppedAt?: Position): void {
   const anchor = droppedAt ?? exitPoint(from);
   if (!anchor) return;
@@ -29,10 +30,10 @@ export function pickNext(from: ExitRef, droppedAt?: Position): void {
 }
 
 export function pickInserted(from: ExitRef): void {
-  const { plan } = currentDiagram();
-  const found = plan.findLink(from.step, from.exit);
+  const { geometry } = currentDiagram();
+  const found = geometry.findLink(from.step, from.exit);
   if (found)
     useCanvas.setState({
-      picker: { from, insert: true, anchor: middleOf(plan.routeOf(found), BUTTON_REACH) },
+      picker: { from, insert: true, anchor: middleOf(geometry.routeOf(found), BUTTON_REACH) },
     });
 }

@@ -5,9 +5,9 @@ import { download, fileStem } from "../../browser/download.ts";
 import { toast } from "../../ui/toast.ts";
 import { currentDiagram, useCanvas } from "../state.ts";
 
-/** What browsers can be relied on to hold in one canvas. */
+/** The largest canvas that all browsers support. */
 const MOST = { side: 16_384, pixels: 64_000_000 } as const;
-/** Below this, the words on cards cannot be read. */
+/** Below this scale, card text is illegible. */
 const LEAST_SCALE = 0.5;
 
 async function toPng(svg: string): Promise<Blob | null> {

@@ -22,14 +22,14 @@ export function describeSelection(): string {
   const { steps, notes } = selection();
   const [first] = steps;
   if (first === undefined) return notes.size === 1 ? "note" : "notes";
-  return steps.size === 1 ? `“${currentDiagram().cards.get(first)?.card.name}”` : `${steps.size} steps`;
+  return steps.size === 1 ? `“${currentDiagram().cards.get(first)?.name}”` : `${steps.size} steps`;
 }
 
 export function selectAll(): void {
   const { cards, flow } = currentDiagram();
   const notes = notesOf(useDocument.getState().project, flow.id);
   selectItems(
-    cards.values().map(({ step }) => step.id),
+    cards.keys(),
     notes.map((note) => note.id),
   );
 }
@@ -40,7 +40,7 @@ export function deleteSelection(verb = "Delete"): void {
   if (!selectedLink) {
     edit(`${verb} ${describeSelection()}`, (project) => deleteNotes(deleteSteps(project, steps), notes));
     selectItems([]);
-  } else if (currentDiagram().plan.findLink(selectedLink.step, selectedLink.exit)?.style === "implied") {
+  } else if (currentDiagram().geometry.findLink(selectedLink.step, selectedLink.exit)?.style === "implied") {
     toast("This link comes from a setting. Select the step that it leaves, and change it there.");
   } else {
     edit("Delete link", (project) => unlink(project, selectedLink.step, selectedLink.exit));
@@ -50,10 +50,10 @@ export function deleteSelection(verb = "Delete"): void {
 }
 
 export function addNote(at?: Position): void {
-  const { flow, plan } = currentDiagram();
+  const { flow, geometry } = currentDiagram();
   const middle = centreOf(visibleArea());
   const centred = { x: middle.x - NOTE_SIZE.width / 2, y: middle.y - NOTE_SIZE.height / 2, ...NOTE_SIZE };
-  const { x, y } = at ?? clearPlace(plan.spots, centred);
+  const { x, y } = at ?? clearPlace(geometry.spots, centred);
   const note = { id: newId(), flow: flow.id, text: "", x: Math.round(x), y: Math.round(y), ...NOTE_SIZE };
   edit("Add note", (project) => addNotes(project, [note]));
   selectItems([], [note.id]);

@@ -38,7 +38,7 @@ export function ExitRow({ stepId, row: { exit, linked }, editable, tabIndex }: E
             data-grip="exit"
             data-step={stepId}
             data-exit={exit.id}
-            // A pointer's click is a gesture. This is the keyboard's.
+            // Handles keyboard activation only. Pointer clicks are handled in `gestures/`.
             onClick={(event) => event.detail === 0 && pickNext({ step: stepId, exit: exit.id })}
           />
         ) : (

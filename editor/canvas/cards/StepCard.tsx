@@ -75,7 +75,7 @@ function MoreExitsButton({ card, tabIndex }: { card: Card; tabIndex: number }): 
   );
 }
 
-/** Its size is declared by `cardOf`, so the style sheet's heights must stay those of `CARD`. */
+/** `cardOf` computes its size, so the heights in cards.css must match `CARD`. */
 export const CardView = memo(function CardView({ card, inBriefing }: CardNode["data"]): ReactElement {
   const { id, subflow } = card;
   const selected = useView((view) => view.selectedSteps.has(id));
@@ -136,7 +136,10 @@ export const CardView = memo(function CardView({ card, inBriefing }: CardNode["d
   );
 });
 
-/** React Flow drops the links of a node that has no handles of its kind. The ones that users see are the exits'. */
+/**
+ * React Flow drops the edges of a node without handles. These are invisible: the visible ones belong to the exit
+ * rows.
+ */
 const ANCHORS = (
   <>
     <Handle type="target" position={Position.Left} isConnectable={false} />

@@ -1,20 +1,18 @@
 import type { Comment } from "../../../engine/document/project.ts";
 import { counted } from "../../../utils/text.ts";
+import { WeakCache } from "../../../utils/weak-cache.ts";
 import { useDocument } from "../../state/document.ts";
 
-const counts = new WeakMap<readonly Comment[], Map<string, number>>();
+const counts = new WeakCache<readonly Comment[], Map<string, number>>();
 
-function openCounts(comments: readonly Comment[]): Map<string, number> {
-  let found = counts.get(comments);
-  if (!found) {
-    counts.set(comments, (found = new Map()));
-    for (const { step, resolved } of comments) if (!resolved) found.set(step, (found.get(step) ?? 0) + 1);
-  }
-  return found;
+function countOpen(comments: readonly Comment[]): Map<string, number> {
+  const byStep = new Map<string, number>();
+  for (const { step, resolved } of comments) if (!resolved) byStep.set(step, (byStep.get(step) ?? 0) + 1);
+  return byStep;
 }
 
-/** What a card says of the comments on it that are not resolved. */
+/** The badge text for a step's unresolved comments. */
 export function useCommentBadge(step: string): string | undefined {
-  const count = useDocument(({ project }) => openCounts(project.comments).get(step));
+  const count = useDocument(({ project }) => counts.get(project.comments, countOpen).get(step));
   return count === undefined ? undefined : counted(count, "comment");
 }

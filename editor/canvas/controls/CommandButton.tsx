@@ -17,7 +17,7 @@ export function CommandButton({
   return (
     <IconButton
       label={command.label}
-      keys={command.keys?.[0]}
+      shortcut={command.shortcuts?.[0]}
       icon={icon}
       disabled={disabled}
       onClick={() => command.run()}
@@ -25,7 +25,7 @@ export function CommandButton({
   );
 }
 
-/** The commands that apply now, with a line between groups. */
+/** Menu items for the enabled commands, with a separator between groups. */
 export function commandItems(...groups: string[][]): MenuItem[] {
   return groups
     .map((ids) => ids.map(canvasCommand).filter(isEnabled))
@@ -34,7 +34,7 @@ export function commandItems(...groups: string[][]): MenuItem[] {
       "separator",
       ...commands.map((command) => ({
         label: command.label,
-        keys: command.keys?.[0],
+        shortcut: command.shortcuts?.[0],
         danger: command === canvasCommand("delete"),
         onSelect: () => command.run(),
       })),

@@ -22,8 +22,9 @@ function itemsNow(): MenuItem[] {
 
 function close(): void {
   useCanvas.setState({ menuAt: null });
-  // Unless the chosen command has taken the keyboard somewhere.
-  requestAnimationFrame(() => document.activeElement === document.body && focusCanvas());
+  // Unless the chosen command has moved focus elsewhere.
+  if (document.activeElement?.closest("[role=menu]") || document.activeElement === document.body)
+    focusCanvas();
 }
 
 export function ContextMenu(): ReactElement | null {

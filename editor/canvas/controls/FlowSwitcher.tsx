@@ -62,7 +62,7 @@ function NameDialog({ flow, onClose }: { flow: Flow | undefined; onClose: () => 
 }
 
 export function FlowSwitcher(): ReactElement {
-  // Editing a step makes a new flow, which changes nothing here.
+  // Re-renders when a flow is added, removed or renamed, but not when a step is edited.
   useDocument((state) => JSON.stringify(state.project.flows.map(({ id, name }) => [id, name])));
   const { project } = currentContext();
   const flowId = useView((view) => view.flowId);

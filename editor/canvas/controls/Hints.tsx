@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import { Keys } from "../../ui/Keys.tsx";
+import { Shortcut } from "../../ui/Shortcut.tsx";
 import { Progress } from "../../ui/Progress.tsx";
 import { useCanEdit, useCanvas, useDrawn } from "../state.ts";
 
@@ -17,18 +17,18 @@ export function Hints(): ReactElement {
       )}
       <p id="canvas-keys" className="canvas-bar canvas-keys">
         <span>
-          <Keys keys="Mod+ArrowRight" /> next step
+          <Shortcut shortcut="Mod+ArrowRight" /> next step
         </span>
         <span>
-          <Keys keys="Enter" /> open
+          <Shortcut shortcut="Enter" /> open
         </span>
         {editable && (
           <>
             <span>
-              <Keys keys="A" /> add
+              <Shortcut shortcut="A" /> add
             </span>
             <span>
-              <Keys keys="L" /> link
+              <Shortcut shortcut="L" /> link
             </span>
           </>
         )}

@@ -14,7 +14,7 @@ import { Button } from "../../ui/Button.tsx";
 import { KindIcon } from "../../ui/KindIcon.tsx";
 import { choicesFor, search } from "../step-choices.ts";
 
-/** Existing steps listed at once. Searching finds the others. */
+/** The maximum number of existing steps listed. Search finds the others. */
 const MOST_EXISTING = 30;
 const NEW = "New step";
 
@@ -25,7 +25,7 @@ interface Option {
   label: string;
   description: string;
   kind: { icon: Icon; colour: Colour };
-  /** Returns the step that the keyboard goes to next. */
+  /** Returns the id of the step to focus next. */
   choose(): string | undefined;
 }
 
@@ -37,21 +37,20 @@ function newSteps(placing: Placing): Option[] {
   }));
 }
 
-/** The nearest come first, but those across the border of a private briefing come last. */
+/** Sorted by distance, with steps on the other side of a briefing's boundary last. */
 function existingSteps({ from, insert, anchor }: Placing): Option[] {
   if (!from || insert) return [];
-  const { cards, plan } = currentDiagram();
+  const { cards, geometry } = currentDiagram();
   const inPrivate =
-    plan.briefing.has(from.step) ||
-    cards.get(from.step)?.card.rows.find(({ exit }) => exit.id === from.exit)?.exit.type === "briefing";
-  return cards
-    .values()
-    .filter(({ card }) => !card.isStart)
-    .map(({ card, spot = anchor }) => ({
-      card,
-      across: Number(plan.briefing.has(card.id) !== inPrivate),
-      distance: card.id === from.step ? Infinity : Math.hypot(spot.x - anchor.x, spot.y - anchor.y),
-    }))
+    geometry.briefing.has(from.step) ||
+    cards.get(from.step)?.rows.find(({ exit }) => exit.id === from.exit)?.exit.type === "briefing";
+  return [...cards.values()]
+    .filter(({ isStart }) => !isStart)
+    .map((card) => {
+      const { x, y } = geometry.spotOf(card.id) ?? anchor;
+      const distance = card.id === from.step ? Infinity : Math.hypot(x - anchor.x, y - anchor.y);
+      return { card, distance, across: Number(geometry.briefing.has(card.id) !== inPrivate) };
+    })
     .sort((a, b) => a.across - b.across || a.distance - b.distance)
     .map(({ card }) => ({
       key: `existing ${card.id}`,
@@ -70,7 +69,7 @@ function Description({ options }: { options: readonly Option[] }): ReactElement 
   return <p className="step-description">{options.find((option) => option.key === key)?.description}</p>;
 }
 
-/** Asks for the step that goes somewhere: a new one or, after an exit, one that is already in the flow. */
+/** Picks a step to place: a new one or, for an exit, an existing one. */
 export function StepPicker({ placing }: { placing: Placing }): ReactElement {
   const { from, insert } = placing;
   const [query, setQuery] = useState("");
@@ -78,7 +77,7 @@ export function StepPicker({ placing }: { placing: Placing }): ReactElement {
   const focusNext = useRef(from?.step);
   const row = currentDiagram()
     .cards.get(from?.step ?? "")
-    ?.card.rows.find(({ exit }) => exit.id === from?.exit);
+    ?.rows.find(({ exit }) => exit.id === from?.exit);
   const title = !row ? "Add a step" : insert ? "Insert a step" : `Where “${row.exit.label}” goes`;
 
   const close = (): void => {
@@ -89,7 +88,7 @@ export function StepPicker({ placing }: { placing: Placing }): ReactElement {
     { heading: NEW, found: search(options.fresh, query) },
     { heading: "Step in this flow", found: search(options.existing, query).slice(0, MOST_EXISTING) },
   ].filter(({ found }) => found.length > 0);
-  // Enter takes the first, so a match by name goes before one by description.
+  // Enter picks the first option, so a name match must precede a description match.
   const best = search(
     groups.flatMap(({ found }) => found.slice(0, 1)),
     query,

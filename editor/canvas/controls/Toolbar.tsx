@@ -17,7 +17,7 @@ export function Toolbar(): ReactElement {
   return (
     <div className="canvas-bar canvas-toolbar" role="group" aria-label="Canvas tools">
       <CommandButton id="zoom-out" icon={<Minus />} />
-      <Tooltip label={reset.label} keys={reset.keys?.[0]}>
+      <Tooltip label={reset.label} shortcut={reset.shortcuts?.[0]}>
         <Button variant="ghost" className="zoom-level" onClick={() => reset.run()}>
           <Percent />
         </Button>
@@ -27,7 +27,7 @@ export function Toolbar(): ReactElement {
       <hr />
       {editable && (
         <>
-          <Tooltip label="Lay the steps out in the order of the call" keys={tidy.keys?.[0]}>
+          <Tooltip label="Lay the steps out in the order of the call" shortcut={tidy.shortcuts?.[0]}>
             <Button variant="ghost" icon={<WandSparkles />} onClick={() => tidy.run()}>
               {tidy.label}
             </Button>

@@ -9,17 +9,17 @@ import { useCamera } from "../camera.ts";
 import { currentDiagram, selection, selectItems, useCanvas } from "../state.ts";
 import type { Gesture } from "./track.ts";
 
-/** Screen pixels within which a dragged card lines up with a neighbour, or a link finds a card. */
+/** Snap distance in screen pixels, for aligning cards and for dropping links. */
 const SNAP = 6;
 const SMALLEST_NOTE = { width: 120, height: 60 } as const;
 
-/** Pulls the held card into line with the left or top edge of a card nearby. */
+/** Snaps the dragged card to the left or top edge of a nearby card. */
 function snapped(held: string | undefined, by: Position): Position {
-  const { plan, cards } = currentDiagram();
-  const spot = cards.get(held ?? "")?.spot;
+  const { geometry } = currentDiagram();
+  const spot = geometry.spotOf(held);
   if (!spot) return by;
   const { steps } = selection();
-  const near = plan.spots.within({
+  const near = geometry.spots.within({
     x: spot.x + by.x - 700,
     y: spot.y + by.y - 500,
     width: 1650,
@@ -54,12 +54,12 @@ export function dragSelectionBox(start: Position): Gesture {
   const before = selection();
   const selectWithin = (point: Position): void => {
     const box = boxBetween(start, point);
-    const { plan, flow } = currentDiagram();
+    const { geometry, flow } = currentDiagram();
     const notes = useDocument
       .getState()
       .project.layout.notes.filter((note) => note.flow === flow.id && overlaps(note, box));
     selectItems(
-      [...before.steps, ...plan.spots.within(box).map(({ id }) => id)],
+      [...before.steps, ...geometry.spots.within(box).map(({ id }) => id)],
       [...before.notes, ...notes.map(({ id }) => id)],
     );
   };
@@ -75,12 +75,12 @@ export function dragSelectionBox(start: Position): Gesture {
 
 export function dragLink(from: ExitRef): Gesture {
   const cardAt = (point: Position): string | undefined => {
-    const { plan } = currentDiagram();
-    const spot = plan.spotAt(point) ?? plan.spotAt(point, (2 * SNAP) / useCamera.getState().zoom);
-    // A slip of the hand at the exit itself is no wish for a loop.
+    const { geometry } = currentDiagram();
+    const spot = geometry.spotAt(point) ?? geometry.spotAt(point, (2 * SNAP) / useCamera.getState().zoom);
+    // A short drag near the exit is an imprecise click, not a self-link.
     return spot?.id === from.step && point.x > spot.x + spot.width - 4 * SNAP ? undefined : spot?.id;
   };
-  const takesLinks = (id: string): boolean => currentDiagram().cards.get(id)?.card.isStart === false;
+  const takesLinks = (id: string): boolean => currentDiagram().cards.get(id)?.isStart === false;
   return {
     pansAtEdge: true,
     move(to) {
@@ -93,7 +93,7 @@ export function dragLink(from: ExitRef): Gesture {
     drop(point, event) {
       if (!isOverCanvas(event)) return;
       const card = cardAt(point);
-      const nearExit = currentDiagram().plan.spotAt(point, 4 * SNAP)?.id === from.step;
+      const nearExit = currentDiagram().geometry.spotAt(point, 4 * SNAP)?.id === from.step;
       if (card === undefined) pickNext(from, nearExit ? undefined : point);
       else if (takesLinks(card)) linkTo(from, card);
     },

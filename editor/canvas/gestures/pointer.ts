@@ -1,5 +1,5 @@
 import type { DOMAttributes, MouseEvent as ReactMouseEvent, SyntheticEvent } from "react";
-import type { Link } from "../../../engine/diagram/plan.ts";
+import type { Link } from "../../../engine/diagram/flow-geometry.ts";
 import type { Position } from "../../../engine/document/project.ts";
 import { useDocument } from "../../state/document.ts";
 import { reveal, selectLink, showFlow } from "../../state/view.ts";
@@ -12,8 +12,8 @@ import { canEdit, currentDiagram, hoverLink, selection, selectItems, toggled, us
 import { dragLink, dragSelection, dragSelectionBox, resizeNote } from "./drags.ts";
 import { track, type Gesture } from "./track.ts";
 
-// Cards are found by geometry as well as by element, so the same gestures work in the overview, which has no
-// elements, and on a selection that reaches beyond what is drawn. React Flow pans and zooms with the rest.
+// Hit testing uses geometry as well as the DOM, so gestures also work in the overview, which has no elements, and on
+// a selection that extends beyond the rendered area. Unclaimed events go to React Flow, for pan and zoom.
 
 const LINK_REACH = 9;
 
@@ -28,16 +28,16 @@ function closest(event: SyntheticEvent, selector: string): HTMLElement | null {
 }
 
 export function linkNear(point: Position, reach = LINK_REACH): Link | undefined {
-  const { plan } = currentDiagram();
+  const { geometry } = currentDiagram();
   const { area, zoom } = useCanvas.getState().drawn;
-  if (isOverview(zoom) && !linksWorthRouting(plan.linksNear(area))) return undefined;
-  return plan.linkAt(point, reach / useCamera.getState().zoom);
+  if (isOverview(zoom) && !linksWorthRouting(geometry.linksNear(area))) return undefined;
+  return geometry.linkAt(point, reach / useCamera.getState().zoom);
 }
 
 function hitOf(event: ReactMouseEvent): Hit {
   const point = toFlowPoint(event);
   const { zoom } = useCamera.getState();
-  const drawn = isOverview(zoom) ? currentDiagram().plan.spotAt(point, 2 / zoom)?.id : undefined;
+  const drawn = isOverview(zoom) ? currentDiagram().geometry.spotAt(point, 2 / zoom)?.id : undefined;
   const step = closest(event, ".card")?.dataset.step ?? drawn;
   return step === undefined ? { point, note: closest(event, ".note")?.dataset.note } : { point, step };
 }
@@ -61,7 +61,7 @@ function toggleHit({ step, note }: Hit): void {
   );
 }
 
-/** The gesture that a press begins, or none if it may be the start of a pan. */
+/** The gesture that a pointer press starts, or undefined to leave it to panning. */
 function gestureFor(event: ReactMouseEvent, hit: Hit): Gesture | undefined {
   const { grip, step = "", exit = "" } = closest(event, "[data-grip]")?.dataset ?? {};
   if (grip === "exit") return { ...dragLink({ step, exit }), click: () => pickNext({ step, exit }) };
@@ -76,7 +76,7 @@ function gestureFor(event: ReactMouseEvent, hit: Hit): Gesture | undefined {
 }
 
 export function openStep(stepId: string): void {
-  const subflow = currentDiagram().cards.get(stepId)?.card.subflow;
+  const subflow = currentDiagram().cards.get(stepId)?.subflow;
   if (subflow === undefined) reveal(stepId, ["name"]);
   else showFlow(subflow);
 }

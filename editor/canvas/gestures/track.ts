@@ -2,10 +2,10 @@ import type { Position } from "../../../engine/document/project.ts";
 import { panBy, toFlowPoint, useCamera } from "../camera.ts";
 
 export interface Gesture {
-  /** Called once the pointer has really moved, with its place in the flow. */
+  /** Called once the pointer has passed the drag threshold, with its position in flow coordinates. */
   move?(point: Position, event: PointerEvent): void;
   drop?(point: Position, event: PointerEvent): void;
-  /** Let go without moving. */
+  /** Called on a release without movement. */
   click?(): void;
   /** Always called last, also when Escape cancels the gesture. */
   finish?(): void;
@@ -22,7 +22,7 @@ function edgePush(at: number, start: number, end: number): number {
   return Math.max(-1, Math.min(1, depth / (2 * EDGE))) * FASTEST_PAN;
 }
 
-/** Follows one pointer from its press until it is let go. */
+/** Tracks one pointer from press to release. */
 export function track(press: PointerEvent, gesture: Gesture): void {
   const listening = new AbortController();
   let latest: PointerEvent | undefined;

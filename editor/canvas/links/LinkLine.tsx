@@ -1,6 +1,6 @@
 import type { Edge, EdgeProps } from "@xyflow/react";
 import type { ReactElement } from "react";
-import type { Link } from "../../../engine/diagram/plan.ts";
+import type { Link } from "../../../engine/diagram/flow-geometry.ts";
 import { useView } from "../../state/view.ts";
 import { isSameExit, useCanvas } from "../state.ts";
 import { lookOf } from "./look.ts";

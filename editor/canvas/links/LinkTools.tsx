@@ -1,6 +1,6 @@
 import { Plus, Trash2 } from "lucide-react";
 import type { CSSProperties, ReactElement } from "react";
-import { entryOf } from "../../../engine/diagram/plan.ts";
+import { entryOf } from "../../../engine/diagram/flow-geometry.ts";
 import { curved, middleOf, pathOf } from "../../../engine/diagram/route.ts";
 import type { Position } from "../../../engine/document/project.ts";
 import type { ExitRef } from "../../../engine/edits/links.ts";
@@ -14,10 +14,10 @@ function at({ x, y }: Position, dy = 0): CSSProperties {
 }
 
 function LinkButtons({ from, selected }: { from: ExitRef; selected: boolean }): ReactElement | null {
-  const plan = useDrawn((diagram) => diagram.plan);
-  const link = plan.findLink(from.step, from.exit);
+  const geometry = useDrawn((diagram) => diagram.geometry);
+  const link = geometry.findLink(from.step, from.exit);
   if (!link || link.style === "implied") return null;
-  const middle = middleOf(plan.routeOf(link), BUTTON_REACH);
+  const middle = middleOf(geometry.routeOf(link), BUTTON_REACH);
   return (
     <>
       <button
@@ -57,12 +57,12 @@ function LinkButtons({ from, selected }: { from: ExitRef; selected: boolean }): 
   );
 }
 
-/** The link that is being drawn, which stays while the picker asks where it should end. */
+/** The link being dragged out. It stays visible while the picker asks for its target. */
 function LooseLink(): ReactElement | null {
   const linking = useCanvas((canvas) => canvas.linking);
   const picker = useCanvas((canvas) => canvas.picker);
   const targetStep = useCanvas((canvas) => canvas.targetStep);
-  const target = useDrawn(({ cards }) => cards.get(targetStep ?? "")?.spot);
+  const target = useDrawn(({ geometry }) => geometry.spotOf(targetStep ?? undefined));
   const waiting =
     picker?.from && picker.at && !picker.insert ? { from: picker.from, to: picker.anchor } : null;
   const loose = linking ?? waiting;

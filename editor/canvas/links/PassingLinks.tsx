@@ -1,19 +1,19 @@
 import { memo, type ReactElement } from "react";
 import { grow, type Box } from "../../../engine/diagram/geometry.ts";
-import type { Link, Plan } from "../../../engine/diagram/plan.ts";
+import type { Link, FlowGeometry } from "../../../engine/diagram/flow-geometry.ts";
 import { pathOf } from "../../../engine/diagram/route.ts";
 import { useView } from "../../state/view.ts";
 import { lookOf, type Look } from "./look.ts";
 
 interface PassingLinksProps {
-  plan: Plan;
+  geometry: FlowGeometry;
   links: readonly Link[];
   area: Box;
 }
 
-/** Links that come from beyond the drawn area. However many there are, they take a few elements in all. */
+/** Links whose source is outside the rendered area, merged into one path per style. */
 export const PassingLinks = memo(function PassingLinks({
-  plan,
+  geometry,
   links,
   area,
 }: PassingLinksProps): ReactElement {
@@ -26,7 +26,7 @@ export const PassingLinks = memo(function PassingLinks({
     const look = lookOf(link, { selectedSteps, selectedLink, paint });
     const key = `${look} ${link.style}`;
     const bundle = bundles.get(key) ?? { look, style: link.style, paths: new Set() };
-    bundle.paths.add(pathOf(plan.routeOf(link), clip));
+    bundle.paths.add(pathOf(geometry.routeOf(link), clip));
     bundles.set(key, bundle);
   }
   return (

@@ -1,9 +1,9 @@
 import type { Tone } from "../../../engine/diagram/paint.ts";
-import type { Link } from "../../../engine/diagram/plan.ts";
+import type { Link } from "../../../engine/diagram/flow-geometry.ts";
 import type { ViewState } from "../../state/view.ts";
 import { isSameExit } from "../state.ts";
 
-/** A selection brings out its own links and lets the others recede, unless paint has more to say. */
+/** A selection highlights its own links and dims the others, unless paint is shown. */
 export type Look = Tone | "selected" | "near" | "faint" | "plain";
 
 export function lookOf(link: Link, view: Pick<ViewState, "selectedSteps" | "selectedLink" | "paint">): Look {

@@ -8,32 +8,30 @@ import { drawCards, penFor } from "./draw.ts";
 const SIZE = { width: 160, height: 100 } as const;
 const SMALLEST_FRAME = 6;
 
-/** Shows where the view is while some of the flow is out of it. The keyboard has the zoom controls and search. */
+/**
+ * Shown while part of the flow is out of view. It is pointer-only: keyboard users have the zoom controls and search.
+ */
 export function Minimap(): ReactElement {
-  const plan = useDrawn((diagram) => diagram.plan);
+  const geometry = useDrawn((diagram) => diagram.geometry);
   const paint = useView((view) => view.paint);
   const appearance = useView((view) => view.appearance);
   const needed = useCamera(
-    (camera) => plan.spots.all.length > 1 && !contains(visibleArea(camera), plan.bounds),
+    (camera) => geometry.spots.all.length > 1 && !contains(visibleArea(camera), geometry.bounds),
   );
   const canvas = useRef<HTMLCanvasElement>(null);
   const frame = useRef<HTMLDivElement>(null);
 
   const { area, scale } = useMemo(() => {
     const fit =
-      0.88 * Math.min(SIZE.width / (plan.bounds.width || 1), SIZE.height / (plan.bounds.height || 1));
-    const [middle, width, height] = [centreOf(plan.bounds), SIZE.width / fit, SIZE.height / fit];
+      0.88 * Math.min(SIZE.width / (geometry.bounds.width || 1), SIZE.height / (geometry.bounds.height || 1));
+    const [middle, width, height] = [centreOf(geometry.bounds), SIZE.width / fit, SIZE.height / fit];
     return { scale: fit, area: { x: middle.x - width / 2, y: middle.y - height / 2, width, height } };
-  }, [plan]);
+  }, [geometry]);
 
   useEffect(() => {
-    // It draws every card, so it waits until the change itself has been handled.
-    const timer = setTimeout(() => {
-      const pen = canvas.current && penFor(canvas.current, area, scale);
-      if (pen) drawCards(pen, currentDiagram(), plan.spots.all, paint, false);
-    });
-    return () => clearTimeout(timer);
-  }, [plan, area, scale, paint, appearance]);
+    const pen = canvas.current && penFor(canvas.current, area, scale);
+    if (pen) drawCards(pen, currentDiagram(), geometry.spots.all, paint, false);
+  }, [geometry, area, scale, paint, appearance]);
 
   useEffect(() => {
     const follow = (): void => {

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useMemo, useRef, type ReactElement } from "react";
 import type { Diagram } from "../../../engine/diagram/diagram.ts";
 import { grow, type Box } from "../../../engine/diagram/geometry.ts";
-import type { Link } from "../../../engine/diagram/plan.ts";
+import type { Link } from "../../../engine/diagram/flow-geometry.ts";
 import { pathOf } from "../../../engine/diagram/route.ts";
 import { useProblemsStore } from "../../state/problems.ts";
 import { useView } from "../../state/view.ts";
@@ -44,7 +44,7 @@ function markProblems({ context, zoom, colour }: Pen, boxes: readonly Box[]): vo
   }
 }
 
-/** A canvas that lies in the flow, so panning and zooming move it without drawing it again. */
+/** A canvas positioned in flow coordinates, so pan and zoom transform it without a redraw. */
 function Layer({
   area,
   zoom,
@@ -71,16 +71,16 @@ function Layer({
   return <canvas ref={canvas} className="overview" data-layer={name} style={style} aria-hidden />;
 }
 
-/** The flow from far away. What is selected or on the move has a layer of its own, so the rest is not drawn again. */
+/** The zoomed-out flow. Selected and dragged cards have their own layer, so the rest is not redrawn. */
 export function Overview({ diagram, area, zoom }: OverviewProps): ReactElement {
-  const { plan } = diagram;
+  const { geometry } = diagram;
   const paint = useView((view) => view.paint);
   const selected = useView((view) => view.selectedSteps);
   const selectedLink = useView((view) => view.selectedLink);
   const problems = useProblemsStore((state) => state.byStep);
   const drag = useCanvas((canvas) => canvas.drag);
   const moving = drag?.steps;
-  const links = useMemo(() => plan.linksNear(area), [plan, area]);
+  const links = useMemo(() => geometry.linksNear(area), [geometry, area]);
   const routed = linksWorthRouting(links);
   const clip = useMemo(() => grow(area, 20 / zoom), [area, zoom]);
 
@@ -96,14 +96,14 @@ export function Overview({ diagram, area, zoom }: OverviewProps): ReactElement {
           const tone = paint?.exits.get(link.step)?.get(link.exit);
           if (tone) strokeLinks(pen, [link], still, `tone-${tone}`, 2);
         }
-        const spots = plan.spots.within(area).filter(({ id }) => !moving?.has(id));
+        const spots = geometry.spots.within(area).filter(({ id }) => !moving?.has(id));
         drawCards(pen, diagram, spots, paint);
         markProblems(
           pen,
           spots.filter(({ id }) => problems.get(id)?.some(({ severity }) => severity === "error")),
         );
       },
-    [diagram, plan, links, routed, area, clip, moving, paint, problems],
+    [diagram, geometry, links, routed, area, clip, moving, paint, problems],
   );
 
   const own = useMemo(

@@ -1,11 +1,11 @@
 import { CARD } from "../../../engine/diagram/card.ts";
 import type { Diagram } from "../../../engine/diagram/diagram.ts";
 import type { Box } from "../../../engine/diagram/geometry.ts";
-import type { Link, Spot } from "../../../engine/diagram/plan.ts";
+import type { Link, Spot } from "../../../engine/diagram/flow-geometry.ts";
 import { wrapText } from "../../../engine/diagram/text.ts";
 import type { CanvasPaint } from "../../state/view.ts";
 
-/** With more links than this in view they are too fine to follow, and are drawn straight. */
+/** With more links than this in view, they are drawn as straight lines instead of being routed. */
 const MOST_ROUTED = 400;
 /** From this zoom up, a card has room for its name. */
 export const NAMES_FROM = 0.17;
@@ -75,7 +75,7 @@ function drawNamedCard({ context, zoom, colour }: Pen, spot: Spot, name: string,
   context.stroke();
   const size = NAME_PIXELS / zoom;
   const most = Math.max(1, Math.min(3, Math.floor((spot.height - CARD.padding) / (size * 1.2))));
-  // A line may run a little long, since the canvas narrows it to fit: that reads better than a broken word.
+  // Lines may overrun slightly: `fillText` condenses them, which reads better than a broken word.
   const lines = wrapText(name, spot.width * 1.2, size, most);
   context.fillStyle = colour("text");
   for (const [index, line] of lines.entries()) {
@@ -84,7 +84,7 @@ function drawNamedCard({ context, zoom, colour }: Pen, spot: Spot, name: string,
   }
 }
 
-/** Cards in their kinds' colours. Under paint, the painted ones take its colours and the rest turn grey. */
+/** Draws cards in their kinds' colours. With paint, painted cards take its tones and the rest turn grey. */
 export function drawCards(
   pen: Pen,
   { cards }: Diagram,
@@ -99,7 +99,7 @@ export function drawCards(
   context.textBaseline = "middle";
   let filling = "";
   for (const spot of spots) {
-    const card = cards.get(spot.id)?.card;
+    const card = cards.get(spot.id);
     if (!card) continue;
     const tone = paint?.steps.get(spot.id);
     const ink = tone ? `tone-${tone}` : painted ? "border-strong" : `kind-${card.colour}`;

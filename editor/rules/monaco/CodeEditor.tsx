@@ -25,7 +25,7 @@ export function CodeEditor({
   placeholder,
   formula,
 }: CodeEditorProps): ReactElement {
-  // After the editor in the page, so that Tab carries on from here.
+  // The focus target for Escape. It follows the editor in the DOM, so Tab continues past it.
   const outside = useRef<HTMLDivElement>(null);
   const host = useRef<HTMLDivElement>(null);
   const editor = useRef<monaco.editor.IStandaloneCodeEditor>(null);
@@ -41,7 +41,7 @@ export function CodeEditor({
     const isFormula = language === FORMULA;
     const made = monaco.editor.create(element, {
       ...OPTIONS,
-      // JSON reads as JavaScript, and Monaco's own JSON mode would bring a language server.
+      // JSON is highlighted as JavaScript, as Monaco's JSON mode would load a language server.
       language: language === "json" ? "javascript" : language,
       lineNumbers: isFormula ? "off" : "on",
       fontFamily: getComputedStyle(element).fontFamily,
@@ -67,7 +67,7 @@ export function CodeEditor({
     if (formula) judgeFormula(model, formula);
   }, [language, value, formula]);
 
-  /** Monaco keeps the Escape that closes one of its lists, so this one is the next. */
+  /** Monaco consumes the Escape that closes one of its widgets, so any that arrives here leaves the editor. */
   function leave(event: KeyboardEvent): void {
     if (event.key !== "Escape" || event.target === outside.current) return;
     event.preventDefault();

@@ -3,7 +3,7 @@ import { FUNCTIONS, type Token, tokenize } from "../../../expression-lang/index.
 /** A variable as the formula editor presents it. */
 export interface NamedVariable {
   name: string;
-  /** Its type, in words. */
+  /** The type's display name. */
   holds: string;
   description?: string;
 }
@@ -67,7 +67,7 @@ export function completionsAt(
   ];
 }
 
-/** What the word under the pointer means. */
+/** Hover text for the token at `offset`. */
 export function explanationAt(
   source: string,
   offset: number,

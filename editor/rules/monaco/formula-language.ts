@@ -9,7 +9,7 @@ import { completionsAt, explanationAt, type NamedVariable } from "./formula-advi
 
 export const FORMULA = "formula";
 
-/** What one open formula is judged against. */
+/** What one open formula is checked against. */
 export interface FormulaContext {
   variables: readonly NamedVariable[];
   problemsIn(source: string): ExpressionProblem[];
@@ -37,7 +37,7 @@ function rangeOf(model: Model, { from, to }: Span): monaco.Range {
   return monaco.Range.fromPositions(model.getPositionAt(from), model.getPositionAt(to));
 }
 
-/** Something missing has no width, so the character before it is underlined. */
+/** An empty span cannot be underlined, so extend it to the previous character. */
 function underlined(model: Model, { from, to }: Span): monaco.Range {
   return rangeOf(model, { from: from === to ? Math.max(0, from - 1) : from, to });
 }

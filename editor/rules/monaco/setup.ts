@@ -14,11 +14,11 @@ registerFormulaLanguage();
 
 export const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   automaticLayout: true,
-  // The panel scrolls, and would clip a list that belonged to it.
+  // Otherwise the scrolling panel clips the suggestion list.
   fixedOverflowWidgets: true,
   // Tab moves on to the next field, as it does everywhere else.
   tabFocusMode: true,
-  // A real text box is what the editor's shortcuts and assistive software recognise.
+  // Our shortcuts and assistive technology recognise only a real textarea.
   editContext: false,
   wordBasedSuggestions: "off",
   wordWrap: "on",
@@ -39,10 +39,10 @@ export const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   renderValidationDecorations: "on",
 };
 
-/** Monaco takes colours as values, so they are read from the page's current theme. */
+/** Monaco needs literal colours, so they are read from the current theme's CSS variables. */
 export function matchTheme(appearance: "light" | "dark"): void {
   const style = getComputedStyle(document.documentElement);
-  // The build shortens #ffffff to #fff, which Monaco refuses.
+  // The minifier shortens #ffffff to #fff, which Monaco rejects.
   const colour = (name: string): string =>
     style
       .getPropertyValue(`--${name}`)

@@ -25,7 +25,7 @@ function personOn({ leg }: CallContext): string {
   return leg.party === "caller" ? `the ${leg.partyName.toLowerCase()}` : leg.partyName;
 }
 
-/** Where the line that the agent has just finished was still playing. */
+/** The index of the snapshot at which the agent's last line was still playing. */
 function lastLine(run: RunState): number | undefined {
   const snapshot = shownBranch(run)?.snapshots[run.at];
   const spoke = snapshot?.asked?.type === "speech" && snapshot.input?.type === "answer";

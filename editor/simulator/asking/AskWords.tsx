@@ -9,7 +9,7 @@ import { Composer } from "./Composer.tsx";
 import { AskHeading } from "./parts.tsx";
 import { ToolPicker } from "./ToolPicker.tsx";
 
-/** Left empty, the placeholder stands. */
+/** An empty input accepts the placeholder. */
 function OwnWords({ placeholder, action }: { placeholder: string; action: string }): ReactElement {
   const [text, setText] = useState("");
   return (

@@ -41,12 +41,12 @@ function Question({ program, state, request }: Props & { request: Request }): Re
   }
 }
 
-/** Lets every timer fire until the briefing's own has. */
+/** Advances the clock to the briefing's deadline. */
 function runOutBriefing(state: CallState): void {
   give({ type: "time", at: state.context.leg.deadline });
 }
 
-/** What can happen whatever the call is waiting for. */
+/** Actions that are available whatever the pending request is. */
 function AlwaysAvailable({ state }: Pick<Props, "state">): ReactElement | null {
   const { leg, held, setup, ending } = state.context;
   if (ending) return null;
@@ -84,9 +84,9 @@ function AlwaysAvailable({ state }: Pick<Props, "state">): ReactElement | null {
 export function Asking({ program, state }: Props): ReactElement {
   const { request } = state.context;
   const panel = useRef<HTMLElement>(null);
-  // A text field swallows shortcuts, so it takes the focus only for a reviewer who has been typing.
+  // A text field swallows shortcuts, so it gets focus only if the reviewer has been typing.
   const types = useRef(false);
-  // The control that answered has gone, and the keyboard must not be left with nothing.
+  // The control that answered has unmounted, so move focus to the next question.
   useEffect(() => {
     if (!state.context.now || document.activeElement !== document.body) return;
     const first = [...(types.current ? ["[data-words]"] : []), "input, select, textarea, button"].map(
@@ -94,7 +94,7 @@ export function Asking({ program, state }: Props): ReactElement {
     );
     first.find(Boolean)?.focus({ preventScroll: true });
   }, [state]);
-  // The dial pad stays put from one key to the next.
+  // A constant React key keeps the dial pad mounted between keypad keys.
   const key = request?.type === "listen" && request.keypad ? "keypad" : `${request?.step}:${request?.id}`;
   return (
     <section

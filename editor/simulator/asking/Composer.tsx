@@ -10,7 +10,7 @@ import { DialPad } from "./DialPad.tsx";
 
 interface Props {
   state: CallState;
-  /** Left out, it is the person on the running leg. */
+  /** Defaults to the party on the active leg. */
   party?: Party;
   text: string;
   onText: (text: string) => void;
@@ -43,7 +43,7 @@ function PressKeys({ party }: { party: Party }): ReactElement {
   );
 }
 
-/** Someone on the call speaks, types or presses keys. */
+/** Input for what a party says, types or presses on the keypad. */
 export function Composer({
   state,
   party = state.context.leg.party,

@@ -1,6 +1,6 @@
 import type { KeyboardEvent, ReactElement } from "react";
 
-const KEYS = Object.entries({
+const KEYPAD_KEYS = Object.entries({
   1: "",
   2: "ABC",
   3: "DEF",
@@ -16,7 +16,7 @@ const KEYS = Object.entries({
   ["#", ""],
 ]);
 
-/** While it has the focus, the keyboard's own digits press its keys. */
+/** While it has focus, typed digits press the keypad keys. */
 export function DialPad({ onPress }: { onPress: (key: string) => void }): ReactElement {
   const typed = (event: KeyboardEvent): void => {
     if (!/^[\d*#]$/.test(event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -26,7 +26,7 @@ export function DialPad({ onPress }: { onPress: (key: string) => void }): ReactE
   };
   return (
     <div className="dial-pad" role="group" aria-label="Dial pad">
-      {KEYS.map(([key, letters]) => (
+      {KEYPAD_KEYS.map(([key, letters]) => (
         <button
           key={key}
           type="button"

@@ -4,7 +4,7 @@ import type { Choice } from "../../../engine/call/request.ts";
 
 interface HeadingProps {
   icon: ReactNode;
-  /** Whose part the reviewer is playing. */
+  /** The role that the reviewer is playing. */
   playing: string;
   children: ReactNode;
 }
@@ -40,7 +40,7 @@ export function Choices({ choices, onPick, children }: ChoicesProps): ReactEleme
 interface OptionProps {
   label: string;
   detail?: string;
-  /** It is what happens when nothing else applies. */
+  /** Marks the fallback option. */
   plain?: boolean;
   onClick: () => void;
 }

@@ -6,7 +6,7 @@ import type { ExtractionField } from "../../../engine/call/request.ts";
 /** What is typed in each field, by name. A Map, because `__proto__` is an ordinary variable name. */
 export type Typed = ReadonlyMap<string, string>;
 
-/** An empty field is left out. One that does not fit its type goes as typed, as a model's mistake would. */
+/** Omits empty fields. A value that does not fit its type is passed as text, like a model's mistake. */
 export function valuesFrom(wanted: readonly ExtractionField[], typed: Typed): Variables {
   return Object.fromEntries(
     wanted.flatMap(({ name, type }) => {
@@ -17,7 +17,7 @@ export function valuesFrom(wanted: readonly ExtractionField[], typed: Typed): Va
   );
 }
 
-/** The same for a tool's argument. */
+/** Parses a tool argument. Invalid JSON is passed as text. */
 export function argumentFrom({ type }: JsonObject, text: string): Json {
   if (type === "string") return text;
   const read = readJson(text);

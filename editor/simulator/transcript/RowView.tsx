@@ -29,7 +29,7 @@ import { Bubble } from "./Bubble.tsx";
 import { ChosenBy } from "./ChosenBy.tsx";
 import type { Row } from "./rows.ts";
 
-/** The notes that point at something to mend in the flow. */
+/** The notes that point at something to fix in the flow. */
 const WARNINGS = new Set([
   "unset-variable",
   "rule-failed",

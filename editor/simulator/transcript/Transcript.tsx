@@ -65,7 +65,7 @@ export function Transcript({
   branch: Branch;
   at: number;
 }): ReactElement {
-  // Earlier entries stay on show only until the call moves, so that a long call never slows down.
+  // Expanded history resets when the call advances, so that a long call stays cheap to render.
   const [widened, setWidened] = useState({ at, limit: WINDOW });
   const { rows, more } = lastRows(snapshots, at, widened.at === at ? widened.limit : WINDOW);
   const { state } = snapshots[at] as Snapshot;
@@ -73,7 +73,7 @@ export function Transcript({
   const scroller = useRef<HTMLDivElement>(null);
   const place = `${at}:${context.now}:${context.setup.startedAt}`;
   useLayoutEffect(() => toEnd(place ? scroller.current : null), [place]);
-  // The question below changes height, which would otherwise cover the last lines.
+  // The question panel below resizes, which would otherwise hide the last lines.
   useEffect(() => {
     const observer = new ResizeObserver(() => toEnd(scroller.current));
     if (scroller.current) observer.observe(scroller.current);

@@ -52,7 +52,7 @@ function asideFor({ input, asked, entries }: Snapshot, { state: { context } }: S
     : { ...place, type: "decided", text: "Nothing new was extracted" };
 }
 
-/** It says nothing that the steps around it do not. */
+/** Whether an entry is redundant with the steps around it. */
 function isRoutine(entry: Entry): boolean {
   if (entry.type === "agent") return !entry.handOff && entry.agent === entry.step;
   return (
@@ -76,7 +76,7 @@ export function lastRows(
       if (rows.length === limit) return { rows: rows.toReversed(), more: true };
       const row = { key: `${position}.${index}`, entry: entries[index] as Row["entry"], snapshot, position };
       const later = rows.at(-1)?.entry;
-      // Keys that were pressed one at a time read as one entry.
+      // Merge consecutive keypad keys into one entry.
       if (
         row.entry.type === "keys" &&
         later?.type === "keys" &&

@@ -1,7 +1,6 @@
-import { isJsonObject, type Json } from "../../../utils/json.ts";
+import { isEqual, isJsonObject, type Json } from "../../../utils/json.ts";
 import { allSteps, findStep } from "../../document/lookup.ts";
 import type { Condition, Step } from "../../document/project.ts";
-import { editedSteps } from "../../document/replaced.ts";
 import { END_REASONS, type Entry } from "../../call/trace.ts";
 import type { ProjectContext } from "../../kinds/kind.ts";
 import { usagesOf, variablesReadBy } from "../../kinds/usages.ts";
@@ -169,7 +168,7 @@ function withProbes(ctx: ProjectContext, other: ProjectContext): ProjectContext 
     return conditions?.length === step.conditions?.length ? step : { ...step, conditions, links };
   };
   const flows = ctx.project.flows.map((flow) => ({ ...flow, steps: flow.steps.map(probed) }));
-  const isSame = editedSteps(flows, ctx.project.flows)?.length === 0;
+  const isSame = isEqual(flows, ctx.project.flows);
   return isSame ? ctx : { ...ctx, project: { ...ctx.project, flows } };
 }
 

@@ -14,28 +14,28 @@ import { currentContext } from "../state/document.ts";
 import { localServer } from "../browser/local-server.ts";
 import { changeSecret, readSecrets } from "./store.ts";
 
-export function holdsKey(settings: Json): boolean {
+export function holdsApiKey(settings: Json): boolean {
   return hideSecrets(settings).byApiKey.size > 0;
 }
 
-/** A tested response as a sample. It is kept in the project, so anything in it that looks like a key is not. */
-export function withoutKeys(response: Json): string {
+/** A test response as a sample. Samples are saved in the project, so anything like an API key is redacted. */
+export function withoutApiKeys(response: Json): string {
   const { file } = hideSecrets(response);
   const text = typeof file === "string" ? file : JSON.stringify(file, null, 2);
   return replacePlaceholders(text, ({ type }, written) => (type === "secret" ? "[secret]" : written));
 }
 
 export interface Moved<T> {
-  /** With a reference where each key stood. */
+  /** With a secret reference in place of each API key. */
   settings: T;
   declare: (project: Project) => Project;
 }
 
 /**
- * Makes each key a secret that is approved for `hosts`, under a name that is free, so that no other project's
- * secret is replaced. With no local server the keys are dropped, and only their names stay.
+ * Stores each API key as a secret approved for `hosts`, under an unused name, so that no other project's secret is
+ * overwritten. Without a local server, the values are dropped and only the names are declared.
  */
-export async function moveKeys<T extends Json>(
+export async function moveApiKeys<T extends Json>(
   settings: T,
   owner: string,
   hosts: readonly string[],

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { pressMatches } from "./keys.ts";
+import { matchesShortcut } from "./keystrokes.ts";
 
 const press = (key, code, held = {}) => ({
   key,
@@ -23,6 +23,6 @@ it.each([
   ["Shift+1", press("!", "Digit1", { shiftKey: true }), true],
   ["Alt+P", press("π", "KeyP", { altKey: true }), true],
   ["Space", press(" ", "Space"), true],
-])("matches %s against %o: %s", (keys, pressed, matches) => {
-  expect(pressMatches(pressed, keys)).toBe(matches);
+])("matches %s against %o: %s", (shortcut, pressed, matches) => {
+  expect(matchesShortcut(pressed, shortcut)).toBe(matches);
 });
