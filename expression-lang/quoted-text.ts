@@ -25,7 +25,7 @@ function findMark(source: string, start: number, marks: string): number {
   for (let at = start; at < source.length; at++) {
     const character = source.charAt(at);
     if (character === "\\") at++;
-    else if (marks.length === 1 ? character === marks : marks.includes(character)) {
+    else if (marks.includes(character)) {
       if (character !== "’" || !APOSTROPHE.test(source.slice(at - 1, at + 2))) return at;
     }
   }

@@ -122,7 +122,7 @@ describe("test destinations", () => {
     },
   );
 
-  test("a number that an import kept outside the destinations blocks it too", async () => {
+  test("a number in an import's passthrough blocks it too", async () => {
     const ctx = await contextFrom(
       JSON.stringify({ firstMessage: "Hi", forwardingPhoneNumber: LIVE, model: { provider: "openai" } }),
     );

@@ -3,7 +3,7 @@ import type { Problem } from "../engine/document/problem.ts";
 import { allSteps } from "../engine/document/lookup.ts";
 import { stepName } from "../engine/kinds/catalog.ts";
 import type { ProjectContext } from "../engine/kinds/kind.ts";
-import { type ReportLine, type Written } from "./format.ts";
+import type { ReportLine, Written } from "./format.ts";
 import { secretsNamedIn } from "./secrets.ts";
 import { EXPORTERS, type TargetId } from "./targets.ts";
 import { mergeReport } from "./toolkit/export/report.ts";

@@ -1,4 +1,4 @@
-import { type Json } from "../utils/json.ts";
+import type { Json } from "../utils/json.ts";
 import { allSteps } from "../engine/document/lookup.ts";
 import type { Project } from "../engine/document/project.ts";
 import type { Result } from "../utils/result.ts";

@@ -43,7 +43,7 @@ test.each([
     [{ token: "a" }, { token: "b" }, { token: "a" }],
     [{ token: "{{vars.token}}" }, { token: "{{vars.token_2}}" }, { token: "{{vars.token}}" }],
   ],
-])("a key becomes a reference: %j", (file, hidden) => {
+])("an API key becomes a reference: %j", (file, hidden) => {
   const found = hideSecrets(file);
   expect(found.file).toEqual(hidden);
   expect(new Set(JSON.stringify(hidden).match(/(?<=vars\.)\w+/g))).toEqual(
@@ -75,10 +75,10 @@ test.each([
       "Never ask for a password: say no. Write to help@example.com, or see https://example.com/a?topic=keys.",
   },
   { code: "fetch(url, { headers: { Authorization: `Bearer ${dv.token}` } })" },
-])("what is no key stays: %j", (file) => {
+])("what is not an API key stays: %j", (file) => {
   expect(hideSecrets(file)).toMatchObject({ file, secrets: [] });
 });
 
-test("a name that the project already uses is not given to another key", () => {
+test("a name that the project already uses is not given to another API key", () => {
   expect(hideSecrets({ token: "abc" }, ["token"]).file).toEqual({ token: "{{vars.token_2}}" });
 });

@@ -27,13 +27,13 @@ interface Probe {
 }
 
 const line = { mode: "fixed", text: "Hello." };
-const wanted = [{ variable: "name", type: "text", description: "The caller's name" }];
+const extractionRows = [{ variable: "name", type: "text", description: "The caller's name" }];
 const condition = (type: "words" | "rule", text: string): Partial<StepDraft> => ({
   conditions: [{ id: "if", type, text }],
   links: { if: "end" },
 });
 
-/** What a kind needs filled in to be used in an ordinary way. */
+/** The least config that each kind needs for a typical use. */
 const CONFIGS: Record<string, JsonObject> = {
   conversation: { instruction: "Ask how you can help." },
   say: { line },
@@ -44,8 +44,8 @@ const CONFIGS: Record<string, JsonObject> = {
   "send-tones": { digits: "1" },
   subflow: { flow: "sub" },
   "update-state": { updates: [{ variable: "count", value: "count + 1" }] },
-  extract: { variables: wanted },
-  "set-variable": { variables: wanted },
+  extract: { variables: extractionRows },
+  "set-variable": { variables: extractionRows },
   "use-tool": { item: "api-tool" },
 };
 
@@ -146,7 +146,7 @@ async function verdicts({ steps, agent, judged = ["it"] }: Probe): Promise<Fidel
   const project = createProject({
     variables: [{ name: "count", type: "number", initial: 0 }],
     destinations: [{ id: "desk", name: "Desk", live: "+12125550142" }],
-    // Contacts would lower Start, which a plain use does not.
+    // A contact list would lower Start's verdict in every probe.
     library: [...catalog.libraryKinds.keys()]
       .filter((kind) => kind !== "contacts")
       .map((kind) => ({
@@ -192,7 +192,7 @@ async function table(heading: string, probes: readonly Probe[]): Promise<string>
   return [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
 
-/** The page with its tables made afresh. */
+/** The page with its tables regenerated. */
 export async function withSupportTables(page: string): Promise<string> {
   const tables = [await table("Step", stepProbes()), await table("Tool of an agent", toolProbes())];
   return [page.slice(0, page.indexOf(OPENS)) + OPENS, ...tables, page.slice(page.indexOf(CLOSES))].join(

@@ -99,7 +99,7 @@ describe("import", () => {
     expect(camel?.project).toEqual(snake?.project);
   });
 
-  test("a tool's file takes the place of its stand-in, without its key", async () => {
+  test("a tool's file takes the place of its stand-in, without its API key", async () => {
     const api_schema = {
       url: "https://api.example.com/bookings/{code}",
       method: "GET",

@@ -17,7 +17,7 @@ import { ELEVENLABS, PROMPT } from "./dialect.ts";
 import { NodeWriter } from "./write-nodes.ts";
 import { StepWriter } from "./write-steps.ts";
 import { systemTool } from "./write-tools.ts";
-import { type ExportContext } from "../toolkit/export/context.ts";
+import type { ExportContext } from "../toolkit/export/context.ts";
 
 const PRESETS = "conversation_config.language_presets";
 

@@ -1,5 +1,5 @@
-import { type OwnedTool } from "../toolkit/export/flat-flow.ts";
-import { type ExportContext } from "../toolkit/export/context.ts";
+import type { OwnedTool } from "../toolkit/export/flat-flow.ts";
+import type { ExportContext } from "../toolkit/export/context.ts";
 import type { JsonObject } from "../../utils/json.ts";
 import type { Attachment, Step } from "../../engine/document/project.ts";
 import { transferForm } from "../../nodes/transfer/form.ts";

@@ -1,5 +1,5 @@
 import { PIPECAT } from "./dialect.ts";
-import { type ExportContext } from "../toolkit/export/context.ts";
+import type { ExportContext } from "../toolkit/export/context.ts";
 import { runtimeExporter } from "../toolkit/export/exporter.ts";
 import { type JsonObject, unlessEmpty } from "../../utils/json.ts";
 import { readConfig } from "../../engine/kinds/config.ts";

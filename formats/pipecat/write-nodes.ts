@@ -1,5 +1,5 @@
-import { type ExportReport } from "../toolkit/export/report.ts";
-import { type ExportContext } from "../toolkit/export/context.ts";
+import type { ExportReport } from "../toolkit/export/report.ts";
+import type { ExportContext } from "../toolkit/export/context.ts";
 import { hasPlaceholder } from "../../expression-lang/index.ts";
 import { type JsonObject, unlessEmpty } from "../../utils/json.ts";
 import { findStep } from "../../engine/document/lookup.ts";

@@ -1,7 +1,7 @@
 import { fitToolTimeout } from "../toolkit/import/library.ts";
 import { tooManySteps } from "../toolkit/import/builder.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../utils/json.ts";
-import { type Flow, type Step } from "../../engine/document/project.ts";
+import type { Flow, Step } from "../../engine/document/project.ts";
 import { fail, succeed, type Result } from "../../utils/result.ts";
 import type { Imported, Importer } from "../format.ts";
 import { listOf, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";

@@ -76,7 +76,7 @@ test("the project holds each prompt once", async () => {
   for (const prompt of prompts) expect(saved.split(prompt), prompt).toHaveLength(2);
 });
 
-test("only keys change, and none is stored", async () => {
+test("only API keys change, and none is stored", async () => {
   const path = ["conversationFlow", "tools", 0, "headers"];
   const file = withValueAt({ ...DASHBOARD, webhook_url: "https://a.example.com/?token=abc123xyz" }, path, {
     Authorization: "Bearer s3cr3t-value",

@@ -1,4 +1,4 @@
-import { type HasOrigin } from "../toolkit/source-info.ts";
+import type { HasOrigin } from "../toolkit/source-info.ts";
 import { isJsonObject, type Json } from "../../utils/json.ts";
 import type { Step } from "../../engine/document/project.ts";
 import type { RoundTripPatch } from "../toolkit/round-trip.ts";

@@ -1,5 +1,5 @@
 import { agentConfig } from "../toolkit/export/steps.ts";
-import { type ExportContext } from "../toolkit/export/context.ts";
+import type { ExportContext } from "../toolkit/export/context.ts";
 import { runtimeExporter } from "../toolkit/export/exporter.ts";
 import type { JsonObject } from "../../utils/json.ts";
 import { allSteps, linkedStep } from "../../engine/document/lookup.ts";
@@ -128,10 +128,7 @@ function write(shared: ExportContext): Omit<Written, "report"> {
   const squad = withPassthrough(sourceInfo(project, VAPI).squad, {
     name: project.name,
     members: written,
-    membersOverrides: {
-      ...(!asImported && timers(project)),
-      variableValues: variables.initialValues(),
-    },
+    membersOverrides: { ...(!asImported && timers(project)), variableValues: variables.initialValues() },
   });
   const followed = new Set([...members.values(), ...(flow.first ? [flow.first] : [])]);
   for (const { links } of followed) for (const { to } of links) followed.add(to);

@@ -1,4 +1,4 @@
-import { type ExportContext } from "../toolkit/export/context.ts";
+import type { ExportContext } from "../toolkit/export/context.ts";
 import type { Step } from "../../engine/document/project.ts";
 import { stepName } from "../../engine/kinds/catalog.ts";
 import { readConfig } from "../../engine/kinds/config.ts";

@@ -1,4 +1,4 @@
-import { type ExtractionRow } from "../toolkit/import/variables.ts";
+import type { ExtractionRow } from "../toolkit/import/variables.ts";
 import { type Json, type JsonObject, unlessEmpty } from "../../utils/json.ts";
 import type { ProjectBuilder } from "../toolkit/import/builder.ts";
 import { at, without, objectOf, objectsOf, textOf } from "../../utils/loose-json.ts";

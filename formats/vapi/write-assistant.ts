@@ -234,10 +234,7 @@ export class AssistantWriter {
     // Deepgram knows only a few regional codes.
     const language = languages.length > 1 ? "multi" : languages[0]?.language.split("-")[0];
     return withPassthrough(words, {
-      model: {
-        tools: unlessEmpty(tools),
-        toolIds: unlessEmpty([...this.#toolIds]),
-      },
+      model: { tools: unlessEmpty(tools), toolIds: unlessEmpty([...this.#toolIds]) },
       transcriber: language
         ? { provider: at(words, "transcriber.provider") ?? "deepgram", language }
         : undefined,

@@ -1,6 +1,6 @@
 import { replacePlaceholders, parseTemplate, printPlaceholder } from "../../expression-lang/index.ts";
 import { isSame, type Json, type JsonObject, mapTexts, recordOf, unlessEmpty } from "../../utils/json.ts";
-import { type Attachment, type LibraryItem, type Step } from "../../engine/document/project.ts";
+import type { Attachment, LibraryItem, Step } from "../../engine/document/project.ts";
 import { cutText } from "../../utils/text.ts";
 import { asText } from "../../utils/json-text.ts";
 import { sourceInfo } from "../toolkit/source-info.ts";

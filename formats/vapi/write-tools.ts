@@ -1,4 +1,4 @@
-import { type ExportContext } from "../toolkit/export/context.ts";
+import type { ExportContext } from "../toolkit/export/context.ts";
 import { templateVariables } from "../../expression-lang/index.ts";
 import type { JsonObject } from "../../utils/json.ts";
 import type { Step } from "../../engine/document/project.ts";

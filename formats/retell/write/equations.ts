@@ -104,7 +104,7 @@ class EquationWriter {
           ? { left: written, operator, right: "" }
           : { left: written, operator: ours === "=" ? "not_exist" : "exists" };
       }
-      // A fraction can be written in several ways, and Retell compares the writing.
+      // A fraction can be written in several ways, and Retell compares the text.
       const hasOneForm = typeof other.value === "boolean" || Number.isInteger(other.value);
       const fits = this.#variables.typeOf(subject.name) === typeof other.value;
       return hasOneForm && fits ? { left: written, operator, right: toText(other.value) } : undefined;

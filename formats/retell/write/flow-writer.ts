@@ -1,6 +1,6 @@
 import { type JsonObject, defined } from "../../../utils/json.ts";
 import { linkedStep, positionOf } from "../../../engine/document/lookup.ts";
-import { type Flow, type LibraryItem, type Step } from "../../../engine/document/project.ts";
+import type { Flow, LibraryItem, Step } from "../../../engine/document/project.ts";
 import { conversationOf } from "../../../engine/kinds/traits.ts";
 import { objectOf, textOf } from "../../../utils/loose-json.ts";
 import { isImported, isPlaceholder, retellInfo } from "../source-info.ts";

@@ -7,7 +7,7 @@ import { describeHours, scheduleForm } from "../../../nodes/opening-hours/schedu
 import { sendText } from "../../../nodes/send-text/kind.ts";
 import { sendTones } from "../../../nodes/send-tones/kind.ts";
 import { routing } from "./routing.ts";
-import { type FlowWriter } from "./flow-writer.ts";
+import type { FlowWriter } from "./flow-writer.ts";
 import { reportRecipient } from "./tools.ts";
 import { milliseconds } from "./writer.ts";
 

@@ -3,7 +3,7 @@ import { defined, type JsonObject, mapTexts, recordOf } from "../../../utils/jso
 import type { LibraryItem } from "../../../engine/document/project.ts";
 import { readConfig } from "../../../engine/kinds/config.ts";
 import { mcpServer } from "../../../nodes/mcp-server/kind.ts";
-import { type ArgumentRow } from "../../../nodes/use-tool/arguments.ts";
+import type { ArgumentRow } from "../../../nodes/use-tool/arguments.ts";
 import type { Fidelity } from "../../format.ts";
 import {
   bodyFields,

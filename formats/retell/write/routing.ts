@@ -127,10 +127,7 @@ export function decision(
 export function routing(flow: FlowWriter, step: Step, first: readonly JsonObject[] = []): JsonObject {
   const otherwise = flow.target(step, "otherwise");
   if (!hasRichRules(flow.writer, step))
-    return {
-      edges: [...first, ...plainEdges(flow, step)],
-      else_edge: flow.elseEdge(step, otherwise),
-    };
+    return { edges: [...first, ...plainEdges(flow, step)], else_edge: flow.elseEdge(step, otherwise) };
   const next = flow.add(step, "decide", decision(flow, step, otherwise));
   return { edges: first, else_edge: flow.elseEdge(step, next) };
 }

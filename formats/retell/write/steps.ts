@@ -91,11 +91,7 @@ function toolNode(flow: FlowWriter, step: Step): JsonObject {
     const onward = { type: "branch", ...routing(flow, step) };
     if (use.line.text === "") return onward;
     const instruction = writer.instruction(use.line);
-    return {
-      type: "conversation",
-      instruction,
-      ...movingOn(flow, step, flow.add(step, "route", onward)),
-    };
+    return { type: "conversation", instruction, ...movingOn(flow, step, flow.add(step, "route", onward)) };
   }
   if (!item || !["api-tool", "javascript-code", "whatsapp", "mcp-server"].includes(item.kind)) {
     reportUnknownItem(writer, step, item);
@@ -132,11 +128,7 @@ function toolNode(flow: FlowWriter, step: Step): JsonObject {
   if (use.arguments.length + use.responseFields.length > 0) {
     tool_id = writer.ids.take(`${item.id}-${step.id}`);
     const name = `${toolName(item.name).slice(0, 56)}_${flow.toolVariants.length + 1}`;
-    flow.toolVariants.push({
-      ...restoreTool(writer, item, tool),
-      name,
-      tool_id,
-    });
+    flow.toolVariants.push({ ...restoreTool(writer, item, tool), name, tool_id });
   } else if (!isListed) flow.usedItems.add(item);
   return askingFirst(flow, step, early, "request", {
     type: "function",
@@ -165,10 +157,7 @@ function standInNode(flow: FlowWriter, step: Step): JsonObject {
 function agentNode(flow: FlowWriter, step: Step): JsonObject | undefined {
   const { writer } = flow;
   if (step !== flow.agent)
-    return {
-      ...swapFields(writer, step),
-      edge: failureEdge(flow, step, flow.afterFailure(step)),
-    };
+    return { ...swapFields(writer, step), edge: failureEdge(flow, step, flow.afterFailure(step)) };
   if (
     step.config.isTransferAgent !== true &&
     flowOfStep(writer.project, step.id) !== mainFlow(writer.project)

@@ -18,7 +18,7 @@ import { retellInfo } from "../source-info.ts";
 import { updateCode } from "./code.ts";
 import { libraryTools, type Toolbox } from "./library-tools.ts";
 import { extracted, reportCode } from "./routing.ts";
-import { type FlowWriter } from "./flow-writer.ts";
+import type { FlowWriter } from "./flow-writer.ts";
 import { swapFields, transferFields, worksAsTool } from "./transfers.ts";
 import { milliseconds, type RetellWriter } from "./writer.ts";
 

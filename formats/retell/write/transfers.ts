@@ -3,7 +3,7 @@ import { type JsonObject, defined } from "../../../utils/json.ts";
 import { findStep } from "../../../engine/document/lookup.ts";
 import type { CarryOver, Destination, Step } from "../../../engine/document/project.ts";
 import type { Line } from "../../../engine/kinds/field.ts";
-import { type TransferConfig } from "../../../nodes/transfer/form.ts";
+import type { TransferConfig } from "../../../nodes/transfer/form.ts";
 import { FAILURE_IDS } from "../../../nodes/transfer/outcomes.ts";
 import { clamp } from "../../../utils/loose-json.ts";
 import { isImported, isPlaceholder } from "../source-info.ts";
@@ -37,10 +37,7 @@ function transferOption(writer: RetellWriter, step: Step, config: TransferConfig
   if (!isImported(step))
     writer.report.rewritten(step, "Its transfer agent is a second Retell agent, in a file of its own.");
   const agentic_transfer_config = {
-    transfer_agent: {
-      agent_id: writer.agentId(writer.linked(step, "briefing")),
-      agent_version: "latest",
-    },
+    transfer_agent: { agent_id: writer.agentId(writer.linked(step, "briefing")), agent_version: "latest" },
     transfer_timeout_ms: milliseconds(config.briefingSeconds),
     action_on_timeout: `${config.onTimeout}_transfer`,
   };

@@ -1,5 +1,5 @@
-import { type ExportReport } from "../../toolkit/export/report.ts";
-import { type ExportContext } from "../../toolkit/export/context.ts";
+import type { ExportReport } from "../../toolkit/export/report.ts";
+import type { ExportContext } from "../../toolkit/export/context.ts";
 import { defined, type JsonObject } from "../../../utils/json.ts";
 import { allSteps, linkedStep } from "../../../engine/document/lookup.ts";
 import type { Project, Step } from "../../../engine/document/project.ts";

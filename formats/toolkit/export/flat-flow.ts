@@ -1,6 +1,6 @@
 import { agentConfig, hangsUpSilently } from "./steps.ts";
 import type { JsonObject } from "../../../utils/json.ts";
-import { type Attachment, type CarryOver, type Step } from "../../../engine/document/project.ts";
+import type { Attachment, CarryOver, Step } from "../../../engine/document/project.ts";
 
 /** A step as one agent reaches it through one chain of subflows. */
 export interface FlatStep {

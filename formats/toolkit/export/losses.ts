@@ -1,6 +1,6 @@
 import { agentConfig, transferOf } from "./steps.ts";
 import { listOf, objectOf, objectsOf, textOf } from "../../../utils/loose-json.ts";
-import { type ExportContext } from "./context.ts";
+import type { ExportContext } from "./context.ts";
 import { CALL_LIMITS } from "../../../engine/document/limits.ts";
 import { allSteps, findStep } from "../../../engine/document/lookup.ts";
 import type { Attachment, Step } from "../../../engine/document/project.ts";

@@ -1,4 +1,4 @@
-import { type Attachment, type LibraryItem, type Step } from "../../../engine/document/project.ts";
+import type { Attachment, LibraryItem, Step } from "../../../engine/document/project.ts";
 import { findLibraryItem } from "../../../engine/document/lookup.ts";
 import { readConfig } from "../../../engine/kinds/config.ts";
 import { form } from "../../../nodes/use-tool/form.ts";

@@ -1,4 +1,4 @@
-import { type ProjectContext } from "../../../engine/kinds/kind.ts";
+import type { ProjectContext } from "../../../engine/kinds/kind.ts";
 import { allSteps } from "../../../engine/document/lookup.ts";
 import type { Step } from "../../../engine/document/project.ts";
 import { FIDELITIES, type Fidelity, type ReportLine } from "../../format.ts";

@@ -1,4 +1,4 @@
-import { type ProjectContext } from "../../../engine/kinds/kind.ts";
+import type { ProjectContext } from "../../../engine/kinds/kind.ts";
 import { conversationOf, waits } from "../../../engine/kinds/traits.ts";
 import { DESTINATION_LIMITS } from "../../../engine/document/limits.ts";
 import { findDestination } from "../../../engine/document/lookup.ts";

@@ -1,5 +1,5 @@
 import { DESTINATION_LIMITS } from "../../../engine/document/limits.ts";
-import { type CarryOver, type Destination, type Step } from "../../../engine/document/project.ts";
+import type { CarryOver, Destination, Step } from "../../../engine/document/project.ts";
 import { hasPlaceholder } from "../../../expression-lang/index.ts";
 import { textOf } from "../../../utils/loose-json.ts";
 import { addSourceInfo } from "../source-info.ts";

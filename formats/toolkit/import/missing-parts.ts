@@ -2,7 +2,7 @@ import type { Step } from "../../../engine/document/project.ts";
 import { withValueAt, type Json, type JsonObject } from "../../../utils/json.ts";
 import { at, listOf, objectOf, objectsOf, textOf } from "../../../utils/loose-json.ts";
 import { fail, succeed, type Result } from "../../../utils/result.ts";
-import { type Missing } from "../../format.ts";
+import type { Missing } from "../../format.ts";
 import type { ProjectBuilder } from "./builder.ts";
 
 // Parts that a file only refers to, and that a further file can supply.
