@@ -17,10 +17,10 @@ export interface FoundSecret {
   description: string;
 }
 
-const SECRET_NAME =
+const SECRET_FIELD =
   /(?:^|_)(?:api_?key|(?:access|secret|private|subscription|functions?|license|app|client|auth|service|master)_key|secret|token|pass(?:word|wd|phrase)|pwd|authorization|authentication|auth|bearer|credentials?|cookie|jwt)(?:_value|_\d+)?$/;
 /** These name a secret only in a request, or when the value looks like one. */
-const REQUEST_SECRET_NAME = /(?:^|_)(?:key|sig|signature|appid|hapikey|pass)$/;
+const REQUEST_SECRET_FIELD = /(?:^|_)(?:key|sig|signature|appid|hapikey|pass)$/;
 const REQUEST_PART = /(?:^|_)(?:headers?|query|query_params|query_parameters)(?:_schema)?$/;
 /** Headers that describe a request. Any other may be an API key under a custom name. */
 const PLAIN_HEADER = /^(?:content|accept|cache|user_agent|origin|referer|host|prefer|user_to_user)|version/;
@@ -124,7 +124,8 @@ class ApiKeyFinder {
         const key = value.replace(SCHEME, "");
         // A comma precedes a header's value in `set("x-api-key", "…")`, but as often just the next item of a list.
         const plausible = isCode && !start.includes(",") ? /^\S{6,}$/ : /^(?=.*\d)\S{8,}$/;
-        const named = SECRET_NAME.test(name) || (isCode && REQUEST_SECRET_NAME.test(name) && /\d/.test(key));
+        const named =
+          SECRET_FIELD.test(name) || (isCode && REQUEST_SECRET_FIELD.test(name) && /\d/.test(key));
         return named && plausible.test(key) ? start + this.whole(value, name) : all;
       })
       .replace(SCHEME_AND_KEY, (all, scheme: string, key: string) =>
@@ -142,7 +143,7 @@ class ApiKeyFinder {
     if (typeof value === "string")
       return isSecret(value, context) ? this.whole(value, context.name) : this.inText(value, context);
     if (typeof value === "number")
-      return value > 999 && SECRET_NAME.test(context.name) ? this.refer(String(value), context.name) : value;
+      return value > 999 && SECRET_FIELD.test(context.name) ? this.refer(String(value), context.name) : value;
     if (Array.isArray(value)) return value.map((item: Json) => this.inValue(item, context));
     return isJsonObject(value) ? this.inObject(value, context) : value;
   }
@@ -172,8 +173,8 @@ class ApiKeyFinder {
 
 function isSecret(value: string, { name, inRequest, inHeaders, literal, paths }: FieldContext): boolean {
   if (paths || /^(?:true|false|null|none)$/i.test(value)) return false;
-  if (SECRET_NAME.test(name)) return true;
-  if (REQUEST_SECRET_NAME.test(name) && (inRequest || looksRandom(value))) return true;
+  if (SECRET_FIELD.test(name)) return true;
+  if (REQUEST_SECRET_FIELD.test(name) && (inRequest || looksRandom(value))) return true;
   if (namesAnId(name)) return false;
   const isUnreadable = /^(?=.*\d)(?=.*[a-z])[\w+/=.~!#$%^*-]{8,}$/i.test(value);
   if (inHeaders && isUnreadable && name !== "name" && !PLAIN_HEADER.test(name)) return true;

@@ -2,7 +2,6 @@ import { attachMissingTool, stepsMissingTool, suppliedPart } from "../toolkit/im
 import { isJsonObject, type Json, type JsonObject, mapValues, withValueAt } from "../../utils/json.ts";
 import type { Project } from "../../engine/document/project.ts";
 import { fail, type Result } from "../../utils/result.ts";
-
 import { ProjectBuilder } from "../toolkit/import/builder.ts";
 import { addSourceInfo, sourceInfo } from "../toolkit/source-info.ts";
 import { at, without, clamp, numberOf, objectOf, textOf } from "../../utils/loose-json.ts";

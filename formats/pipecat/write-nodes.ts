@@ -8,7 +8,6 @@ import { stepName } from "../../engine/kinds/catalog.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
 import type { Line } from "../../engine/kinds/field.ts";
 import { conversation } from "../../nodes/conversation/kind.ts";
-import { end } from "../../nodes/end/kind.ts";
 import { say } from "../../nodes/say/kind.ts";
 import { toolName } from "../../nodes/use-tool/tool-name.ts";
 import { sourceInfo } from "../toolkit/source-info.ts";

@@ -8,8 +8,6 @@ import { summaryOf } from "../../engine/kinds/traits.ts";
 import { conversation } from "../../nodes/conversation/kind.ts";
 import { extract } from "../../nodes/extract/kind.ts";
 import { lengthWords, keypadForm } from "../../nodes/keypad/form.ts";
-
-import { say } from "../../nodes/say/kind.ts";
 import { agentConfig, hoursInWords, lineOf, spoken } from "../toolkit/export/steps.ts";
 import { lacksStep } from "../toolkit/export/losses.ts";
 import type { FlatStep, FlatLink } from "../toolkit/export/flat-flow.ts";

@@ -3,7 +3,6 @@ import type { Attachment, Step } from "../../engine/document/project.ts";
 import { readConfig } from "../../engine/kinds/config.ts";
 import { extract } from "../../nodes/extract/kind.ts";
 import { extractionFieldsFrom } from "../../nodes/extract/fields.ts";
-import { say } from "../../nodes/say/kind.ts";
 import { toolName } from "../../nodes/use-tool/tool-name.ts";
 import { sourceInfo } from "../toolkit/source-info.ts";
 import { withPassthrough } from "../toolkit/round-trip.ts";

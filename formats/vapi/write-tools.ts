@@ -4,7 +4,6 @@ import type { JsonObject } from "../../utils/json.ts";
 import type { Step } from "../../engine/document/project.ts";
 import type { Line } from "../../engine/kinds/field.ts";
 import { cutText } from "../../utils/text.ts";
-import { say } from "../../nodes/say/kind.ts";
 import { transferForm } from "../../nodes/transfer/form.ts";
 import { sourceInfo } from "../toolkit/source-info.ts";
 import { withPassthrough } from "../toolkit/round-trip.ts";

@@ -4,7 +4,6 @@ import { findFlow, findLibraryItem, flowOfStep, mainFlow } from "../../../engine
 import type { Step } from "../../../engine/document/project.ts";
 import { kindOf } from "../../../engine/kinds/catalog.ts";
 import { readConfig } from "../../../engine/kinds/config.ts";
-import { end } from "../../../nodes/end/kind.ts";
 import { extract } from "../../../nodes/extract/kind.ts";
 import { say } from "../../../nodes/say/kind.ts";
 import { standIn } from "../../../nodes/stand-in/kind.ts";
