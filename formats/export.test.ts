@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { createActor, createMachine } from "xstate";
 import { saveProject } from "../engine/document/save.ts";
 import { fixed, contextOf, step } from "../nodes/scripted-call.testing.ts";
 import { exportProject } from "./export.ts";
@@ -16,14 +15,6 @@ test("a project exports as its own file, with a line for each step", async () =>
   const { files, report } = await exportProject(ctx, "callboard");
   expect(files).toEqual([{ suffix: "", text: saveProject(ctx.project) }]);
   expect(report).toEqual(["start", "bye"].map((id) => ({ step: id, fidelity: "exact", note: "" })));
-});
-
-test("XState loads the machine and follows its exits", async () => {
-  const ctx = contextOf([step("hello", "say", { line: fixed("Hi.") }, { next: "bye" }), step("bye", "end")]);
-  const { files } = await exportProject(ctx, "xstate");
-  const actor = createActor(createMachine(JSON.parse(files[0].text))).start();
-  for (const type of ["start", "exit:next", "exit:next"]) actor.send({ type });
-  expect(actor.getSnapshot().value).toBe("bye");
 });
 
 test.each([

@@ -207,6 +207,14 @@ test("a step that the project only stands in for is not reported as exact", asyn
   expect(report.map(({ fidelity }) => fidelity)).toEqual(["exact", "approximated"]);
 });
 
+test("nor is a step with a part that only its vendor has", async () => {
+  const ctx = await contextAt("formats/pipecat/pizza.fixture.yaml");
+  const { report } = await exportProject(ctx, "xstate", { draft: true });
+  expect(report.map(({ note }) => note)).toContainEqual(
+    expect.stringContaining("only the runtime that it came from"),
+  );
+});
+
 test.each([null, {}, { id: "call", states: {} }])("%j is refused as a machine", (file) => {
   expect(loadMachine(file).message).toContain("Export the project to XState again");
 });

@@ -14,7 +14,7 @@ export function runtimeExporter(
       const out = exportContext(dialect.sendsRequests ? withServicesAsRequests(ctx) : ctx, dialect, numbers);
       const written = write(out);
       if (dialect.sendsRequests) reportServices(ctx, out.report);
-      reportVendorOnlyParts(out);
+      reportVendorOnlyParts(out.project, dialect.id, out.report);
       return { ...written, report: out.report.lines };
     },
   };

@@ -3,10 +3,10 @@ import { listOf, objectOf, objectsOf, textOf } from "../../../utils/loose-json.t
 import type { ExportContext } from "./context.ts";
 import { CALL_LIMITS } from "../../../engine/document/limits.ts";
 import { allSteps, findStep } from "../../../engine/document/lookup.ts";
-import type { Attachment, Step } from "../../../engine/document/project.ts";
+import type { Attachment, Project, Step } from "../../../engine/document/project.ts";
 import { kindOf } from "../../../engine/kinds/catalog.ts";
 import { graphOf } from "../../../engine/kinds/graph.ts";
-import { lackingTool } from "./report.ts";
+import { lackingTool, type ExportReport } from "./report.ts";
 import { isHandOff, type FlatFlow } from "./flat-flow.ts";
 
 // Losses that several runtimes share, worded once.
@@ -101,15 +101,12 @@ export function reportUnsetVariables(
 }
 
 /** What imports from other vendors hold as passthrough, or know only by id. */
-export function reportVendorOnlyParts({ project, dialect, report }: ExportContext): void {
+export function reportVendorOnlyParts(project: Project, target: string, report: ExportReport): void {
   for (const step of allSteps(project)) {
     const { origin = {} } = step;
     const { vendor, parts } = objectOf(origin.onlyFor);
     const tools = objectsOf(origin.missingTools).map(({ name }) => `the tool ${textOf(name)}`);
-    const lost = [
-      ...(vendor === dialect.id ? [] : listOf(parts).map(textOf)),
-      ...(origin[dialect.id] ? [] : tools),
-    ];
+    const lost = [...(vendor === target ? [] : listOf(parts).map(textOf)), ...(origin[target] ? [] : tools)];
     if (lost.length > 0)
       report.approximated(
         step,
