@@ -68,6 +68,8 @@ function Row({ item, choose }: { item: MenuItem; choose: (action: MenuAction) =>
       data-danger={item.danger || undefined}
       disabled={item.disabled}
       onSelect={() => choose(item)}
+      // Radix focuses on hover. Letting the press refocus tells the browser not to show focus rings after a click.
+      onPointerDown={({ currentTarget }) => currentTarget.blur()}
       {...choice}
     >
       {item.icon}
