@@ -7,7 +7,7 @@ export class WeakCache<K extends object, V> {
   /** `derive(key, ...inputs)`, or the last result for this key if the inputs are structurally equal to its own. */
   get<Inputs extends unknown[]>(key: K, derive: (key: K, ...inputs: Inputs) => V, ...inputs: Inputs): V {
     let entry = this.#entries.get(key);
-    if (!entry || !isEqual(entry.inputs, inputs))
+    if (!entry || (inputs.length > 0 && !isEqual(entry.inputs, inputs)))
       this.#entries.set(key, (entry = { inputs, value: derive(key, ...inputs) }));
     return entry.value;
   }

@@ -4,8 +4,8 @@ import type { Box } from "../../engine/diagram/geometry.ts";
 import { findFlow, mainFlow } from "../../engine/document/lookup.ts";
 import type { Position } from "../../engine/document/project.ts";
 import type { ExitRef } from "../../engine/edits/links.ts";
-import { memoizeLast } from "../../utils/weak-cache.ts";
-import { useDocument } from "../state/document.ts";
+import { WeakCache } from "../../utils/weak-cache.ts";
+import { useDocument, type DocumentState } from "../state/document.ts";
 import { select, useView } from "../state/view.ts";
 
 /** A drag in progress. The project is edited once, on drop. */
@@ -60,14 +60,16 @@ export const useCanvas = create<CanvasState>(() => ({
   busy: null,
 }));
 
-const drawShown = memoizeLast(drawFlow);
+const diagrams = new WeakCache<DocumentState, Diagram>();
+
+function draw({ project, behaviour }: DocumentState, flowId: string, expanded: ReadonlySet<string>): Diagram {
+  const flow = findFlow(project, flowId) ?? mainFlow(project);
+  return drawFlow(behaviour, flow, { positions: project.layout.positions, expanded });
+}
 
 /** The diagram of the flow that is showing. */
 export function currentDiagram(): Diagram {
-  const { project, behaviour } = useDocument.getState();
-  const { expanded } = useCanvas.getState();
-  const flow = findFlow(project, useView.getState().flowId) ?? mainFlow(project);
-  return drawShown(behaviour, flow, { positions: project.layout.positions, expanded });
+  return diagrams.get(useDocument.getState(), draw, useView.getState().flowId, useCanvas.getState().expanded);
 }
 
 /** Selects from the diagram. The component re-renders only when the selected value changes. */

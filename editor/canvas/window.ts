@@ -71,17 +71,12 @@ function nodeOf(card: Card, { x, y }: Position, inBriefing: boolean): CardNode {
   };
 }
 
-function edgeOf(
-  link: Link,
-  route: Route,
-  area: Box,
-  ends: Pick<LinkEdge, "source" | "target" | "ariaLabel">,
-): LinkEdge {
+function edgeOf(link: Link, path: string, ends: Pick<LinkEdge, "source" | "target" | "ariaLabel">): LinkEdge {
   return {
     ...ends,
     id: `${link.step} ${link.exit}`,
     type: "link",
-    data: { link, path: pathOf(route, grow(area, 20)) },
+    data: { link, path },
     domAttributes: { "aria-roledescription": undefined },
   };
 }
@@ -130,7 +125,7 @@ export function useWindowed(diagram: Diagram): Windowed {
   });
   const edges = links
     .map((link) =>
-      edgesByLink.get(link, edgeOf, routeNow(diagram, link, drag), area, {
+      edgesByLink.get(link, edgeOf, pathOf(routeNow(diagram, link, drag), grow(area, 20)), {
         // React Flow needs both ends among its nodes. We draw the path, so the visible end can stand in for the other.
         source: shown.has(link.step) ? link.step : link.target,
         target: shown.has(link.target) ? link.target : link.step,

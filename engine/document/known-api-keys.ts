@@ -20,11 +20,15 @@ export const KNOWN_SHAPE = new RegExp(
 
 const scans = new WeakCache<object, boolean>();
 
+function scanMembers(container: object): boolean {
+  return Object.values(container).some(hasKnownApiKey);
+}
+
 /** Whether a text, or any text inside a JSON value, holds an API key of a known shape. */
 export function hasKnownApiKey(value: unknown): boolean {
   if (typeof value === "string") return value.search(KNOWN_SHAPE) >= 0;
   if (typeof value !== "object" || value === null) return false;
-  return scans.get(value, (container) => Object.values(container).some(hasKnownApiKey));
+  return scans.get(value, scanMembers);
 }
 
 /** `value` with each such API key replaced. Subtrees without one are shared. */

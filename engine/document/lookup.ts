@@ -15,16 +15,16 @@ function indexSteps(flows: Project["flows"]): Map<string, StepLocation> {
   return index;
 }
 
-function locate({ flows }: Project, id: string): StepLocation | undefined {
-  return indexes.get(flows, indexSteps).get(id);
+function indexOf({ flows }: Project): Map<string, StepLocation> {
+  return indexes.get(flows, indexSteps);
 }
 
 export function findStep(project: Project, id: string): Step | undefined {
-  return locate(project, id)?.step;
+  return indexOf(project).get(id)?.step;
 }
 
 export function flowOfStep(project: Project, id: string): Flow | undefined {
-  return locate(project, id)?.flow;
+  return indexOf(project).get(id)?.flow;
 }
 
 export function allSteps({ flows }: Project): Step[] {
@@ -55,8 +55,10 @@ export function positionOf(project: Project, stepId: string): Position | undefin
 /** The step that an exit is linked to, if that step exists in the same flow. */
 export function linkedStep(project: Project, step: Step, exitId: string): Step | undefined {
   const id = own(step.links, exitId);
-  const target = id === undefined ? undefined : locate(project, id);
-  return target?.flow === flowOfStep(project, step.id) ? target?.step : undefined;
+  if (id === undefined) return undefined;
+  const index = indexOf(project);
+  const target = index.get(id);
+  return target?.flow === index.get(step.id)?.flow ? target?.step : undefined;
 }
 
 /** The address to dial, or the agent to hand off to. */

@@ -150,6 +150,7 @@ export function briefedSteps(ctx: ProjectContext, most: number): number {
 
 /** The steps of transfer agents' private conversations. */
 export function briefingSteps(ctx: ProjectContext): Set<string> {
+  if (briefedSteps(ctx, 0) === 0) return new Set();
   const { briefings, callerSteps } = graphOf(ctx);
   return new Set(
     [...briefings.values()].flatMap(({ steps }) => [...steps].filter((id) => !callerSteps.has(id))),
