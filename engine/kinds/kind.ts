@@ -118,7 +118,7 @@ export interface Situation {
 
 /** A kind mounted as a step. Everything that the engine needs to know about a step is a trait here. */
 export interface StepMount<C> {
-  /** What the caller will experience, for the card. A few short lines. */
+  /** What the caller will experience, in a few short lines. Reads only the step, its references and the settings. */
   summary(config: C, ctx: StepContext): string[];
   /** Its own exits. Those of conditions, tools, silence and going back are added for it. */
   exits?(config: C, ctx: StepContext): Exit[];
