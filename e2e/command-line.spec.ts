@@ -88,7 +88,9 @@ test("errors block an export unless it is a draft", () => {
     status: 0,
     files: [output],
   });
-  expect(Object.keys(createMachine(JSON.parse(readFileSync(output, "utf8"))).states)).toContain("a");
+  expect(Object.keys(createMachine(JSON.parse(readFileSync(output, "utf8"))).states.Main!.states)).toContain(
+    "a",
+  );
 });
 
 test("a further agent's file has the name that the instructions give", () => {
