@@ -37,5 +37,7 @@ export default defineConfig({
         command: `npx vite preview --host 127.0.0.1 --port ${port} --strictPort`,
         url: baseURL,
         timeout: 120_000,
+        // Vite releases its lock on SIGINT. After the default SIGKILL, the lock can refuse the next run.
+        gracefulShutdown: { signal: "SIGINT", timeout: 10_000 },
       },
 });
