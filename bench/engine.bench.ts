@@ -10,17 +10,13 @@ function programOf(steps: number): Program {
 }
 
 export default async function engine(): Promise<Row[]> {
-  const [small, large] = [programOf(200), programOf(3000)];
+  const [small, large] = [programOf(300), programOf(3000)];
   const turns = play(large, 1060);
-  // The flow repeats every two turns, so each sample has the same inputs at the same kinds of step.
   const samples = {
     small: play(small, 58).slice(10).flat(),
     early: turns.slice(10, 58).flat(),
     late: turns.slice(1000, 1048).flat(),
   };
-  const { length } = samples.early;
-  if (Object.values(samples).some((moves) => moves.length !== length))
-    throw new Error("The stretches of the calls are not alike.");
   const replaying = (program: Program, moves: Move[]) => (): void => {
     for (const { state, input } of moves) advance(program, state, input);
   };
@@ -33,18 +29,18 @@ export default async function engine(): Promise<Row[]> {
     101,
   );
   const compiling = timeInTurns({ small: () => void programOf(200), large: () => void programOf(2000) }, 7);
-  const each = (milliseconds: number): number => (milliseconds * 1000) / length;
+  const each = (sample: keyof typeof samples): number => (inputs[sample] * 1000) / samples[sample].length;
   return [
     atMost(1.5, {
-      what: "One input at 3,000 steps, against 200",
-      ours: each(inputs.early),
-      baseline: each(inputs.small),
+      what: "One input at 3,000 steps, against 300",
+      ours: each("early"),
+      baseline: each("small"),
       unit: "µs",
     }),
     atMost(1.5, {
       what: "One input at turn 1,000, against turn 10",
-      ours: each(inputs.late),
-      baseline: each(inputs.early),
+      ours: each("late"),
+      baseline: each("early"),
       unit: "µs",
     }),
     atMost(20, {

@@ -1,6 +1,8 @@
 import { Graph, layout } from "@dagrejs/dagre";
 import ELK from "elkjs";
 import { drawFlow } from "../engine/diagram/diagram.ts";
+import { layOutGraph } from "../engine/diagram/layers.ts";
+import { SPACING } from "../engine/diagram/placement.ts";
 import { layOut } from "../engine/diagram/layout.ts";
 import { layoutGraph, type LayoutCard } from "../engine/diagram/layout-graph.ts";
 import { hasOverlaps } from "../engine/diagram/placement.ts";
@@ -50,7 +52,6 @@ async function time(task: () => unknown): Promise<number> {
   return median(samples);
 }
 
-/** Ours includes working out each card's size, which the libraries are given. */
 export default async function measureLayout(): Promise<Row[]> {
   const rows: Row[] = [];
   const real = await realFlow(LARGEST_REAL);
@@ -66,7 +67,7 @@ export default async function measureLayout(): Promise<Row[]> {
       throw new Error(`Cards of the ${shape} flow overlap`);
 
     const cards = layoutGraph(drawFlow(ctx, flow));
-    const ours = await time(() => layOut(ctx, flow));
+    const ours = await time(() => layOutGraph(cards, SPACING));
     const [dagre, elk] = [await time(() => withDagre(cards)), await time(() => withElk(cards))];
     const what = `Tidy up ${cards.length} cards (${shape}), against ${dagre < elk ? "dagre" : "elkjs"} (the quicker)`;
     rows.push(ratioOf({ what, ours, baseline: Math.min(dagre, elk), unit: "ms" }));

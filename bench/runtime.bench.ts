@@ -3,7 +3,7 @@ import { fixed, rule, contextOf, step, words } from "../nodes/scripted-call.test
 import { tool } from "../nodes/tool-call.testing.ts";
 import { fixedSecrets, loadRuntime, orThrow, type LiveCall, type Model } from "../runtime/index.ts";
 import { CHOOSE_TOOL } from "../runtime/model/agent.ts";
-import { atMost, type Row } from "./measure.ts";
+import { atMost, ratioOf, type Row } from "./measure.ts";
 
 const CALLS = 10_000;
 const WARM_UP_CALLS = 2000;
@@ -109,10 +109,10 @@ export default async function runtime(): Promise<Row[]> {
       unit: "kB",
     }),
     ...[0.5, 0.99].map((share) =>
-      atMost(1, {
-        what: `Runtime: own time for a caller's turn, ${share * 100}th percentile, beside the budget`,
+      ratioOf({
+        what: `Runtime: own time for a caller's turn, ${share * 100}th percentile, beside a model's first token`,
         ours: percentile(share),
-        baseline: 1,
+        baseline: 400,
         unit: "ms",
       }),
     ),

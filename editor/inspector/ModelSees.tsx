@@ -7,7 +7,7 @@ import { CallPlan } from "../../engine/kinds/behaviour/plan.ts";
 import { useBehaviour } from "../state/document.ts";
 import { Collapsible } from "../ui/Collapsible.tsx";
 import { Segmented } from "../ui/Segmented.tsx";
-import { agentAt, sampleCall } from "./tool-standing.ts";
+import { useAgentAt, sampleCall } from "./tool-standing.ts";
 
 const CHANNELS = [
   { value: "phone", label: "Phone" },
@@ -32,7 +32,7 @@ function viewAt(ctx: ProjectContext, step: Step, agent: AgentProfile, channel: C
 
 export function ModelSees({ step }: { step: Step }): ReactElement {
   const ctx = useBehaviour();
-  const agent = agentAt(ctx, step);
+  const agent = useAgentAt(ctx, step);
   const [channel, setChannel] = useState<Channel>(agent?.channels[0] ?? "phone");
   if (!agent)
     return (

@@ -10,7 +10,7 @@ import { matching, type Suggestion } from "../fields/suggestions.ts";
 import { newId, useBehaviour } from "../state/document.ts";
 import { KindIcon } from "../ui/KindIcon.tsx";
 import { Tag, Section } from "../panel/Panel.tsx";
-import { agentAt, offersAt } from "./tool-standing.ts";
+import { useAgentAt, offersAt } from "./tool-standing.ts";
 import { ToolCard } from "./ToolCard.tsx";
 
 function toolLabel(kind: AnyKind): string {
@@ -22,7 +22,7 @@ export function Tools({ step }: { step: Step }): ReactElement {
   const owner = useOwner();
   const [made, setMade] = useState<string>();
   const { tools = [] } = step;
-  const agent = agentAt(ctx, step);
+  const agent = useAgentAt(ctx, step);
   const offers = agent ? offersAt(ctx, step, agent) : [];
   const everyOffered = offers.flatMap(({ offered }) => offered);
   const kindsOffered = (where: (id: string, holder: string) => boolean): AnyKind[] =>

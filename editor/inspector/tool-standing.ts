@@ -6,10 +6,13 @@ import { agentOf } from "../../engine/kinds/traits.ts";
 import { startingFacts } from "../../engine/machine/begin.ts";
 import type { CallSetup } from "../../engine/call/state.ts";
 import { offeredTools, type ToolOffer } from "../../engine/kinds/offered-tools.ts";
+import { useProblemsStore } from "../state/problems.ts";
 
-/** The agent that has the call at a step, along the shortest path there. */
-export function agentAt(ctx: ProjectContext, step: Step): AgentProfile | undefined {
-  const holder = agentOf(ctx, step) ? step : findStep(ctx.project, approachTo(ctx, step.id).agent ?? "");
+/** The agent that has the call at a step. Finding it walks the whole flow, so like the problems it follows the checks. */
+export function useAgentAt(ctx: ProjectContext, step: Step): AgentProfile | undefined {
+  const checked = useProblemsStore((state) => state.ctx);
+  const walked = checked && findStep(checked.project, step.id) ? checked : ctx;
+  const holder = agentOf(ctx, step) ? step : findStep(ctx.project, approachTo(walked, step.id).agent ?? "");
   return holder && agentOf(ctx, holder);
 }
 

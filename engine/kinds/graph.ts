@@ -173,9 +173,17 @@ export interface Approach {
   subflows: string[];
 }
 
+const approachesByGraph = new WeakCache<Graph, (stepId: string) => Approach>();
+
 /** The agent and subflow stack with which a call reaches a step by its shortest path. */
 export function approachTo(ctx: ProjectContext, stepId: string): Approach {
-  const { start, vertices, anywhere } = graphOf(ctx);
+  return approachesByGraph.get(graphOf(ctx), (graph) => findApproaches(ctx, graph))(stepId);
+}
+
+function findApproaches(
+  ctx: ProjectContext,
+  { start, vertices, anywhere }: Graph,
+): (stepId: string) => Approach {
   const approaches = new Map<string, Approach>();
   let firstAgent: string | null = null;
   const spread = (root: Step, from: Approach): void => {
@@ -201,5 +209,5 @@ export function approachTo(ctx: ProjectContext, stepId: string): Approach {
   firstAgent ??=
     allSteps(ctx.project).find((step) => agentOf(ctx, step)?.isTransferAgent === false)?.id ?? null;
   for (const step of anywhere) spread(step, { agent: firstAgent, subflows: [] });
-  return approaches.get(stepId) ?? { agent: firstAgent, subflows: [] };
+  return (stepId) => approaches.get(stepId) ?? { agent: firstAgent, subflows: [] };
 }
