@@ -3,13 +3,12 @@ import { basename, join } from "node:path";
 import type { Project } from "../engine/document/project.ts";
 import { saveProject } from "../engine/document/save.ts";
 import { compile } from "../engine/machine/program.ts";
-import { createRecording } from "../engine/run/recording.ts";
 import { EXPORT_TARGETS } from "../formats/targets.ts";
 import { catalog } from "../nodes/index.ts";
 import { BUILT, builtCommand, builtSite } from "./built.ts";
 import { runNode } from "./command.ts";
 import { generateFlow, reworded, SHAPES } from "../integration/generated-flows.ts";
-import { play, SETUP } from "./long-call.ts";
+import { recordCall } from "./recorded-call.ts";
 import { atMost, median, worstOf, type Row } from "./measure.ts";
 import { realFlow, SMALL_REAL } from "./real-flows.ts";
 
@@ -51,10 +50,8 @@ export default async function measureCommands(): Promise<Row[]> {
   const main = await builtCommand();
   await builtSite();
   const deep = generateFlow("deep", 20);
-  const inputs = play(compile({ project: deep, catalog }), 5).flatMap((turn) =>
-    turn.map(({ input }) => input),
-  );
-  const recording = written("call.json", JSON.stringify(createRecording(SETUP, inputs)));
+  const call = recordCall(compile({ project: deep, catalog }), 5);
+  const recording = written("call.json", JSON.stringify(call));
   const uses: Use[] = [
     ["eval", "a sum", ["tries + 1", "--vars", '{"tries": 2}']],
     ["run", "deep", [written("run.callboard.json", saveProject(deep)), "--inputs", recording]],

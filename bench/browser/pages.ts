@@ -1,5 +1,5 @@
 import { chromium, type Browser, type Page } from "@playwright/test";
-import { startServer, type ServerOptions } from "../../cli/server/server.ts";
+import { startServer } from "../../cli/server/server.ts";
 import type { Position, Project } from "../../engine/document/project.ts";
 import { findChromium, QUIET_FLAGS } from "../../scripts/chromium.mjs";
 import { builtSite } from "../built.ts";
@@ -18,9 +18,8 @@ export async function withBrowser<Value>(work: (browser: Browser) => Promise<Val
 export async function withPage<Value>(
   browser: Browser,
   work: (page: Page) => Promise<Value>,
-  file?: ServerOptions["file"],
 ): Promise<Value> {
-  const server = await startServer({ editor: await builtSite(), ports: [0], file });
+  const server = await startServer({ editor: await builtSite(), ports: [0] });
   if (!server.ok) throw new Error(server.message);
   const viewport = { width: 1440, height: 900 };
   const context = await browser.newContext({ viewport, baseURL: server.value.url });
@@ -36,14 +35,14 @@ export function nextFrame(page: Page): Promise<unknown> {
   return page.evaluate("new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))");
 }
 
-/** Prepares a file for an input. The returned function selects it, at no other cost to the page. */
-export async function fileFor(page: Page, label: string, content: unknown): Promise<() => Promise<void>> {
-  const input = await page.getByLabel(label, { exact: true }).elementHandle();
+/** Prepares a project for the file input. The returned function selects it, at no other cost to the page. */
+async function fileFor(page: Page, project: Project): Promise<() => Promise<void>> {
+  const input = await page.getByLabel("Open a file", { exact: true }).elementHandle();
   const file = await page.evaluateHandle((text) => {
     const transfer = new DataTransfer();
     transfer.items.add(new File([text], "flow.callboard.json"));
     return transfer;
-  }, JSON.stringify(content));
+  }, JSON.stringify(project));
   return () =>
     file.evaluate(({ files }, element) => {
       Object.assign(element ?? {}, { files });
@@ -52,7 +51,7 @@ export async function fileFor(page: Page, label: string, content: unknown): Prom
 }
 
 /** Resolves once cards of this project and their links have been painted. */
-export async function flowShown(page: Page, project: Project): Promise<void> {
+async function flowShown(page: Page, project: Project): Promise<void> {
   await page.evaluate(
     (first) =>
       new Promise<void>((resolve) => {
@@ -72,7 +71,7 @@ export async function flowShown(page: Page, project: Project): Promise<void> {
 /** Waits for network idle. The returned function opens the project and resolves once it is painted. */
 export async function opener(page: Page, project: Project): Promise<() => Promise<unknown>> {
   await page.waitForLoadState("networkidle");
-  const hand = await fileFor(page, "Open a file", project);
+  const hand = await fileFor(page, project);
   await page
     .locator(".card")
     .evaluateAll((cards) => cards.forEach((card) => card.setAttribute("data-earlier", "")));
