@@ -63,6 +63,10 @@ export function withValueAt<T>(root: T, path: Path, value: unknown): T {
   return copy as T;
 }
 
+export function updateValueAt<T>(root: T, path: Path, update: (before: unknown) => unknown): T {
+  return withValueAt(root, path, update(valueAt(root, path)));
+}
+
 /** Deep equality, whatever the order of keys. */
 export function isSame(one: Json = null, other: Json = null): boolean {
   return canonicalJson(one) === canonicalJson(other);

@@ -1,5 +1,6 @@
 import { IANAZone } from "luxon";
 import { withValueAt, type JsonObject, type Path } from "../../utils/json.ts";
+import { clamp } from "../../utils/loose-json.ts";
 import type { Project } from "../document/project.ts";
 import type { FieldValue } from "../kinds/config.ts";
 import { unitAfter } from "../../utils/text.ts";
@@ -74,7 +75,7 @@ type Range = Pick<FieldOf<"number">, "label" | "min" | "max" | "unit" | "integer
 export function checkRange(range: Range, value: number | undefined, path: Path, fixer: Fixer): Finding[] {
   const { label, min = -Infinity, max = Infinity, integer } = range;
   if (value === undefined) return [];
-  const nearest = Math.min(max, Math.max(min, integer ? Math.round(value) : value));
+  const nearest = clamp(integer ? Math.round(value) : value, min, max);
   if (nearest === value) return [];
   const amount = (of: number): string => (range.unit ? `${of} ${unitAfter(of, range.unit)}` : `${of}`);
   const rule =

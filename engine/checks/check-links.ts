@@ -15,28 +15,12 @@ function checkStoredLinks(ctx: ProjectContext, { step, exits, links }: Vertex, r
     const remove = stepFixer(step.id)("Remove the link", ["links", id], undefined);
     if (exit) {
       const where = findStep(ctx.project, target) ? "a step in another flow" : "a step that does not exist";
-      report(
-        step,
-        error(
-          "dangling-link",
-          `The exit "${exit.label}" is linked to ${where}. Link it again.`,
-          undefined,
-          remove,
-        ),
-        id,
-      );
+      const message = `The exit "${exit.label}" is linked to ${where}. Link it again.`;
+      report(step, error("dangling-link", message, undefined, remove), id);
     } else if (!step.tools?.some(({ off }) => off)) {
       // A tool that is switched off keeps its links for when it is switched on again.
-      report(
-        step,
-        warning(
-          "stale-link",
-          "It has a link from an exit that it no longer has. The link is never taken.",
-          undefined,
-          remove,
-        ),
-        id,
-      );
+      const message = "It has a link from an exit that it no longer has. The link is never taken.";
+      report(step, warning("stale-link", message, undefined, remove), id);
     }
   }
 }

@@ -40,20 +40,12 @@ function itemFixer(list: "destinations" | "library", id: string): Fixer {
 
 export function checkSettings({ project: { settings } }: ProjectContext): Problem[] {
   const fixer = fixerAt(() => ["settings"]);
+  const checkSeconds = (label: string, key: "toolTimeoutSeconds" | "longestCallSeconds"): Finding[] =>
+    checkRange({ label, ...SETTING_LIMITS[key] }, settings[key], [key], fixer);
   return about({ type: "settings", id: "settings" }, "Settings", [
     ...checkFormat("The time zone", "timezone", settings.timezone || "none", ["timezone"]),
-    ...checkRange(
-      { label: "The tool timeout", ...SETTING_LIMITS.toolTimeoutSeconds },
-      settings.toolTimeoutSeconds,
-      ["toolTimeoutSeconds"],
-      fixer,
-    ),
-    ...checkRange(
-      { label: "The longest call", ...SETTING_LIMITS.longestCallSeconds },
-      settings.longestCallSeconds,
-      ["longestCallSeconds"],
-      fixer,
-    ),
+    ...checkSeconds("The tool timeout", "toolTimeoutSeconds"),
+    ...checkSeconds("The longest call", "longestCallSeconds"),
     ...checkSilence(settings.silence, fixer),
     ...settings.allowedNumbers.flatMap((number, index) =>
       isSipAddress(number)

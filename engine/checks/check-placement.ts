@@ -42,13 +42,9 @@ function checkBeforeFirstAgent(ctx: ProjectContext, report: ReportProblem): Set<
       continue;
     }
     if (needsAgent(ctx, step)) {
-      report(
-        step,
-        error(
-          "no-agent-yet",
-          "It needs a model, but a call can reach it before any Agent has taken the call. Put an Agent before it.",
-        ),
-      );
+      const message =
+        "It needs a model, but a call can reach it before any Agent has taken the call. Put an Agent before it.";
+      report(step, error("no-agent-yet", message));
       continue;
     }
     const { links, callee } = vertices.get(step.id) as Vertex;
@@ -71,13 +67,9 @@ function checkAfterLeaving(ctx: ProjectContext, report: ReportProblem): void {
   for (const id of stepsFrom(vertices, firsts, speaks)) {
     const { step } = vertices.get(id) as Vertex;
     if (speaks(step)) {
-      report(
-        step,
-        error(
-          "speaks-after-transfer",
-          "It follows a connected transfer, when the agent has already left. Only steps that say nothing can go there.",
-        ),
-      );
+      const message =
+        "It follows a connected transfer, when the agent has already left. Only steps that say nothing can go there.";
+      report(step, error("speaks-after-transfer", message));
     }
   }
 }
@@ -88,13 +80,8 @@ function checkBriefings(ctx: ProjectContext, report: ReportProblem): void {
   for (const [transferId, { steps }] of briefings) {
     const { step: transfer, briefing: first } = vertices.get(transferId) as Vertex & { briefing: Step };
     if (!agentOf(ctx, first)?.isTransferAgent) {
-      report(
-        transfer,
-        error(
-          "not-a-transfer-agent",
-          `Its briefing leads to ${stepName(ctx.catalog, first)}, which is not a transfer agent. Link it to an Agent that is marked as one.`,
-        ),
-      );
+      const message = `Its briefing leads to ${stepName(ctx.catalog, first)}, which is not a transfer agent. Link it to an Agent that is marked as one.`;
+      report(transfer, error("not-a-transfer-agent", message));
       continue;
     }
     const inside = [...steps].map((id) => (vertices.get(id) as Vertex).step);
@@ -105,34 +92,21 @@ function checkBriefings(ctx: ProjectContext, report: ReportProblem): void {
         ({ tool, config }) => tool.exits?.(config, { ...ctx, step }).length,
       );
       if (transfers(ctx, step) || offersTransfer || (step !== first && agentOf(ctx, step))) {
-        report(
-          step,
-          error(
-            "transfer-in-briefing",
-            `It is part of the briefing of ${stepName(ctx.catalog, transfer)}, and a transfer agent cannot transfer or hand off. End the briefing with Bridge or Cancel.`,
-          ),
-        );
+        const message = `It is part of the briefing of ${stepName(ctx.catalog, transfer)}, and a transfer agent cannot transfer or hand off. End the briefing with Bridge or Cancel.`;
+        report(step, error("transfer-in-briefing", message));
       } else if (boundaryOf(ctx, step) === "hang-up") {
-        report(
-          step,
-          warning(
-            "end-in-briefing",
-            "It hangs up on the destination, which counts as declined. Use Cancel to say so plainly.",
-          ),
-        );
+        const message =
+          "It hangs up on the destination, which counts as declined. Use Cancel to say so plainly.";
+        report(step, warning("end-in-briefing", message));
       }
     }
     const decides = (step: Step): boolean =>
       boundaryOf(ctx, step) === "briefing-end" ||
       attachedTools(ctx, step).some(({ tool }) => tool.endsBriefing);
     if (hasOwnSteps(first) && !inside.some(decides)) {
-      report(
-        first,
-        warning(
-          "briefing-never-ends",
-          "Its steps never reach Bridge or Cancel, so only the briefing's timer can end it. Add them.",
-        ),
-      );
+      const message =
+        "Its steps never reach Bridge or Cancel, so only the briefing's timer can end it. Add them.";
+      report(first, warning("briefing-never-ends", message));
     }
   }
 }
@@ -155,13 +129,9 @@ export function checkPlacement(ctx: ProjectContext, report: ReportProblem): void
     const boundary = boundaryOf(ctx, step);
     const withCaller = callerSteps.has(step.id);
     if (boundary === "briefing-end" && (withCaller ? !standsAlone : !inBriefing.has(step.id))) {
-      report(
-        step,
-        error(
-          "outside-briefing",
-          "It only works among a transfer agent's steps. Link it from the transfer agent of an agentic warm transfer, and from nowhere else.",
-        ),
-      );
+      const message =
+        "It only works among a transfer agent's steps. Link it from the transfer agent of an agentic warm transfer, and from nowhere else.";
+      report(step, error("outside-briefing", message));
     }
     if (boundary === "return" && flowOfStep(ctx.project, step.id) === mainFlow(ctx.project)) {
       report(
@@ -197,14 +167,8 @@ export function checkPlacement(ctx: ProjectContext, report: ReportProblem): void
       firstProfiles.length > 0 &&
       !firstProfiles.some(({ channels }) => channels.some((channel) => agent.channels.includes(channel)))
     ) {
-      report(
-        step,
-        warning(
-          "handoff-will-fail",
-          "It shares no channel with the agent who answers, so every hand-off to it fails.",
-          ["config", "channels"],
-        ),
-      );
+      const message = "It shares no channel with the agent who answers, so every hand-off to it fails.";
+      report(step, warning("handoff-will-fail", message, ["config", "channels"]));
     }
   }
 }

@@ -16,29 +16,16 @@ export function under(base: Path, findings: readonly Finding[] = []): Finding[] 
   return findings.map((finding) => ({ ...finding, path: finding.path && [...base, ...finding.path] }));
 }
 
+const SILENCE_RANGES = [
+  { key: "remindAfterSeconds", label: "The wait before a reminder", ...SETTING_LIMITS.silenceSeconds },
+  { key: "reminders", label: "The number of reminders", ...SETTING_LIMITS.reminders, integer: true },
+  { key: "giveUpAfterSeconds", label: "The wait before giving up", ...SETTING_LIMITS.silenceSeconds },
+] as const;
+
 export function checkSilence(silence: Settings["silence"] | undefined, fixer: Fixer): Finding[] {
-  if (!silence) return [];
-  const seconds = SETTING_LIMITS.silenceSeconds;
-  return [
-    ...checkRange(
-      { label: "The wait before a reminder", ...seconds },
-      silence?.remindAfterSeconds,
-      ["silence", "remindAfterSeconds"],
-      fixer,
-    ),
-    ...checkRange(
-      { label: "The number of reminders", ...SETTING_LIMITS.reminders, integer: true },
-      silence?.reminders,
-      ["silence", "reminders"],
-      fixer,
-    ),
-    ...checkRange(
-      { label: "The wait before giving up", ...seconds },
-      silence?.giveUpAfterSeconds,
-      ["silence", "giveUpAfterSeconds"],
-      fixer,
-    ),
-  ];
+  return SILENCE_RANGES.flatMap((range) =>
+    checkRange(range, silence?.[range.key], ["silence", range.key], fixer),
+  );
 }
 
 function checkConditions(conditions: readonly Condition[] = [], base: Path, name: string): Finding[] {

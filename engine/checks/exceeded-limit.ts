@@ -22,12 +22,6 @@ function longestList({ conditions, tools, anywhere, config }: Step): number {
   return most;
 }
 
-function variablesSetBy(catalog: ProjectContext["catalog"], step: Step): string[] {
-  const names: string[] = [];
-  for (const { type, text } of usagesOf(catalog, step)) if (type === "variable") names.push(text);
-  return names;
-}
-
 function exceededVariableLimit(
   { project, catalog }: ProjectContext,
   steps: readonly Step[],
@@ -35,8 +29,9 @@ function exceededVariableLimit(
   const names = new Set(project.variables.map(({ name }) => name));
   let setters = 0;
   for (const step of steps) {
-    for (const name of variablesSetBy(catalog, step)) {
-      names.add(name);
+    for (const { type, text } of usagesOf(catalog, step)) {
+      if (type !== "variable") continue;
+      names.add(text);
       setters++;
     }
   }

@@ -3,6 +3,7 @@ import type { Channel, Step } from "../document/project.ts";
 import { kindOf, stepName } from "../kinds/catalog.ts";
 import { conditionWords, exitsOf } from "../kinds/exits.ts";
 import type { Colour, Exit, Icon, ProjectContext } from "../kinds/kind.ts";
+import { channelMark } from "../kinds/offered-tools.ts";
 import { attachedTools, boundaryOf, channelOf, subflowOf, summaryOf } from "../kinds/traits.ts";
 import type { Size } from "./geometry.ts";
 import { wrapText } from "./text.ts";
@@ -59,14 +60,13 @@ export interface Card extends Size {
 }
 
 export const BRIEFING_LABEL = "Private briefing · the caller is on hold";
-const CHANNEL_MARKS: Record<Channel, string> = { phone: "Phone only", chat: "Chat only" };
 
 /** The small line under a card's name: its kind, unless that is its name, and where and when it applies. */
 export function captionOf(card: Card, inBriefing: boolean): string {
   const marks = [
     card.name === card.kindLabel ? undefined : card.kindLabel,
     card.anywhere === undefined ? undefined : "From anywhere",
-    inBriefing ? "In private" : card.channel && CHANNEL_MARKS[card.channel],
+    inBriefing ? "In private" : card.channel && channelMark(card.channel),
   ];
   return marks.filter(Boolean).join(" · ");
 }

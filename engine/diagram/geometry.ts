@@ -1,3 +1,4 @@
+import { clamp } from "../../utils/loose-json.ts";
 import type { Position } from "../document/project.ts";
 
 export interface Size {
@@ -53,6 +54,6 @@ export function boundsOf(parts: Iterable<Position & Partial<Size>>): Box {
 export function distanceToSegment(point: Position, a: Position, b: Position): number {
   const [dx, dy] = [b.x - a.x, b.y - a.y];
   const along = ((point.x - a.x) * dx + (point.y - a.y) * dy) / (dx * dx + dy * dy || 1);
-  const share = Math.max(0, Math.min(1, along));
+  const share = clamp(along, 0, 1);
   return Math.hypot(point.x - a.x - share * dx, point.y - a.y - share * dy);
 }

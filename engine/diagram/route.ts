@@ -1,3 +1,4 @@
+import { clamp } from "../../utils/loose-json.ts";
 import type { Position } from "../document/project.ts";
 import { boundsOf, boxBetween, distanceToSegment, grow, overlaps, type Box } from "./geometry.ts";
 
@@ -59,14 +60,11 @@ function towards(from: Position, to: Position): string {
  * short one, and links that coincide there have identical data.
  */
 export function pathOf(route: Route, area?: Box): string {
-  const clamp = ({ x, y }: Position): Position =>
-    area && route.shape === "corners"
-      ? {
-          x: Math.max(area.x, Math.min(area.x + area.width, x)),
-          y: Math.max(area.y, Math.min(area.y + area.height, y)),
-        }
-      : { x, y };
-  const points = route.shape === "curve" ? route.points : turnsOf(route.points.map(clamp));
+  const clamped = (point: Position): Position =>
+    area
+      ? { x: clamp(point.x, area.x, area.x + area.width), y: clamp(point.y, area.y, area.y + area.height) }
+      : point;
+  const points = route.shape === "curve" ? route.points : turnsOf(route.points.map(clamped));
   const [from, to] = [points[0], points.at(-1)];
   if (!from || !to) return "";
   const tip = to.x - 1;

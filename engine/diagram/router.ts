@@ -1,3 +1,4 @@
+import { clamp } from "../../utils/loose-json.ts";
 import type { Position } from "../document/project.ts";
 import { boxBetween, grow, type Box } from "./geometry.ts";
 import type { Grid } from "./grid.ts";
@@ -60,7 +61,7 @@ function bestHeight(gaps: readonly Span[], { from, to, toLane }: Ends, limit: Sp
     // A wide gap has lanes along each side. A narrow one is divided evenly.
     const y = Math.round(
       spare > 2 * (STUB + ENTRY_LANES * LANE)
-        ? Math.max(top + margin, Math.min(bottom - margin, to.y))
+        ? clamp(to.y, top + margin, bottom - margin)
         : top + CLEARANCE + (spare * (toLane + 0.5)) / ENTRY_LANES,
     );
     const cost = Math.abs(y - from.y) + Math.abs(y - to.y) * 1.01;

@@ -1,3 +1,4 @@
+import { groupBy } from "../../utils/group-by.ts";
 import type { Note, Position } from "../document/project.ts";
 import type { Diagram } from "./diagram.ts";
 import type { Box } from "./geometry.ts";
@@ -15,14 +16,13 @@ function gapBetween(a: Box, b: Box): number {
 }
 
 export function notesByCard({ geometry }: Diagram, notes: readonly Note[]): NotesByCard {
-  const byCard = new Map<string, Note[]>();
-  for (const note of geometry.spots.all.length > 0 ? notes.toSorted((a, b) => a.y - b.y) : []) {
+  const spots = geometry.spots.all;
+  const nearestCard = (note: Note): string => {
     // Biased downwards, so that a tidied note stays with the card below it.
     const reach = { ...note, y: note.y + GAP };
-    const { id } = geometry.spots.all.reduce((a, b) => (gapBetween(reach, b) < gapBetween(reach, a) ? b : a));
-    byCard.set(id, [...(byCard.get(id) ?? []), note]);
-  }
-  return byCard;
+    return spots.reduce((a, b) => (gapBetween(reach, b) < gapBetween(reach, a) ? b : a)).id;
+  };
+  return groupBy(spots.length > 0 ? notes.toSorted((a, b) => a.y - b.y) : [], nearestCard);
 }
 
 /** Cards enlarged to hold their notes too. */

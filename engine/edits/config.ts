@@ -1,4 +1,4 @@
-import { type Path, valueAt, withValueAt } from "../../utils/json.ts";
+import { type Path, valueAt, withValueAt, updateValueAt } from "../../utils/json.ts";
 import { fitsField } from "../kinds/config.ts";
 import type { Form } from "../kinds/field.ts";
 
@@ -21,7 +21,7 @@ export function updateConfig(
   let after: unknown;
   if (field?.type === "group") after = updateConfig(field.form, before, rest, update);
   else if (field?.type === "list" && index !== undefined)
-    after = withValueAt(before, [index], updateConfig(field.form, valueAt(before, [index]), inRow, update));
-  else after = withValueAt(before, rest, update(valueAt(before, rest)));
+    after = updateValueAt(before, [index], (row) => updateConfig(field.form, row, inRow, update));
+  else after = updateValueAt(before, rest, update);
   return after === before ? stored : withValueAt(stored, [key], after);
 }

@@ -3,7 +3,7 @@ import { projectVariables } from "../kinds/variable-scope.ts";
 import { boundsOf } from "../diagram/geometry.ts";
 import { freeName } from "../../utils/unique-names.ts";
 import { isJsonObject, withValueAt } from "../../utils/json.ts";
-import { allSteps, findFlow, flowOfStep, mainFlow, positionOf } from "../document/lookup.ts";
+import { allSteps, findFlow, flowOfStep, mainFlow, positionOf, notesOf } from "../document/lookup.ts";
 import type { Flow, Position, Project, Step } from "../document/project.ts";
 import { exitsOf } from "../kinds/exits.ts";
 import type { ReferenceTarget } from "../kinds/field.ts";
@@ -185,9 +185,12 @@ class Arrival {
       const position = positionOf(clipping, id);
       return position ? [[this.stepIds.get(id) ?? id, shifted(position)]] : [];
     });
-    const notes = clipping.layout.notes
-      .filter((note) => note.flow === flow.id)
-      .map((note) => ({ ...note, ...shifted(note), id: this.#options.newId(), flow: flowId }));
+    const notes = notesOf(clipping, flow.id).map((note) => ({
+      ...note,
+      ...shifted(note),
+      id: this.#options.newId(),
+      flow: flowId,
+    }));
     this.project = addNotes(moveSteps(this.project, new Map(moves)), notes);
     return notes.map(({ id }) => id);
   }
@@ -205,7 +208,7 @@ function cornerOf(clipping: Project): Position {
   const flow = mainFlow(clipping);
   const { x, y } = boundsOf([
     ...flow.steps.flatMap(({ id }) => positionOf(clipping, id) ?? []),
-    ...clipping.layout.notes.filter((note) => note.flow === flow.id),
+    ...notesOf(clipping, flow.id),
   ]);
   return { x, y };
 }

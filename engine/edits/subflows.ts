@@ -61,12 +61,7 @@ export function deleteSubflow(project: Project, id: string): Project {
   const flow = findFlow(project, id);
   if (!flow || flow === mainFlow(project)) return project;
   const notes = notesOf(project, id).map((note) => note.id);
-  const emptied = deleteNotes(
-    deleteSteps(
-      project,
-      flow.steps.map((step) => step.id),
-    ),
-    notes,
-  );
+  const steps = flow.steps.map((step) => step.id);
+  const emptied = deleteNotes(deleteSteps(project, steps), notes);
   return { ...emptied, flows: emptied.flows.filter((each) => each.id !== id) };
 }

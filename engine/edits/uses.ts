@@ -1,6 +1,6 @@
 import type { Problem } from "../document/problem.ts";
 import { assignmentsOf } from "../kinds/variable-scope.ts";
-import { type Path, valueAt, withValueAt } from "../../utils/json.ts";
+import { type Path, withValueAt, updateValueAt } from "../../utils/json.ts";
 import { memoizeLast } from "../../utils/weak-cache.ts";
 import { allSteps } from "../document/lookup.ts";
 import type { LibraryItem, Project, Step } from "../document/project.ts";
@@ -145,10 +145,8 @@ export function rewriteUsages(ctx: ProjectContext, rewrite: Rewrite): Project {
       const inside = usage.path.indexOf("config") + 1;
       if (inside === 0) return withValueAt(before, usage.path, text);
       const base = usage.path.slice(0, inside);
-      return withValueAt(
-        before,
-        base,
-        updateConfig(formAt(base) ?? {}, valueAt(before, base), usage.path.slice(inside), () => text),
+      return updateValueAt(before, base, (config) =>
+        updateConfig(formAt(base) ?? {}, config, usage.path.slice(inside), () => text),
       );
     }, holder);
   }
