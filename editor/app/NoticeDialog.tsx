@@ -1,38 +1,28 @@
 import type { ReactElement } from "react";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
-import { showDialog, showNotice, type Notice } from "../state/overlays.ts";
+import { showDialog, showNotice, type Notice, type DialogName } from "../state/overlays.ts";
 
-export function NoticeDialog({
-  notice: { title, description, notes, next },
-}: {
-  notice: Notice;
-}): ReactElement {
-  const close = (): void => showNotice(null);
+function close(): void {
+  showNotice(null);
+}
+
+function goOn(dialog: DialogName): void {
+  close();
+  showDialog(dialog);
+}
+
+export function NoticeDialog({ title, description, notes, next }: Notice): ReactElement {
+  const footer = (
+    <>
+      {next && <Button onClick={() => goOn(next.dialog)}>{next.label}</Button>}
+      <Button variant="primary" onClick={close}>
+        OK
+      </Button>
+    </>
+  );
   return (
-    <Dialog
-      open
-      onOpenChange={close}
-      title={title}
-      description={description}
-      footer={
-        <>
-          {next && (
-            <Button
-              onClick={() => {
-                close();
-                showDialog(next.dialog);
-              }}
-            >
-              {next.label}
-            </Button>
-          )}
-          <Button variant="primary" onClick={close}>
-            OK
-          </Button>
-        </>
-      }
-    >
+    <Dialog onClose={close} title={title} description={description} footer={footer}>
       {notes && (
         <ul className="notice-notes" aria-label="Notes" tabIndex={0}>
           {notes.map((note, index) => (

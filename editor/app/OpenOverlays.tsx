@@ -3,7 +3,7 @@ import { ProjectsDialog } from "../projects/ProjectsDialog.tsx";
 import { TemplatesDialog } from "../projects/TemplatesDialog.tsx";
 import { VersionsDialog } from "../projects/VersionsDialog.tsx";
 import { CommandPalette } from "../search/CommandPalette.tsx";
-import { closeDialog, useOverlays, type DialogName } from "../state/overlays.ts";
+import { closeDialog, useOverlays, type DialogName, showNotice } from "../state/overlays.ts";
 import { onDemand } from "../ui/on-demand.tsx";
 import { PanelBoundary } from "../ui/PanelBoundary.tsx";
 import { Progress } from "../ui/Progress.tsx";
@@ -31,8 +31,8 @@ export function OpenOverlays(): ReactElement {
         </PanelBoundary>
       )}
       {notice && (
-        <PanelBoundary name="This message" onDismiss={() => useOverlays.setState({ notice: null })}>
-          <NoticeDialog notice={notice} />
+        <PanelBoundary name="This message" onDismiss={() => showNotice(null)}>
+          <NoticeDialog {...notice} />
         </PanelBoundary>
       )}
       {task && (

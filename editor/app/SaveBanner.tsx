@@ -3,7 +3,7 @@ import type { ReactElement, ReactNode } from "react";
 import { runCommand } from "../commands/registry.ts";
 import { copyOf } from "../projects/project-file.ts";
 import { resumeProject } from "../projects/resume.ts";
-import { useDocument } from "../state/document.ts";
+import { useDocument, useReadOnly } from "../state/document.ts";
 import { saveNow } from "../storage/autosave.ts";
 import { adoptRescued } from "../projects/open-project.ts";
 import { saveFileNow } from "../storage/file-sync.ts";
@@ -11,15 +11,13 @@ import { useSaveState } from "../storage/save-state.ts";
 import { Button } from "../ui/Button.tsx";
 import { showDialog } from "../state/overlays.ts";
 
-function Banner({
-  tone,
-  message,
-  children,
-}: {
+interface BannerProps {
   tone: "info" | "warning" | "danger";
   message: string;
   children?: ReactNode;
-}): ReactElement {
+}
+
+function Banner({ tone, message, children }: BannerProps): ReactElement {
   return (
     <div className="banner" data-tone={tone} role={tone === "info" ? "status" : "alert"}>
       {tone === "info" ? <Info /> : <TriangleAlert />}
@@ -40,7 +38,7 @@ async function settle(keep: "mine" | "disk"): Promise<void> {
 export function SaveBanner(): ReactElement | null {
   const trouble = useSaveState((state) => state.trouble);
   const fileTrouble = useSaveState((state) => state.file?.trouble);
-  const readOnly = useDocument((state) => state.readOnly);
+  const readOnly = useReadOnly();
   const { projectId, file } = useSaveState.getState();
   if (trouble && trouble.type !== "failed") {
     return (

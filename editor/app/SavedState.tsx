@@ -1,6 +1,6 @@
 import { Check, CircleAlert, CircleDashed, Lock } from "lucide-react";
 import type { ReactElement } from "react";
-import { useDocument } from "../state/document.ts";
+import { useReadOnly } from "../state/document.ts";
 import { useSaveState, type SaveState } from "../storage/save-state.ts";
 import { Button } from "../ui/Button.tsx";
 import { Tooltip } from "../ui/Tooltip.tsx";
@@ -17,7 +17,7 @@ function stateOf(browser: SaveState): keyof typeof ICONS {
 export function SavedState(): ReactElement {
   const saving = useSaveState(stateOf);
   const path = useSaveState((state) => state.file?.path);
-  const state = useDocument(({ readOnly }) => readOnly) ? "Read-only" : saving;
+  const state = useReadOnly() ? "Read-only" : saving;
   const Icon = ICONS[state];
   return (
     <Tooltip label={`Saves ${path ? `to ${path}` : "in this browser"}. Click for earlier versions.`}>

@@ -7,8 +7,7 @@ import { allCommands, byGroup } from "../commands/registry.ts";
 export function ShortcutSheet(): ReactElement {
   return (
     <Dialog
-      open
-      onOpenChange={closeDialog}
+      onClose={closeDialog}
       size="large"
       title="Keyboard shortcuts"
       description="Drag empty canvas to pan, Shift-drag to select, and scroll or pinch to zoom."

@@ -3,7 +3,7 @@ import { useEffect, type ReactElement } from "react";
 import { runCommand } from "../commands/registry.ts";
 import { ProblemCount } from "../problems/ProblemCount.tsx";
 import { projectTitle } from "../projects/project-file.ts";
-import { edit, endCoalescing, redo, undo, useDocument } from "../state/document.ts";
+import { edit, endCoalescing, redo, undo, useDocument, useReadOnly } from "../state/document.ts";
 import { setMode, useView } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
@@ -20,7 +20,7 @@ const MODES = [
 
 function ProjectName(): ReactElement {
   const name = useDocument((state) => state.project.name);
-  const readOnly = useDocument((state) => state.readOnly);
+  const readOnly = useReadOnly();
   const title = projectTitle({ name });
   useEffect(() => void (document.title = `${title} – Callboard`), [title]);
   return (

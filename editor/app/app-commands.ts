@@ -1,4 +1,4 @@
-import type { Command } from "../commands/registry.ts";
+import { type Command, inGroup } from "../commands/registry.ts";
 import { isTyping } from "../commands/shortcuts.ts";
 import { blankProject, openAsNew } from "../projects/open-project.ts";
 import { downloadProject } from "../projects/project-file.ts";
@@ -33,12 +33,8 @@ function playFrom(startAt: string | undefined): void {
   );
 }
 
-function group(name: string, commands: Omit<Command, "group">[]): Command[] {
-  return commands.map((command) => ({ ...command, group: name }));
-}
-
 export const APP_COMMANDS: readonly Command[] = [
-  ...group("Go to", [
+  ...inGroup("Go to", [
     { id: "call.play", label: "Play a call", shortcuts: ["Mod+Enter"], run: () => playFrom(undefined) },
     {
       id: "call.play-from-step",
@@ -65,7 +61,7 @@ export const APP_COMMANDS: readonly Command[] = [
       run: () => showDialog("shortcuts"),
     },
   ]),
-  ...group("Edit", [
+  ...inGroup("Edit", [
     {
       id: "undo",
       label: "Undo",
@@ -83,7 +79,7 @@ export const APP_COMMANDS: readonly Command[] = [
       enabled: focusIsOnProject,
     },
   ]),
-  ...group("Project", [
+  ...inGroup("Project", [
     { id: "project.new", label: "New blank project", run: () => void openAsNew(blankProject()) },
     { id: "project.templates", label: "New from a template", run: () => showDialog("templates") },
     { id: "project.list", label: "All projects", run: () => showDialog("projects") },
@@ -104,7 +100,7 @@ export const APP_COMMANDS: readonly Command[] = [
     { id: "project.add-files", label: "Add missing files", run: () => showDialog("add-files") },
     { id: "project.export", label: "Export", shortcuts: ["Mod+E"], run: () => showDialog("export") },
   ]),
-  ...group("Theme", [
+  ...inGroup("Theme", [
     { id: "theme.light", label: "Light theme", run: () => setTheme("light") },
     { id: "theme.dark", label: "Dark theme", run: () => setTheme("dark") },
     { id: "theme.system", label: "Match the system's theme", run: () => setTheme("system") },

@@ -16,6 +16,8 @@ export interface LocalServer {
   ): Promise<Answer<T>>;
 }
 
+export const NOT_ANSWERING = "Callboard's local server is not answering. Start it again.";
+
 function tokenIn(page: Document): string | undefined {
   return page.querySelector<HTMLMetaElement>('meta[name="callboard-token"]')?.content;
 }
@@ -48,7 +50,7 @@ async function request<T>(
     if (response.ok) return { ok: true, value: value as T };
     return { ok: false, status: response.status, message: String(valueAt(value, ["message"])) };
   } catch {
-    return { ok: false, status: 0, message: "Callboard's local server is not answering. Start it again." };
+    return { ok: false, status: 0, message: NOT_ANSWERING };
   }
 }
 

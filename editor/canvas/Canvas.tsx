@@ -1,5 +1,6 @@
 import "@xyflow/react/dist/base.css";
 import { useLayoutEffect, useRef, useState, type ReactElement } from "react";
+import { useCommands } from "../commands/registry.ts";
 import { useView } from "../state/view.ts";
 import { useClipboardEvents } from "./actions/clipboard.ts";
 import { moveCamera, useCamera } from "./camera.ts";
@@ -7,7 +8,7 @@ import "./canvas.css";
 import "./cards/cards.css";
 import "./controls/controls.css";
 import "./links/links.css";
-import { onCanvasKeyDown, useCanvasCommands } from "./commands.ts";
+import { onCanvasKeyDown, CANVAS_COMMANDS } from "./commands.ts";
 import { ContextMenu } from "./controls/ContextMenu.tsx";
 import { FlowSwitcher } from "./controls/FlowSwitcher.tsx";
 import { Hints } from "./controls/Hints.tsx";
@@ -36,7 +37,7 @@ export function Canvas(): ReactElement {
   const editable = useCanEdit();
   const painted = useView((view) => view.paint !== null);
   const picker = useCanvas((canvas) => canvas.picker);
-  useCanvasCommands();
+  useCommands(CANVAS_COMMANDS);
   useClipboardEvents();
   const pointing = usePointing();
 

@@ -10,7 +10,7 @@ import { LinkTools } from "./links/LinkTools.tsx";
 import { PassingLinks } from "./links/PassingLinks.tsx";
 import { Overview } from "./overview/Overview.tsx";
 import { RemovedSteps } from "./RemovedSteps.tsx";
-import { useCanEdit, useCanvas, useDiagram, useDrawn } from "./state.ts";
+import { useCanEdit, useCanvas, useDrawn } from "./state.ts";
 import { useWindowed } from "./window.ts";
 
 const NODE_TYPES = { card: StepCard };
@@ -85,7 +85,7 @@ const Layers = memo(function Layers(): ReactElement {
 });
 
 export const Surface = memo(function Surface(): ReactElement {
-  const diagram = useDiagram();
+  const diagram = useDrawn((whole) => whole);
   const area = useCanvas((canvas) => canvas.drawn.area);
   const { nodes, edges, passing } = useWindowed(diagram);
   const [opening] = useState(() => {

@@ -2,6 +2,7 @@ import type { Viewport } from "@xyflow/react";
 import { create } from "zustand";
 import { centreOf, contains, grow, type Box, type Size } from "../../engine/diagram/geometry.ts";
 import type { Position } from "../../engine/document/project.ts";
+import { clamp } from "../../utils/loose-json.ts";
 import { useCanvas } from "./state.ts";
 
 export const ZOOM = { least: 0.01, overview: 0.45, readable: 0.8, most: 2 } as const;
@@ -75,7 +76,7 @@ export function panBy(dx: number, dy: number, glide = false): void {
 
 export function centredOn(point: Position, wanted: number): Viewport {
   const { width, height } = useCamera.getState();
-  const zoom = Math.max(ZOOM.least, Math.min(ZOOM.most, wanted));
+  const zoom = clamp(wanted, ZOOM.least, ZOOM.most);
   return { x: Math.round(width / 2 - point.x * zoom), y: Math.round(height / 2 - point.y * zoom), zoom };
 }
 

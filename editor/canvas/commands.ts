@@ -4,7 +4,7 @@ import { boundsOf, centreOf } from "../../engine/diagram/geometry.ts";
 import type { Position } from "../../engine/document/project.ts";
 import { canLeaveBy, type ExitRef } from "../../engine/edits/links.ts";
 import { matchesShortcut } from "../commands/keystrokes.ts";
-import { isEnabled, useCommands, type Command } from "../commands/registry.ts";
+import { isEnabled, type Command, inGroup } from "../commands/registry.ts";
 import { isTyping } from "../commands/shortcuts.ts";
 import { useView } from "../state/view.ts";
 import { cardAround, defaultPlacing, freeExitOf } from "./actions/add.ts";
@@ -58,10 +58,6 @@ function openSelected(): void {
 
 async function savePicture(format: "png" | "svg"): Promise<void> {
   await (await import("./actions/picture.ts")).savePicture(format);
-}
-
-function inGroup(group: string, commands: Omit<Command, "group">[]): Command[] {
-  return commands.map((command) => ({ ...command, id: `canvas.${command.id}`, group }));
 }
 
 const ALIGNMENTS: [id: string, label: string, axis: Axis, share: number][] = [
@@ -215,14 +211,13 @@ const VIEW = inGroup("Canvas", [
   { id: "picture-svg", label: "Save as an SVG picture", run: () => void savePicture("svg") },
 ]);
 
-const COMMANDS = [...STEPS, ...ARRANGE, ...VIEW];
+export const CANVAS_COMMANDS = [...STEPS, ...ARRANGE, ...VIEW].map((command) => ({
+  ...command,
+  id: `canvas.${command.id}`,
+}));
 
 export function canvasCommand(id: string): Command {
-  return COMMANDS.find((command) => command.id === `canvas.${id}`) as Command;
-}
-
-export function useCanvasCommands(): void {
-  useCommands(COMMANDS);
+  return CANVAS_COMMANDS.find((command) => command.id === `canvas.${id}`) as Command;
 }
 
 function nudge({ x, y }: Position, distance: number): void {

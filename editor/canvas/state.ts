@@ -1,11 +1,11 @@
 import { create } from "zustand";
 import { drawFlow, type Diagram } from "../../engine/diagram/diagram.ts";
 import type { Box } from "../../engine/diagram/geometry.ts";
-import { findFlow, mainFlow } from "../../engine/document/lookup.ts";
-import type { Position } from "../../engine/document/project.ts";
+import { findFlow, mainFlow, notesOf } from "../../engine/document/lookup.ts";
+import type { Position, Note } from "../../engine/document/project.ts";
 import type { ExitRef } from "../../engine/edits/links.ts";
 import { WeakCache } from "../../utils/weak-cache.ts";
-import { useDocument, type DocumentState } from "../state/document.ts";
+import { useDocument, type DocumentState, useReadOnly, onProjectOpened } from "../state/document.ts";
 import { select, useView } from "../state/view.ts";
 
 /** A drag in progress. The project is edited once, on drop. */
@@ -72,6 +72,10 @@ export function currentDiagram(): Diagram {
   return diagrams.get(useDocument.getState(), draw, useView.getState().flowId, useCanvas.getState().expanded);
 }
 
+export function currentNotes(): Note[] {
+  return notesOf(useDocument.getState().project, useView.getState().flowId);
+}
+
 /** Selects from the diagram. The component re-renders only when the selected value changes. */
 export function useDrawn<Part>(partOf: (diagram: Diagram) => Part): Part {
   useView((view) => view.flowId);
@@ -79,16 +83,12 @@ export function useDrawn<Part>(partOf: (diagram: Diagram) => Part): Part {
   return useDocument(() => partOf(currentDiagram()));
 }
 
-export function useDiagram(): Diagram {
-  return useDrawn((diagram) => diagram);
-}
-
 export function canEdit(): boolean {
   return useView.getState().mode === "design" && !useDocument.getState().readOnly;
 }
 
 export function useCanEdit(): boolean {
-  const readOnly = useDocument((state) => state.readOnly);
+  const readOnly = useReadOnly();
   return useView((view) => view.mode === "design") && !readOnly;
 }
 
@@ -122,6 +122,4 @@ useView.subscribe((view, before) => {
   const changed = view.selectedSteps !== before.selectedSteps || view.selectedLink !== before.selectedLink;
   if (changed && useCanvas.getState().selectedNotes.size > 0) useCanvas.setState({ selectedNotes: NONE });
 });
-useDocument.subscribe(({ opened }, before) => {
-  if (opened !== before.opened) useCanvas.setState(useCanvas.getInitialState());
-});
+onProjectOpened(() => useCanvas.setState(useCanvas.getInitialState()));

@@ -42,8 +42,3 @@ export function search<T extends { label: string; description: string }>(
     .filter(({ label, description }) => holds(`${label} ${description}`))
     .sort((a, b) => rank(a) - rank(b));
 }
-
-export function inGroups(choices: readonly StepChoice[]): [group: string, choices: StepChoice[]][] {
-  const groups = [...new Set(choices.map(({ kind }) => kind.group))];
-  return groups.map((group) => [group, choices.filter(({ kind }) => kind.group === group)]);
-}

@@ -1,4 +1,5 @@
 import { useEffect, useRef, useState } from "react";
+import { groupBy } from "../../utils/group-by.ts";
 
 export interface Command {
   id: string;
@@ -47,8 +48,11 @@ export function runCommand(id: string): boolean {
   return command !== undefined;
 }
 
+export function inGroup(group: string, commands: readonly Omit<Command, "group">[]): Command[] {
+  return commands.map((command) => ({ ...command, group }));
+}
+
 /** In the order that each group first appears. */
 export function byGroup(commands: readonly Command[]): [group: string, members: Command[]][] {
-  const groups = new Set(commands.map(({ group }) => group));
-  return [...groups].map((group) => [group, commands.filter((command) => command.group === group)]);
+  return [...groupBy(commands, ({ group }) => group)];
 }

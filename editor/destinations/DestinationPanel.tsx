@@ -6,7 +6,6 @@ import { useSubjectProblems } from "../fields/owner.ts";
 import { Panel, Section } from "../panel/Panel.tsx";
 import { DeleteButton, Uses } from "../panel/Uses.tsx";
 import { useProjectContext } from "../state/document.ts";
-import { KindIcon } from "../ui/KindIcon.tsx";
 import { destinationLook, destinationName } from "../forms/destination-words.ts";
 import { DestinationFields } from "../forms/DestinationFields.tsx";
 
@@ -16,7 +15,7 @@ export function DestinationPanel({ destination }: { destination: Destination }):
   const uses = referenceUses(ctx, "destination").get(destination.id) ?? [];
   return (
     <Panel
-      icon={<KindIcon kind={destinationLook(destination)} size={28} />}
+      look={destinationLook(destination)}
       title={name}
       caption="Destination"
       description="Somewhere a call can be sent. An agent picks it by name, and never supplies the number."

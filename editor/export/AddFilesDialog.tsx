@@ -51,7 +51,7 @@ export function AddFilesDialog(): ReactElement {
         <Button
           variant="primary"
           icon={<FilePlus2 />}
-          disabled={Boolean(readOnly)}
+          disabled={readOnly}
           onClick={() => input.current?.click()}
         >
           Choose files
@@ -60,13 +60,7 @@ export function AddFilesDialog(): ReactElement {
     </>
   );
   return (
-    <Dialog
-      open
-      onOpenChange={closeDialog}
-      title="Add missing files"
-      description={description}
-      footer={footer}
-    >
+    <Dialog onClose={closeDialog} title="Add missing files" description={description} footer={footer}>
       <div className="missing-parts">
         {missing.length > 0 && (
           <ul aria-label="Missing">

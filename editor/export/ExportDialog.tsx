@@ -87,7 +87,7 @@ export function ExportDialog(): ReactElement {
   );
 
   return (
-    <Dialog open onOpenChange={closeDialog} title="Export" size="large" className="export" footer={footer}>
+    <Dialog onClose={closeDialog} title="Export" size="large" className="export" footer={footer}>
       <RadioGroup.Root
         className="export-targets"
         aria-label="Export to"
@@ -132,8 +132,8 @@ export function ExportDialog(): ReactElement {
         {result?.ok === false && <p role="alert">{result.message}</p>}
         {exported && (
           <>
-            {hasObstacles && <Obstacles obstacles={exported.obstacles} onLeave={closeDialog} />}
-            <StepReport key={target.id} report={exported.report} onLeave={closeDialog} />
+            {hasObstacles && <Obstacles obstacles={exported.obstacles} />}
+            <StepReport key={target.id} report={exported.report} />
             <Afterwards exported={exported} nameOf={nameOf} onSave={ready ? save : undefined} />
           </>
         )}

@@ -17,7 +17,7 @@ export function LongList<Row>({ label, rows, first, children }: LongListProps<Ro
   const left = rows.length - shown;
   return (
     <>
-      <ul className="export-rows" aria-label={label}>
+      <ul aria-label={label}>
         {rows.slice(0, shown).map((row, index) => (
           <li key={index}>{children(row)}</li>
         ))}

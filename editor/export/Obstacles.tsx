@@ -3,16 +3,12 @@ import type { ReactElement } from "react";
 import { counted } from "../../utils/text.ts";
 import type { Obstacle } from "../../formats/export.ts";
 import { goToProblem } from "../state/go-to-problem.ts";
+import { closeDialog } from "../state/overlays.ts";
 import { LongList } from "./LongList.tsx";
 
-interface ObstaclesProps {
-  obstacles: readonly Obstacle[];
-  onLeave: () => void;
-}
-
-export function Obstacles({ obstacles, onLeave }: ObstaclesProps): ReactElement {
+export function Obstacles({ obstacles }: { obstacles: readonly Obstacle[] }): ReactElement {
   const visit = (obstacle: Obstacle): void => {
-    onLeave();
+    closeDialog();
     goToProblem(obstacle);
   };
   return (

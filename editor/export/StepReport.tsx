@@ -3,33 +3,28 @@ import { findStep } from "../../engine/document/lookup.ts";
 import { kindOf, stepName } from "../../engine/kinds/catalog.ts";
 import { FIDELITIES, type Fidelity, type ReportLine } from "../../formats/format.ts";
 import { useProjectContext } from "../state/document.ts";
-import { reveal, setMode } from "../state/view.ts";
+import { goToProblem } from "../state/go-to-problem.ts";
+import { closeDialog } from "../state/overlays.ts";
 import { Collapsible } from "../ui/Collapsible.tsx";
 import { KindIcon } from "../ui/KindIcon.tsx";
 import { LongList } from "./LongList.tsx";
 
-const WORDS: Record<Fidelity, { label: string; meaning: string }> = {
-  exact: { label: "Exact", meaning: "Comes across as it is" },
-  rewritten: { label: "Rewritten", meaning: "Behaves the same, by other means" },
-  approximated: { label: "Approximated", meaning: "Behaves differently" },
-  unsupported: { label: "Unsupported", meaning: "Cannot run there" },
+const WORDS: Record<Fidelity, { label: string; meaning: string; tone: string }> = {
+  exact: { label: "Exact", meaning: "Comes across as it is", tone: "success" },
+  rewritten: { label: "Rewritten", meaning: "Behaves the same, by other means", tone: "info" },
+  approximated: { label: "Approximated", meaning: "Behaves differently", tone: "warning" },
+  unsupported: { label: "Unsupported", meaning: "Cannot run there", tone: "danger" },
 };
 
-interface StepReportProps {
-  report: readonly ReportLine[];
-  onLeave: () => void;
-}
-
 /** The steps grouped by export fidelity, worst first. */
-export function StepReport({ report, onLeave }: StepReportProps): ReactElement {
+export function StepReport({ report }: { report: readonly ReportLine[] }): ReactElement {
   const ctx = useProjectContext();
   const groups = FIDELITIES.toReversed()
     .map((fidelity) => ({ fidelity, lines: report.filter((line) => line.fidelity === fidelity) }))
     .filter(({ lines }) => lines.length > 0);
   const visit = (id: string): void => {
-    onLeave();
-    setMode("design");
-    reveal(id);
+    closeDialog();
+    goToProblem({ step: id });
   };
   const row = ({ step: id, note }: ReportLine): ReactElement => {
     const step = findStep(ctx.project, id);
@@ -48,7 +43,7 @@ export function StepReport({ report, onLeave }: StepReportProps): ReactElement {
       <h3>How each step comes across</h3>
       <div className="export-bar" aria-hidden>
         {groups.map(({ fidelity, lines }) => (
-          <span key={fidelity} data-fidelity={fidelity} style={{ flexGrow: lines.length }} />
+          <span key={fidelity} data-tone={WORDS[fidelity].tone} style={{ flexGrow: lines.length }} />
         ))}
       </div>
       {groups.map(({ fidelity, lines }) => (
@@ -60,7 +55,7 @@ export function StepReport({ report, onLeave }: StepReportProps): ReactElement {
           title={
             <>
               {WORDS[fidelity].label}{" "}
-              <span className="export-count" data-fidelity={fidelity}>
+              <span className="export-count" data-tone={WORDS[fidelity].tone}>
                 {lines.length.toLocaleString("en")}
               </span>
             </>

@@ -3,6 +3,7 @@ import type { JsonObject } from "../../utils/json.ts";
 import type { FieldOf } from "../../engine/kinds/field.ts";
 import { useProjectContext } from "../state/document.ts";
 import { Segmented } from "../ui/Segmented.tsx";
+import { Select } from "../ui/Select.tsx";
 import { Switch } from "../ui/Switch.tsx";
 import type { FieldProps } from "./control.ts";
 import { Field } from "./Field.tsx";
@@ -22,13 +23,7 @@ export function SelectField({ field, value, path, onChange }: FieldProps<"select
         fitsOneLine(field) ? (
           <Segmented label={field.label} value={value} options={field.options} onChange={onChange} />
         ) : (
-          <select {...control} value={value} onChange={({ target }) => onChange(target.value)}>
-            {field.options.map((option) => (
-              <option key={option.value} value={option.value}>
-                {option.label}
-              </option>
-            ))}
-          </select>
+          <Select {...control} value={value} options={field.options} onChange={onChange} />
         )
       }
     </Field>
@@ -59,20 +54,18 @@ export function MultiSelectField({ field, value, path, onChange }: FieldProps<"m
       : [...value, choice].toSorted((a, b) => order.indexOf(a) - order.indexOf(b));
   return (
     <Field field={field} path={path} layout="group">
-      {() => (
-        <div className="check-chips">
-          {field.options.map((option) => (
-            <label key={option.value} title={option.help}>
-              <input
-                type="checkbox"
-                checked={value.includes(option.value)}
-                onChange={() => onChange(toggled(option.value))}
-              />
-              {option.label}
-            </label>
-          ))}
-        </div>
-      )}
+      <div className="check-chips">
+        {field.options.map((option) => (
+          <label key={option.value} title={option.help}>
+            <input
+              type="checkbox"
+              checked={value.includes(option.value)}
+              onChange={() => onChange(toggled(option.value))}
+            />
+            {option.label}
+          </label>
+        ))}
+      </div>
     </Field>
   );
 }

@@ -2,7 +2,7 @@ import { type ReactElement, type ReactNode, useState } from "react";
 import { shallow } from "zustand/shallow";
 import { hasErrors, type Problem } from "../../engine/document/problem.ts";
 import type { Path } from "../../utils/json.ts";
-import { useDocument } from "../state/document.ts";
+import { useReadOnly } from "../state/document.ts";
 import { Collapsible } from "../ui/Collapsible.tsx";
 import { isInside, type Owner, useOwner } from "./owner.ts";
 
@@ -32,7 +32,7 @@ export function useExpanded(
     if (holds(revealed?.path)) setOpen(true);
   }
   // A read-only form disables every button, including the toggle, so it is always expanded.
-  return [useDocument((state) => state.readOnly) || open, setOpen];
+  return [useReadOnly() || open, setOpen];
 }
 
 interface Props {

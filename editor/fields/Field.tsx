@@ -20,7 +20,8 @@ interface Props {
   narrow?: boolean;
   /** Under the help and the problems. */
   after?: ReactNode;
-  children(control: ControlProps): ReactNode;
+  /** A single control is given as a function of the attributes that tie it to the label. */
+  children: ReactNode | ((control: ControlProps) => ReactNode);
 }
 
 /** A label, help and problems around a control. */
@@ -50,6 +51,7 @@ export function Field({
     "aria-invalid": hasErrors(problems.filter((problem) => visited || !isToDo(problem))) || undefined,
     "aria-required": field.required || undefined,
   };
+  const content = typeof children === "function" ? children(control) : children;
   const help = field.help && (
     <p className="field-help" id={`${id}-help`}>
       {field.help}
@@ -80,10 +82,10 @@ export function Field({
             {field.label}
           </label>
         )}
-        {layout === "beside" ? children(control) : aside}
+        {layout === "beside" ? content : aside}
       </div>
       {layout === "nested" && help}
-      {layout !== "beside" && children(control)}
+      {layout !== "beside" && content}
       {layout !== "nested" && help}
       <ProblemList label={field.label} problems={problems} visited={visited} id={`${id}-problems`} />
       {after}

@@ -4,18 +4,21 @@ import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
 
-/** A dialog for long text, such as a prompt of several pages. */
-export function LargeEditor({
-  title,
-  offered,
-  children,
-}: {
+interface Props {
   title: string;
   offered: boolean;
   children: ReactNode;
-}): ReactElement | null {
+}
+
+/** A dialog for long text, such as a prompt of several pages. */
+export function LargeEditor({ title, offered, children }: Props): ReactElement {
   const [open, setOpen] = useState(false);
-  if (!offered && !open) return null;
+  const close = (): void => setOpen(false);
+  const done = (
+    <Button variant="primary" onClick={close}>
+      Done
+    </Button>
+  );
   return (
     <>
       {offered && (
@@ -27,20 +30,11 @@ export function LargeEditor({
           onClick={() => setOpen(true)}
         />
       )}
-      <Dialog
-        className="large-editor"
-        size="large"
-        title={title}
-        open={open}
-        onOpenChange={setOpen}
-        footer={
-          <Button variant="primary" onClick={() => setOpen(false)}>
-            Done
-          </Button>
-        }
-      >
-        {children}
-      </Dialog>
+      {open && (
+        <Dialog className="large-editor" size="large" title={title} footer={done} onClose={close}>
+          {children}
+        </Dialog>
+      )}
     </>
   );
 }

@@ -1,5 +1,6 @@
 import { type KeyboardEvent, type ReactElement, useId } from "react";
 import { error } from "../../engine/document/problem.ts";
+import { clamp } from "../../utils/loose-json.ts";
 import type { Change, ControlProps } from "./control.ts";
 import { useDraft } from "./draft.ts";
 import { ProblemList } from "./ProblemList.tsx";
@@ -33,7 +34,7 @@ export function NumberInput({ value, onChange, fallback, min, max, unit, ...inpu
     if (by === 0) return;
     event.preventDefault();
     const nudged = Number(((value ?? 0) + by).toPrecision(15));
-    type(String(Math.min(max ?? Infinity, Math.max(min ?? -Infinity, nudged))));
+    type(String(clamp(nudged, min ?? -Infinity, max ?? Infinity)));
   }
 
   return (

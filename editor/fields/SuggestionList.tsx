@@ -28,7 +28,7 @@ export function SuggestionList({ state, label, children }: Props): ReactElement 
             id={state.id}
             role="listbox"
             aria-label={label}
-            className="suggestions"
+            className="popover suggestions"
             align="start"
             sideOffset={4}
             collisionPadding={8}
@@ -48,11 +48,11 @@ export function SuggestionList({ state, label, children }: Props): ReactElement 
                 onClick={() => suggestion.pick()}
               >
                 {suggestion.icon}
-                <span className="suggestion-label" dir="auto">
+                <span className="truncate" dir="auto">
                   {suggestion.label}
                 </span>{" "}
                 {suggestion.detail && (
-                  <span className="suggestion-detail" dir="auto">
+                  <span className="suggestion-detail truncate" dir="auto">
                     {suggestion.detail}
                   </span>
                 )}

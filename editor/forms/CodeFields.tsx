@@ -17,15 +17,13 @@ export function CodeField({ field, value, path, onChange }: FieldProps<"code">):
       layout="choices"
       aside={<Limit used={value.length} most={field.maxLength} />}
     >
-      {() => (
-        <CodeInput
-          label={field.label}
-          language={field.language}
-          placeholder={field.placeholder}
-          value={value}
-          onChange={onChange}
-        />
-      )}
+      <CodeInput
+        label={field.label}
+        language={field.language}
+        placeholder={field.placeholder}
+        value={value}
+        onChange={onChange}
+      />
     </Field>
   );
 }
@@ -53,15 +51,13 @@ export function JsonField({ field, value, path, onChange }: FieldProps<"json">):
   );
   return (
     <Field field={field} path={path} layout="choices" after={unsaved}>
-      {() => (
-        <CodeInput
-          label={field.label}
-          language="json"
-          placeholder={field.placeholder}
-          value={typed ?? (value === null ? "" : JSON.stringify(value, null, 2))}
-          onChange={type}
-        />
-      )}
+      <CodeInput
+        label={field.label}
+        language="json"
+        placeholder={field.placeholder}
+        value={typed ?? (value === null ? "" : JSON.stringify(value, null, 2))}
+        onChange={type}
+      />
     </Field>
   );
 }

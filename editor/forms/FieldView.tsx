@@ -92,11 +92,9 @@ export function FieldView({ field, value, path, beside = { form: {}, values: {} 
     case "group":
       return (
         <Field field={field} path={path} layout="nested">
-          {() => (
-            <div className="form-group">
-              <FormFields form={field.form} values={props.value as JsonObject} path={path} />
-            </div>
-          )}
+          <div className="form-group">
+            <FormFields form={field.form} values={props.value as JsonObject} path={path} />
+          </div>
         </Field>
       );
   }

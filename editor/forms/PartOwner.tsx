@@ -1,5 +1,5 @@
 import type { ReactElement, ReactNode } from "react";
-import { valueAt, withValueAt } from "../../utils/json.ts";
+import { updateValueAt } from "../../utils/json.ts";
 import { OwnerContext, projectOwner, useSubjectProblems } from "../fields/owner.ts";
 import { useRevealed } from "../fields/use-revealed.ts";
 
@@ -16,7 +16,7 @@ export function PartOwner({ type, id, named, locals, children }: Props): ReactEl
   const list = type === "destination" ? "destinations" : "library";
   const owner = projectOwner(id, useSubjectProblems(type, id), (project, path, update) => {
     const at = [list, project[list].findIndex((part) => part.id === id), ...path];
-    return at[1] === -1 ? project : withValueAt(project, at, update(valueAt(project, at)));
+    return at[1] === -1 ? project : updateValueAt(project, at, update);
   });
   const revealed = useRevealed(type, id);
   return <OwnerContext value={{ ...owner, named, locals, revealed }}>{children}</OwnerContext>;

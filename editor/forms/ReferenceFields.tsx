@@ -1,4 +1,4 @@
-import { ArrowUpRight, Plus, X } from "lucide-react";
+import { ArrowUpRight, Plus } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { findDestination, findLibraryItem } from "../../engine/document/lookup.ts";
 import { DestinationFields } from "./DestinationFields.tsx";
@@ -6,7 +6,7 @@ import { LibraryItemFields } from "./LibraryItemFields.tsx";
 import { newId, useProjectContext } from "../state/document.ts";
 import { openSubject, reveal } from "../state/view.ts";
 import { Collapsible } from "../ui/Collapsible.tsx";
-import { IconButton } from "../ui/IconButton.tsx";
+import { IconButton, RemoveButton } from "../ui/IconButton.tsx";
 import { Combobox } from "../fields/Combobox.tsx";
 import type { ChangeOptions, ControlProps, FieldProps } from "../fields/control.ts";
 import { Field, Limit } from "../fields/Field.tsx";
@@ -71,18 +71,15 @@ function ReferencePicker({ target, taken = [], onPick, placeholder, ...input }: 
   return <Combobox {...input} placeholder={placeholder ?? invitation} suggest={suggest} onLeave={settle} />;
 }
 
-/** The referenced item's own form, inline, so that it can be edited without leaving the step. */
-function InPlace({
-  target,
-  id,
-  title,
-  isNew,
-}: {
+interface InPlaceProps {
   target: Target;
   id: string;
   title: string;
   isNew: boolean;
-}): ReactElement | null {
+}
+
+/** The referenced item's own form, inline, so that it can be edited without leaving the step. */
+function InPlace({ target, id, title, isNew }: InPlaceProps): ReactElement | null {
   const ctx = useProjectContext();
   const { project } = ctx;
   const problems = useSubjectProblems(target.to === "library" ? "library" : "destination", id);
@@ -175,10 +172,8 @@ export function ReferencesField({ field, value, path, onChange }: FieldProps<"re
                 ) : (
                   <span className="in-place">{label ?? MISSING}</span>
                 )}
-                <IconButton
-                  size="small"
-                  label={`Remove ${label ?? "this entry"}`}
-                  icon={<X />}
+                <RemoveButton
+                  name={label ?? "this entry"}
                   onClick={() => onChange(value.toSpliced(index, 1), { dropsExits: true })}
                 />
               </div>

@@ -2,7 +2,8 @@ import { Bot, Network, Phone } from "lucide";
 import { findStep } from "../../engine/document/lookup.ts";
 import type { Destination } from "../../engine/document/project.ts";
 import { stepName } from "../../engine/kinds/catalog.ts";
-import type { Colour, Icon, ProjectContext } from "../../engine/kinds/kind.ts";
+import type { ProjectContext } from "../../engine/kinds/kind.ts";
+import type { KindLook } from "../ui/KindIcon.tsx";
 
 export function destinationName({ name }: Destination): string {
   return name.trim() || "Unnamed destination";
@@ -18,7 +19,7 @@ export function destinationSummary(
   return agent ? `Agent: ${stepName(catalog, agent)}` : "No agent yet";
 }
 
-export function destinationLook({ type }: Destination): { icon: Icon; colour: Colour } {
+export function destinationLook({ type }: Destination): KindLook {
   return type === "agent"
     ? { icon: Bot, colour: "indigo" }
     : { icon: type === "sip" ? Network : Phone, colour: "orange" };

@@ -5,7 +5,7 @@ import type { Condition, Step } from "../../engine/document/project.ts";
 import type { Exit } from "../../engine/kinds/kind.ts";
 import { focusField } from "../fields/focus.ts";
 import { pathKey, useOwner } from "../fields/owner.ts";
-import { moved, RowActions } from "../fields/RowActions.tsx";
+import { RowActions, type ChangeRows } from "../fields/RowActions.tsx";
 import { TextInput } from "../fields/TextInput.tsx";
 import { capitalised } from "../fields/typed-text.ts";
 import { newId } from "../state/document.ts";
@@ -26,18 +26,14 @@ interface Props {
 export function Conditions({ step, conditions, path, noun, exits = [] }: Props): ReactElement {
   const owner = useOwner();
 
-  function change(
-    verb: string,
-    edited: (stored: readonly Condition[]) => readonly Condition[],
-    focus: number,
-  ): void {
+  const change: ChangeRows<Condition> = (verb, edited, focus) => {
     const update = (stored: unknown): unknown => {
       const next = edited((stored ?? []) as Condition[]);
       return next.length > 0 ? next : undefined;
     };
     owner.update(`${verb} ${noun}`, path, update, { dropsExits: true });
     focusField(owner, [...path, focus, "text"]);
-  }
+  };
   const add = (type: Condition["type"]): void =>
     change("Add", (stored) => [...stored, { id: newId(), type, text: "" }], conditions.length);
 
@@ -64,15 +60,7 @@ export function Conditions({ step, conditions, path, noun, exits = [] }: Props):
                   owner.update(`Name ${noun}`, [...path, index, "label"], () => label || undefined, options)
                 }
               />
-              <RowActions
-                name={name}
-                index={index}
-                count={conditions.length}
-                onMove={(to) => change("Move", (stored) => moved(stored, index, to), to)}
-                onDelete={() =>
-                  change("Delete", (stored) => stored.toSpliced(index, 1), Math.max(0, index - 1))
-                }
-              />
+              <RowActions name={name} index={index} count={conditions.length} onChange={change} />
             </div>
             <ConditionTest test={condition} path={[...path, index]} />
             {exit && <GoesTo step={step} exit={exit} label="Goes to" />}

@@ -12,7 +12,6 @@ import { currentContext, useProjectContext } from "../state/document.ts";
 import { openSubject, useView } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
 import { Shortcut } from "../ui/Shortcut.tsx";
-import { KindIcon } from "../ui/KindIcon.tsx";
 import { Panel, Section } from "../panel/Panel.tsx";
 import { Uses } from "../panel/Uses.tsx";
 
@@ -69,7 +68,7 @@ export function FlowPanel(): ReactElement {
   );
   return (
     <Panel
-      icon={<KindIcon kind={{ icon: Workflow, colour: "slate" }} size={28} />}
+      look={{ icon: Workflow, colour: "slate" }}
       title={isMain ? "Main flow" : flow.name || "Unnamed subflow"}
       caption={counted(flow.steps.length, "step")}
       description={isMain ? project.description : undefined}

@@ -2,19 +2,18 @@ import { type ReactElement, useRef } from "react";
 import type { Anywhere, Step } from "../../engine/document/project.ts";
 import { field } from "../../engine/kinds/field.ts";
 import { hasConditions } from "../../engine/kinds/traits.ts";
+import { ToggleField } from "../fields/ChoiceFields.tsx";
 import { Field } from "../fields/Field.tsx";
 import { FieldView } from "../forms/FieldView.tsx";
 import { focusField } from "../fields/focus.ts";
 import { useOwner } from "../fields/owner.ts";
 import { useProjectContext } from "../state/document.ts";
-import { Switch } from "../ui/Switch.tsx";
 import { Conditions } from "./Conditions.tsx";
 import { ConditionTest } from "./ConditionTest.tsx";
 
-const SWITCH = {
-  label: "From anywhere",
+const SWITCH = field.toggle("From anywhere", {
   help: "The call can jump here from any conversation, without a link.",
-};
+});
 const COOL_DOWN = field.number("Cool-down", {
   min: 0,
   integer: true,
@@ -35,7 +34,7 @@ export function FromAnywhere({ step }: { step: Step }): ReactElement {
   const { anywhere } = step;
   const setAside = useRef<Anywhere>({ type: "words", text: "" });
 
-  function turn(on: boolean): void {
+  function turn(on = false): void {
     if (anywhere) setAside.current = anywhere;
     owner.update(`Switch “from anywhere” ${on ? "on" : "off"}`, ["anywhere"], () =>
       on ? setAside.current : undefined,
@@ -45,17 +44,12 @@ export function FromAnywhere({ step }: { step: Step }): ReactElement {
 
   return (
     <>
-      <Field field={SWITCH} path={["anywhere", "switch"]} layout="beside">
-        {(control) => (
-          <Switch
-            {...control}
-            hideLabel
-            label={SWITCH.label}
-            checked={anywhere !== undefined}
-            onChange={turn}
-          />
-        )}
-      </Field>
+      <ToggleField
+        field={SWITCH}
+        value={anywhere !== undefined}
+        path={["anywhere", "switch"]}
+        onChange={turn}
+      />
       {anywhere && (
         <>
           <ConditionTest test={anywhere} path={["anywhere"]} />
@@ -63,14 +57,12 @@ export function FromAnywhere({ step }: { step: Step }): ReactElement {
           <FieldView field={GO_BACK} value={anywhere.goBackWhenDone} path={["anywhere", "goBackWhenDone"]} />
           {hasConditions(ctx, step) && (
             <Field field={WAYS_BACK} path={["anywhere", "goBack"]} layout="nested">
-              {() => (
-                <Conditions
-                  step={step}
-                  conditions={anywhere.goBack ?? []}
-                  path={["anywhere", "goBack"]}
-                  noun="way back"
-                />
-              )}
+              <Conditions
+                step={step}
+                conditions={anywhere.goBack ?? []}
+                path={["anywhere", "goBack"]}
+                noun="way back"
+              />
             </Field>
           )}
         </>

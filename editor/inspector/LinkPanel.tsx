@@ -11,7 +11,6 @@ import { useStepProblems } from "../state/problems.ts";
 import { reveal, selectLink } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
-import { KindIcon } from "../ui/KindIcon.tsx";
 import { ConditionTest } from "./ConditionTest.tsx";
 import { GoesTo } from "./GoesTo.tsx";
 import { Panel, Section } from "../panel/Panel.tsx";
@@ -29,7 +28,7 @@ export function LinkPanel({ step, exit }: { step: Step; exit: Exit }): ReactElem
   return (
     <OwnerContext value={owner}>
       <Panel
-        icon={<KindIcon kind={{ icon: Spline, colour: "slate" }} size={28} />}
+        look={{ icon: Spline, colour: "slate" }}
         title={exit.label}
         caption="Link"
         description={`The call follows this link when it leaves “${from}” by this exit.`}

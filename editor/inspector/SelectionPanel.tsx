@@ -38,7 +38,7 @@ export function SelectionPanel({ ids }: { ids: ReadonlySet<string> }): ReactElem
   );
   return (
     <Panel
-      icon={<KindIcon kind={{ icon: Layers, colour: "slate" }} size={28} />}
+      look={{ icon: Layers, colour: "slate" }}
       title={`${ids.size.toLocaleString("en")} steps selected`}
       footer={list}
     >

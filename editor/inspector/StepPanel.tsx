@@ -20,7 +20,6 @@ import { useProjectContext } from "../state/document.ts";
 import { useProblemsStore, useStepProblems } from "../state/problems.ts";
 import { Collapsible } from "../ui/Collapsible.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
-import { KindIcon } from "../ui/KindIcon.tsx";
 import { Conditions } from "./Conditions.tsx";
 import { FromAnywhere } from "./FromAnywhere.tsx";
 import { GoesTo } from "./GoesTo.tsx";
@@ -71,7 +70,7 @@ export function StepPanel({ step }: { step: Step }): ReactElement {
   return (
     <OwnerContext value={owner}>
       <Panel
-        icon={<KindIcon kind={kind} size={28} />}
+        look={kind}
         title={name}
         titleInput={
           <div data-path={pathKey(owner, ["name"])}>

@@ -1,5 +1,5 @@
 import type { Problem } from "../../engine/document/problem.ts";
-import { valueAt, withValueAt } from "../../utils/json.ts";
+import { updateValueAt } from "../../utils/json.ts";
 import { findStep } from "../../engine/document/lookup.ts";
 import { addCompanions } from "../../engine/edits/companions.ts";
 import { withoutLostLinks } from "../../engine/edits/parts.ts";
@@ -15,9 +15,7 @@ export function stepOwner(id: string, problems: readonly Problem[]): Owner {
     (project, path, update, { dropsExits }) => {
       const { catalog } = currentContext();
       const step = findStep(project, id);
-      const changed = updateStep(project, id, (before) =>
-        withValueAt(before, path, update(valueAt(before, path))),
-      );
+      const changed = updateStep(project, id, (before) => updateValueAt(before, path, update));
       if (!step || changed === project) return project;
       if (dropsExits) return withoutLostLinks({ project, catalog }, changed, id);
       // Companions are added only by the edit that first requires them, so deleted ones stay deleted.

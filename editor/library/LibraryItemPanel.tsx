@@ -6,7 +6,6 @@ import { useSubjectProblems } from "../fields/owner.ts";
 import { Panel, Section } from "../panel/Panel.tsx";
 import { DeleteButton, Uses } from "../panel/Uses.tsx";
 import { useProjectContext } from "../state/document.ts";
-import { KindIcon } from "../ui/KindIcon.tsx";
 import { libraryItemName } from "../forms/library-words.ts";
 import { LibraryItemFields } from "../forms/LibraryItemFields.tsx";
 
@@ -17,7 +16,7 @@ export function LibraryItemPanel({ item }: { item: LibraryItem }): ReactElement 
   const uses = referenceUses(ctx, "library").get(item.id) ?? [];
   return (
     <Panel
-      icon={<KindIcon kind={kind ?? ctx.catalog.unknown} size={28} />}
+      look={kind ?? ctx.catalog.unknown}
       title={name}
       caption={name === kind?.label ? "In the library" : kind?.label}
       description={

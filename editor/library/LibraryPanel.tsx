@@ -1,13 +1,12 @@
-import { Library, Plus } from "lucide-react";
+import { Library } from "lucide-react";
 import type { ReactElement } from "react";
 import { freeName } from "../../utils/unique-names.ts";
 import { addLibraryItem } from "../../engine/edits/parts.ts";
 import { referenceUses } from "../../engine/edits/uses.ts";
 import type { AnyLibraryKind } from "../../engine/kinds/catalog.ts";
-import { SubjectList } from "../panel/SubjectList.tsx";
-import { edit, newId, useDocument, useProjectContext } from "../state/document.ts";
+import { SubjectList, AddButton } from "../panel/SubjectList.tsx";
+import { edit, newId, useProjectContext } from "../state/document.ts";
 import { openSubject } from "../state/view.ts";
-import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { KindIcon } from "../ui/KindIcon.tsx";
 import { Menu } from "../ui/Menu.tsx";
@@ -29,7 +28,6 @@ function add({ kind, label }: AnyLibraryKind): void {
 
 export function LibraryPanel(): ReactElement {
   const ctx = useProjectContext();
-  const readOnly = useDocument((state) => state.readOnly);
   const kinds = [...ctx.catalog.libraryKinds.values()];
   const uses = referenceUses(ctx, "library");
   const entries = ctx.project.library.map((item) => {
@@ -38,7 +36,7 @@ export function LibraryPanel(): ReactElement {
       id: item.id,
       label: libraryItemName(ctx, item),
       detail: libraryItemSummary(ctx, item),
-      icon: <KindIcon kind={kind ?? ctx.catalog.unknown} />,
+      look: kind ?? ctx.catalog.unknown,
       group: kind?.label ?? "Other",
       uses: uses.get(item.id)?.length ?? 0,
     };
@@ -53,11 +51,7 @@ export function LibraryPanel(): ReactElement {
         add={
           <Menu
             align="end"
-            trigger={
-              <Button icon={<Plus />} aria-label="Add to the library" disabled={readOnly}>
-                Add
-              </Button>
-            }
+            trigger={<AddButton aria-label="Add to the library" />}
             items={kinds.map((kind) => ({
               label: kind.label,
               icon: <KindIcon kind={kind} size={20} />,

@@ -96,8 +96,7 @@ function Settings({ onClose }: { onClose: () => void }): ReactElement {
   );
   return (
     <Dialog
-      open
-      onOpenChange={onClose}
+      onClose={onClose}
       title={TITLE}
       footer={footer}
       description="Nothing leaves this machine until you turn it on here. A simulated call never dials, texts or books for real."
@@ -199,8 +198,7 @@ export function LiveDialog({ onClose }: { onClose: () => void }): ReactElement {
   if (localServer) return <Settings onClose={onClose} />;
   return (
     <Dialog
-      open
-      onOpenChange={onClose}
+      onClose={onClose}
       size="small"
       title={TITLE}
       description={`Using a real model or real tools ${NEEDS_SERVER}`}

@@ -1,23 +1,18 @@
 import { useEffect, useRef, useState, type ReactElement } from "react";
-import type { Program } from "../../engine/machine/program.ts";
 import type { CallState } from "../../engine/call/state.ts";
 import { asText } from "../../utils/json-text.ts";
 import { heldBack } from "../../runtime/held-back.ts";
+import type { CallProps } from "../run/props.ts";
 import { useRun } from "../run/store.ts";
 import { Button } from "../ui/Button.tsx";
 import { afterCall, askLive, useProgress } from "./live-call.ts";
 import { useLive } from "./settings.ts";
 
-interface Props {
-  program: Program;
-  state: CallState;
-}
-
 /**
  * The line that the model is streaming. It is hidden from screen readers, as the transcript announces it when
  * complete.
  */
-export function StreamedLine({ program, state }: Props): ReactElement | null {
+export function StreamedLine({ program, state }: CallProps): ReactElement | null {
   const text = useProgress((progress) => (progress.state === state ? progress.text : undefined));
   const line = useRef<HTMLDivElement>(null);
   useEffect(() => {
@@ -39,7 +34,7 @@ export function StreamedLine({ program, state }: Props): ReactElement | null {
   );
 }
 
-function AfterCall({ program, state }: Props): ReactElement | null {
+function AfterCall({ program, state }: CallProps): ReactElement | null {
   const [shown, setShown] = useState<{ state: CallState; results: Awaited<ReturnType<typeof afterCall>> }>();
   useEffect(
     () => void afterCall(program, state).then((results) => setShown({ state, results })),
@@ -67,7 +62,7 @@ const WAITING_FOR = {
 } as Record<string, string>;
 
 /** Shows who is answering the current request live, or why nobody is. */
-export function LiveStatus({ program, state }: Props): ReactElement | null {
+export function LiveStatus({ program, state }: CallProps): ReactElement | null {
   const { request, setup } = state.context;
   const connectors = useLive((settings) => settings.connectors);
   const claimed = useRun(({ claim }) => request !== null && claim?.(request));
@@ -83,11 +78,7 @@ export function LiveStatus({ program, state }: Props): ReactElement | null {
     ? `${WAITING_FOR[request.type] ?? "The model is answering…"} You can still answer first.`
     : "This was answered live.";
   return (
-    <div
-      className="live-status"
-      data-busy={busy || undefined}
-      data-tone={held || fault ? "warning" : undefined}
-    >
+    <div className="live-status" data-tone={held || fault ? "warning" : undefined}>
       <p role={fault ? "alert" : undefined}>{held || fault || words}</p>
       {claimed && !busy && (
         <Button size="small" onClick={() => void askLive(program, state)}>

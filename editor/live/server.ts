@@ -1,7 +1,7 @@
 import { valueAt } from "../../utils/json.ts";
 import { fail, succeed, type Result } from "../../utils/result.ts";
 import type { ProjectContext } from "../../engine/kinds/kind.ts";
-import { localServer } from "../browser/local-server.ts";
+import { localServer, NOT_ANSWERING } from "../browser/local-server.ts";
 
 export const NEEDS_SERVER =
   "needs Callboard's local server. Download the project, and run callboard open with it.";
@@ -60,6 +60,6 @@ export async function askAbout<T>(
     sent.delete(ctx);
     return await askAbout(ctx, route, body, asking);
   } catch {
-    return fail("Callboard's local server is not answering. Start it again.");
+    return fail(NOT_ANSWERING);
   }
 }

@@ -1,6 +1,6 @@
 import { create } from "zustand";
 import type { ModelSettings } from "../../runtime/model/model.ts";
-import { useDocument } from "../state/document.ts";
+import { onProjectOpened } from "../state/document.ts";
 import { readPreference, writePreference } from "../browser/preferences.ts";
 
 /** Never persisted, and reset when another project opens. */
@@ -31,9 +31,7 @@ export const useLive = create<LiveSettings>(() => ({
 
 useLive.subscribe((settings) => REMEMBERED.forEach((key) => writePreference(`live.${key}`, settings[key])));
 
-useDocument.subscribe(({ opened }, before) => {
-  if (opened !== before.opened) useLive.setState(ALL_OFF);
-});
+onProjectOpened(() => useLive.setState(ALL_OFF));
 
 /** The configured model, whether or not it is switched on. */
 export function modelOf({ baseUrl, model, embeddingModel }: LiveSettings): ModelSettings | undefined {

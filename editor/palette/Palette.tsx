@@ -3,6 +3,7 @@ import { memo, useMemo, useState, type KeyboardEvent, type ReactElement } from "
 import { createPortal } from "react-dom";
 import { findFlow, mainFlow } from "../../engine/document/lookup.ts";
 import { startOf } from "../../engine/kinds/traits.ts";
+import { groupBy } from "../../utils/group-by.ts";
 import { addChoice, defaultPlacing } from "../canvas/actions/add.ts";
 import { focusCanvas } from "../canvas/focus.ts";
 import { track } from "../canvas/gestures/track.ts";
@@ -10,7 +11,7 @@ import { currentDiagram, useCanEdit } from "../canvas/state.ts";
 import { currentContext, useDocument } from "../state/document.ts";
 import { useView } from "../state/view.ts";
 import { KindIcon } from "../ui/KindIcon.tsx";
-import { choicesFor, inGroups, search, type StepChoice } from "../canvas/step-choices.ts";
+import { choicesFor, search, type StepChoice } from "../canvas/step-choices.ts";
 import { dragOut, useCarried } from "./drag-out.ts";
 import "./palette.css";
 
@@ -75,7 +76,7 @@ export function Palette(): ReactElement {
   // oxlint-disable-next-line exhaustive-deps -- the list changes only with the flow and its start
   const choices = useMemo(() => choicesFor(currentContext(), currentDiagram().flow), [flowId, hasStart]);
   const found = query.trim() === "" ? undefined : search(choices, query);
-  const groups: [string, StepChoice[]][] = found ? [["Matching steps", found]] : inGroups(choices);
+  const groups = [...groupBy(found ?? choices, ({ kind }) => (found ? "Matching steps" : kind.group))];
 
   const addFirst = (event: KeyboardEvent): void => {
     if (event.key !== "Enter" || !found?.[0]) return;
@@ -84,7 +85,7 @@ export function Palette(): ReactElement {
   };
 
   return (
-    <div className="palette" onKeyDown={moveFocus}>
+    <div className="palette fill-column" onKeyDown={moveFocus}>
       <div className="palette-search">
         <Search />
         <input

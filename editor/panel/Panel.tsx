@@ -1,12 +1,13 @@
 import { type ReactElement, type ReactNode, useId } from "react";
 import type { Finding } from "../../engine/document/problem.ts";
 import { OtherProblems } from "../fields/ProblemList.tsx";
-import { endCoalescing, useDocument } from "../state/document.ts";
+import { endCoalescing, useReadOnly } from "../state/document.ts";
+import { type KindLook, KindIcon } from "../ui/KindIcon.tsx";
 import "../fields/fields.css";
 import "./panel.css";
 
 interface PanelProps {
-  icon: ReactNode;
+  look: KindLook;
   title: string;
   /** Shown instead of the title, which is then only for screen readers. */
   titleInput?: ReactNode;
@@ -22,7 +23,7 @@ interface PanelProps {
 
 /** The layout of every right-hand panel in Design mode. */
 export function Panel({
-  icon,
+  look,
   title,
   titleInput,
   caption,
@@ -32,11 +33,11 @@ export function Panel({
   footer,
   children,
 }: PanelProps): ReactElement {
-  const readOnly = useDocument((state) => state.readOnly);
+  const readOnly = useReadOnly();
   return (
-    <div className="inspector" onBlur={endCoalescing}>
+    <div className="fill-column" onBlur={endCoalescing}>
       <fieldset className="inspector-head" role="presentation" disabled={readOnly}>
-        {icon}
+        <KindIcon kind={look} size={28} />
         <div className="inspector-title">
           <h2 className={titleInput ? "visually-hidden" : "truncate"} dir="auto">
             {title}
@@ -60,15 +61,13 @@ export function Panel({
   );
 }
 
-export function Section({
-  title,
-  aside,
-  children,
-}: {
+interface SectionProps {
   title?: string;
   aside?: ReactNode;
   children: ReactNode;
-}): ReactElement {
+}
+
+export function Section({ title, aside, children }: SectionProps): ReactElement {
   const id = useId();
   return (
     <div className="inspector-section" {...(title && { role: "group", "aria-labelledby": id })}>

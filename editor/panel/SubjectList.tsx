@@ -1,10 +1,13 @@
-import { CircleAlert, TriangleAlert } from "lucide-react";
+import { CircleAlert, TriangleAlert, Plus } from "lucide-react";
 import { type ReactElement, type ReactNode, useState } from "react";
 import { hasErrors } from "../../engine/document/problem.ts";
 import { counted } from "../../utils/text.ts";
 import { useSubjectProblems } from "../fields/owner.ts";
 import { matching } from "../fields/suggestions.ts";
+import { useReadOnly } from "../state/document.ts";
 import { openSubject, type Subject, useView } from "../state/view.ts";
+import { type ButtonProps, Button } from "../ui/Button.tsx";
+import { type KindLook, KindIcon } from "../ui/KindIcon.tsx";
 import "./subject-list.css";
 
 export interface SubjectEntry {
@@ -12,7 +15,7 @@ export interface SubjectEntry {
   label: string;
   detail: string;
   keywords?: string;
-  icon: ReactNode;
+  look: KindLook;
   group?: string;
   uses: number;
 }
@@ -30,6 +33,14 @@ interface Props {
 
 const MOST_SHOWN = 200;
 
+export function AddButton(props: ButtonProps): ReactElement {
+  return (
+    <Button icon={<Plus />} {...props} disabled={useReadOnly()}>
+      Add
+    </Button>
+  );
+}
+
 /** A searchable list in the left panel, whose entries open in the right one. */
 export function SubjectList({ type, name, entries, groups, add, children }: Props): ReactElement {
   const [search, setSearch] = useState("");
@@ -37,7 +48,7 @@ export function SubjectList({ type, name, entries, groups, add, children }: Prop
   const problems = useSubjectProblems(type);
   const found = matching(entries, search, MOST_SHOWN);
 
-  function row({ id, label, detail, icon, uses }: SubjectEntry): ReactElement {
+  function row({ id, label, detail, look, uses }: SubjectEntry): ReactElement {
     const own = problems.filter(({ subject }) => subject?.id === id);
     return (
       <li key={id}>
@@ -47,7 +58,7 @@ export function SubjectList({ type, name, entries, groups, add, children }: Prop
           aria-current={id === openId || undefined}
           onClick={() => openSubject({ type, id })}
         >
-          {icon}
+          <KindIcon kind={look} />
           <span className="subject-words">
             <span className="truncate" dir="auto">
               {label}
@@ -67,7 +78,7 @@ export function SubjectList({ type, name, entries, groups, add, children }: Prop
   }
 
   return (
-    <div className="subject-list">
+    <div className="fill-column">
       <div className="subject-tools">
         <input
           type="search"

@@ -74,23 +74,24 @@ export function DeleteButton({ name, uses, effect, remove }: DeleteProps): React
         icon={<Trash2 />}
         onClick={uses.length > 0 ? () => setAsking(true) : confirm}
       />
-      <Dialog
-        open={asking}
-        onOpenChange={setAsking}
-        size="small"
-        title={`Delete ${name}?`}
-        description={`It is used in ${uses.length === 1 ? "one place" : `${uses.length} places`}. ${effect}`}
-        footer={
-          <>
-            <Button onClick={() => setAsking(false)}>Keep it</Button>
-            <Button variant="danger" onClick={confirm}>
-              Delete
-            </Button>
-          </>
-        }
-      >
-        <UseList uses={uses} />
-      </Dialog>
+      {asking && (
+        <Dialog
+          onClose={() => setAsking(false)}
+          size="small"
+          title={`Delete ${name}?`}
+          description={`It is used in ${uses.length === 1 ? "one place" : `${uses.length} places`}. ${effect}`}
+          footer={
+            <>
+              <Button onClick={() => setAsking(false)}>Keep it</Button>
+              <Button variant="danger" onClick={confirm}>
+                Delete
+              </Button>
+            </>
+          }
+        >
+          <UseList uses={uses} />
+        </Dialog>
+      )}
     </>
   );
 }

@@ -4,7 +4,7 @@ import type { Problem } from "../../engine/document/problem.ts";
 import { flowOfStep, mainFlow } from "../../engine/document/lookup.ts";
 import { counted } from "../../utils/text.ts";
 import { toggleProblems } from "../state/overlays.ts";
-import { currentBehaviour, currentContext, edit, useDocument } from "../state/document.ts";
+import { currentBehaviour, currentContext, edit, useReadOnly } from "../state/document.ts";
 import { useProblemsStore } from "../state/problems.ts";
 import { useView } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
@@ -42,7 +42,7 @@ function ProblemRow({ repeats, inGroup }: { repeats: Repeats; inGroup: boolean }
     goToProblem(repeats[clicks % repeats.length] ?? repeats[0]);
     setClicks(clicks + 1);
   };
-  const readOnly = useDocument((state) => state.readOnly);
+  const readOnly = useReadOnly();
   // A fix addresses list items by index, so one from before the last edit could change the wrong item.
   const applyFix = (): void => {
     if (fix && useProblemsStore.getState().ctx === currentBehaviour()) edit(fix.label, fix.apply);
@@ -75,15 +75,13 @@ function ProblemRow({ repeats, inGroup }: { repeats: Repeats; inGroup: boolean }
   );
 }
 
-function GroupRow({
-  group,
-  open,
-  onToggle,
-}: {
+interface GroupRowProps {
   group: Group;
   open: boolean;
   onToggle: () => void;
-}): ReactElement {
+}
+
+function GroupRow({ group, open, onToggle }: GroupRowProps): ReactElement {
   return (
     <li className="problem-row problem-group" data-severity={group.severity}>
       <button type="button" className="problem-link" aria-expanded={open} onClick={onToggle}>

@@ -1,4 +1,5 @@
 import type { Problem } from "../../engine/document/problem.ts";
+import { groupBy } from "../../utils/group-by.ts";
 
 /** A list this short is quicker to read than to expand. */
 const MOST_UNGROUPED = 6;
@@ -14,15 +15,6 @@ export interface Group {
   /** The text common to its messages. Without it, the rows are listed ungrouped. */
   heading: string | undefined;
   rows: Repeats[];
-}
-
-function gathered(problems: readonly Problem[], keyOf: (problem: Problem) => string): Map<string, Repeats> {
-  const found = new Map<string, Repeats>();
-  for (const problem of problems) {
-    const key = keyOf(problem);
-    if (!found.get(key)?.push(problem)) found.set(key, [problem]);
-  }
-  return found;
 }
 
 /** A message starts with the name of its subject and a colon. */
@@ -53,10 +45,10 @@ function wordsInCommon(rows: readonly Repeats[]): string {
 
 /** Errors first. In a long list, problems with the same code share a heading. */
 export function groupProblems(problems: readonly Problem[]): Group[] {
-  const sorts = gathered(problems, ({ severity, code }) => `${severity} ${code}`);
+  const sorts = groupBy(problems, ({ severity, code }) => `${severity} ${code}`);
   return [...sorts]
     .map(([key, all]): Group => {
-      const rows = [...gathered(all, ({ message }) => message).values()];
+      const rows = [...groupBy(all, ({ message }) => message).values()];
       const collapses = problems.length > MOST_UNGROUPED && rows.length >= LEAST_IN_GROUP;
       const heading = collapses ? wordsInCommon(rows) : undefined;
       return { key, severity: all[0].severity, count: all.length, heading, rows };

@@ -11,6 +11,7 @@ import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
 import { Menu } from "../ui/Menu.tsx";
+import { NameDialog } from "../ui/NameDialog.tsx";
 import {
   downloadStoredProject,
   duplicateProject,
@@ -32,7 +33,7 @@ function ProjectRow({ summary, refresh }: { summary: ProjectSummary; refresh: ()
     setAsking(null);
     void work.then(refresh);
   };
-  const cancel = <Button onClick={() => setAsking(null)}>Cancel</Button>;
+  const cancel = (): void => setAsking(null);
   const actions = [
     { label: "Rename", icon: <Pencil />, onSelect: () => setAsking("name") },
     { label: "Duplicate", icon: <Copy />, onSelect: () => finish(duplicateProject(id)) },
@@ -68,37 +69,32 @@ function ProjectRow({ summary, refresh }: { summary: ProjectSummary; refresh: ()
           />
         }
       />
-      <Dialog
-        open={asking === "name"}
-        onOpenChange={() => setAsking(null)}
-        size="small"
-        title="Rename the project"
-      >
-        <form
-          className="rename-form"
-          action={(form) => finish(renameProject(id, (form.get("name") as string).trim()))}
-        >
-          <input name="name" aria-label="Name" dir="auto" defaultValue={summary.name} />
-          <Button type="submit" variant="primary">
-            Rename
-          </Button>
-        </form>
-      </Dialog>
-      <Dialog
-        open={asking === "delete"}
-        onOpenChange={() => setAsking(null)}
-        size="small"
-        title={`Delete “${title}”?`}
-        description="The project and all its versions are removed from this browser. This cannot be undone. Files on disk are left alone."
-        footer={
-          <>
-            {cancel}
-            <Button variant="danger" onClick={() => finish(removeProject(id))}>
-              Delete project
-            </Button>
-          </>
-        }
-      />
+      {asking === "name" && (
+        <NameDialog
+          title="Rename the project"
+          label="Name"
+          initial={summary.name}
+          action="Rename"
+          onName={(name) => finish(renameProject(id, name))}
+          onClose={cancel}
+        />
+      )}
+      {asking === "delete" && (
+        <Dialog
+          onClose={cancel}
+          size="small"
+          title={`Delete “${title}”?`}
+          description="The project and all its versions are removed from this browser. This cannot be undone. Files on disk are left alone."
+          footer={
+            <>
+              <Button onClick={cancel}>Cancel</Button>
+              <Button variant="danger" onClick={() => finish(removeProject(id))}>
+                Delete project
+              </Button>
+            </>
+          }
+        />
+      )}
     </li>
   );
 }
@@ -126,8 +122,7 @@ export function ProjectsDialog(): ReactElement {
   );
   return (
     <Dialog
-      open
-      onOpenChange={closeDialog}
+      onClose={closeDialog}
       title="Your projects"
       description="They are kept in this browser. Download one to back it up or share it."
       footer={footer}

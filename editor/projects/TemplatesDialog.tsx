@@ -41,17 +41,14 @@ function TemplateCard({ template, all }: { template: Template; all: readonly Tem
   );
 }
 
-function StartCard({
-  icon,
-  title,
-  command,
-  children,
-}: {
+interface StartCardProps {
   icon: ReactNode;
   title: string;
   command: string;
   children: string;
-}): ReactElement {
+}
+
+function StartCard({ icon, title, command, children }: StartCardProps): ReactElement {
   return (
     <button type="button" className="start-card" onClick={() => runCommand(command)}>
       <span className="empty-state-icon">{icon}</span>
@@ -67,8 +64,7 @@ export function TemplatesDialog(): ReactElement {
   const isFirst = (template: Template): number => Number(template.file === FIRST_TEMPLATE);
   return (
     <Dialog
-      open
-      onOpenChange={closeDialog}
+      onClose={closeDialog}
       size="large"
       title="Start a new project"
       description="The project that is open now stays in your list."

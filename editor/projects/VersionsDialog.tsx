@@ -3,7 +3,7 @@ import { useEffect, useState, type ReactElement } from "react";
 import type { Project } from "../../engine/document/project.ts";
 import { counted } from "../../utils/text.ts";
 import { closeDialog } from "../state/overlays.ts";
-import { edit, useDocument } from "../state/document.ts";
+import { edit, useReadOnly } from "../state/document.ts";
 import { saveNow } from "../storage/autosave.ts";
 import {
   describeTime,
@@ -38,13 +38,12 @@ async function restore(project: Project): Promise<void> {
 
 export function VersionsDialog(): ReactElement {
   const [versions, setVersions] = useState<Version[]>();
-  const readOnly = useDocument((state) => state.readOnly);
+  const readOnly = useReadOnly();
   const refresh = (reason?: "kept"): void => void saveNow(reason).then(listVersions).then(setVersions);
   useEffect(() => refresh(), []);
   return (
     <Dialog
-      open
-      onOpenChange={closeDialog}
+      onClose={closeDialog}
       title="Version history"
       description="A version is kept every few minutes while you edit. Restoring one keeps what you have now as well."
       footer={

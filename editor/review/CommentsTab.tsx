@@ -4,7 +4,7 @@ import { mainFlow } from "../../engine/document/lookup.ts";
 import type { Comment } from "../../engine/document/project.ts";
 import { stepName } from "../../engine/kinds/catalog.ts";
 import { nameOfStep } from "../../engine/review/run-test.ts";
-import { edit, newId, useDocument, useProjectContext } from "../state/document.ts";
+import { edit, newId, useDocument, useProjectContext, useReadOnly } from "../state/document.ts";
 import { reveal, useView } from "../state/view.ts";
 import { readPreference, writePreference } from "../browser/preferences.ts";
 import { describeTime } from "../storage/versions.ts";
@@ -75,7 +75,7 @@ function NewComment(): ReactElement {
 
 function Comments({ label, comments }: { label: string; comments: readonly Comment[] }): ReactElement {
   const ctx = useProjectContext();
-  const readOnly = useDocument((state) => state.readOnly);
+  const readOnly = useReadOnly();
   return (
     <ShortList label={label} items={comments}>
       {(comment) => {
@@ -120,7 +120,7 @@ function Comments({ label, comments }: { label: string; comments: readonly Comme
 
 export function CommentsTab(): ReactElement {
   const comments = useDocument(({ project }) => project.comments);
-  const readOnly = useDocument((state) => state.readOnly);
+  const readOnly = useReadOnly();
   const [open, resolved] = [comments.filter((one) => !one.resolved), comments.filter((one) => one.resolved)];
   return (
     <div className="review-body">

@@ -1,10 +1,10 @@
 import { Columns2, FolderOpen, GitCompareArrows, History, Minus, Pencil, Plus } from "lucide-react";
 import { useEffect, useRef, useState, type ReactElement } from "react";
-import { decodeText } from "../../utils/decode-text.ts";
 import { counted } from "../../utils/text.ts";
 import type { Comparison } from "../../engine/review/compare.ts";
 import type { ChangedCall } from "../../engine/review/compare/changed-calls.ts";
 import { changesPaint, removedSteps } from "../../engine/review/compare/changes-paint.ts";
+import { textOfFile } from "../projects/import-file.ts";
 import { useDocument, useProjectContext } from "../state/document.ts";
 import { reveal, setPaint } from "../state/view.ts";
 import {
@@ -27,14 +27,11 @@ const MARKS = { added: Plus, removed: Minus, changed: Pencil };
 const BADGES = { added: "New", removed: "", changed: "Changed" };
 
 async function compareWithFile(file: File): Promise<void> {
-  const text = decodeText(new Uint8Array(await file.arrayBuffer()));
+  const text = await textOfFile(file);
   const opened = text.ok
     ? await (await import("../../formats/open.ts")).openFile(text.value, file.name)
     : text;
-  if (!opened.ok) {
-    toast(`${file.name}: ${opened.message}`, { tone: "danger" });
-    return;
-  }
+  if (!opened.ok) return toast(`${file.name}: ${opened.message}`, { tone: "danger" });
   const { project, format } = opened.value;
   // An import is often named after its file, which must not count as a change.
   const { name } = format === "callboard" ? project : useDocument.getState().project;

@@ -9,7 +9,7 @@ import { withExploredTests } from "../../engine/review/explored-tests.ts";
 import { groupFindings, MOST_EXPANDED } from "../../engine/review/groups.ts";
 import { playScript } from "../../engine/review/play-script.ts";
 import { nameOfStep } from "../../engine/review/run-test.ts";
-import { edit, useDocument, useBehaviour } from "../state/document.ts";
+import { edit, useDocument, useBehaviour, useReadOnly } from "../state/document.ts";
 import { playRecording, programOf } from "../run/store.ts";
 import { reveal, setPaint, useView } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
@@ -65,7 +65,7 @@ function Exits({
 function Results(shown: Shown): ReactElement {
   const { ctx, exploration } = shown;
   const { counts, exits, findings, tests } = exploration;
-  const readOnly = useDocument((state) => state.readOnly);
+  const readOnly = useReadOnly();
   const selected = useView((view) =>
     view.selectedSteps.size === 1 ? [...view.selectedSteps][0] : undefined,
   );

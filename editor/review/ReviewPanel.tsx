@@ -1,7 +1,7 @@
 import { FileDown, Info } from "lucide-react";
 import { useEffect, type ReactElement } from "react";
 import { ROUTING_ONLY } from "../../engine/review/coverage-paint.ts";
-import { useCommands } from "../commands/registry.ts";
+import { useCommands, inGroup } from "../commands/registry.ts";
 import { useDocument } from "../state/document.ts";
 import { setPaint } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
@@ -23,21 +23,13 @@ export function ReviewPanel(): ReactElement {
   const tab = useReview((review) => review.tab);
   const reporting = useReview((review) => review.running.report !== undefined);
   const open = useDocument(({ project }) => project.comments.filter(({ resolved }) => !resolved).length);
-  useCommands([
-    { id: "review.explore", label: "Try every exit", group: "Review", run: () => void exploreProject() },
-    {
-      id: "review.compare",
-      label: "Compare with another version",
-      group: "Review",
-      run: () => show("compare"),
-    },
-    {
-      id: "review.report",
-      label: "Download the review report",
-      group: "Review",
-      run: () => void downloadReport(),
-    },
-  ]);
+  useCommands(
+    inGroup("Review", [
+      { id: "review.explore", label: "Try every exit", run: () => void exploreProject() },
+      { id: "review.compare", label: "Compare with another version", run: () => show("compare") },
+      { id: "review.report", label: "Download the review report", run: () => void downloadReport() },
+    ]),
+  );
   useEffect(() => {
     if (tab === "comments") setPaint(null);
   }, [tab]);
@@ -49,7 +41,7 @@ export function ReviewPanel(): ReactElement {
   ] as const;
   const Panel = PANELS[tab];
   return (
-    <div className="review">
+    <div className="fill-column">
       <Tabs label="Ways to review" value={tab} tabs={tabs} onChange={show}>
         <Panel />
       </Tabs>

@@ -2,7 +2,7 @@ import { FlaskConical } from "lucide-react";
 import type { ReactElement } from "react";
 import { createTest } from "../../engine/review/create-test.ts";
 import { useCommands } from "../commands/registry.ts";
-import { edit, newId, useDocument } from "../state/document.ts";
+import { edit, newId, useDocument, useReadOnly } from "../state/document.ts";
 import { currentCall } from "../run/store.ts";
 import { setMode } from "../state/view.ts";
 import { Button } from "../ui/Button.tsx";
@@ -27,7 +27,7 @@ function saveAsTest(): void {
 
 /** Saves the current call, up to the current snapshot. */
 export function SaveAsTest(): ReactElement {
-  const readOnly = useDocument((state) => state.readOnly);
+  const readOnly = useReadOnly();
   useCommands([
     { id: "call.save-as-test", label: "Save the call as a test", group: "Call", run: saveAsTest },
   ]);

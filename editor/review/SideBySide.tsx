@@ -45,14 +45,7 @@ export function SideBySide({ call, onClose }: { call: ChangedCall; onClose: () =
     </Button>
   );
   return (
-    <Dialog
-      open
-      onOpenChange={onClose}
-      size="large"
-      title={call.name}
-      description={call.message}
-      footer={footer}
-    >
+    <Dialog onClose={onClose} size="large" title={call.name} description={call.message} footer={footer}>
       {collapsed > 0 && (
         <Collapsible title="Earlier in the call" hint="The same in both">
           <Lines lines={after.lines.slice(0, collapsed)} />

@@ -4,7 +4,7 @@ import type { TestCall } from "../../engine/document/project.ts";
 import type { Program } from "../../engine/machine/program.ts";
 import { createTest } from "../../engine/review/create-test.ts";
 import type { TestResult } from "../../engine/review/run-test.ts";
-import { edit, useDocument } from "../state/document.ts";
+import { edit, useReadOnly } from "../state/document.ts";
 import { Button } from "../ui/Button.tsx";
 import {
   AvoidedSteps,
@@ -47,7 +47,7 @@ interface Props {
 }
 
 export function TestForm({ test, result, program }: Props): ReactElement {
-  const readOnly = useDocument((state) => state.readOnly);
+  const readOnly = useReadOnly();
   const { id, expect } = test;
   const editing: ExpectationProps = {
     ctx: program.ctx,

@@ -53,15 +53,13 @@ function Verdict({ result }: { result: TestResult | undefined }): ReactElement {
   );
 }
 
-function TestRow({
-  test,
-  result,
-  program,
-}: {
+interface TestRowProps {
   test: TestCall;
   result: TestResult | undefined;
   program: Program;
-}): ReactElement {
+}
+
+function TestRow({ test, result, program }: TestRowProps): ReactElement {
   const open = useReview((review) => review.openTest === test.id);
   const name = test.name || "Test call";
   return (

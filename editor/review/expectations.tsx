@@ -1,5 +1,5 @@
-import { X } from "lucide-react";
 import type { ReactElement } from "react";
+import type { Option } from "../../engine/kinds/field.ts";
 import { END_REASONS, type Entry } from "../../engine/call/trace.ts";
 import { allSteps } from "../../engine/document/lookup.ts";
 import { stepName } from "../../engine/kinds/catalog.ts";
@@ -10,8 +10,9 @@ import type { Expectations } from "../../engine/review/script.ts";
 import { typeOfValue, type Value, type ValueType } from "../../expression-lang/index.ts";
 import { excerpt } from "../../utils/text.ts";
 import { reveal } from "../state/view.ts";
-import { IconButton } from "../ui/IconButton.tsx";
-import { Adder, Chip, Group, ValueBox, type Options } from "./test-controls.tsx";
+import { RemoveButton } from "../ui/IconButton.tsx";
+import { Select } from "../ui/Select.tsx";
+import { Adder, Chip, Group, ValueBox } from "./test-controls.tsx";
 
 // One editor for each kind of expectation in a test call.
 
@@ -32,9 +33,13 @@ const BRIEFING_ENDINGS = new Set([
   "briefing_timeout",
 ]);
 const ENDINGS = [...Object.keys(END_REASONS).filter((reason) => !BRIEFING_ENDINGS.has(reason)), STILL_OPEN];
+const ENDING_OPTIONS = [
+  { value: "", label: "Any ending" },
+  ...ENDINGS.map((value) => ({ value, label: endingWords(value) })),
+];
 
-function stepOptions({ project, catalog }: ProjectContext): Options {
-  return allSteps(project).map((step) => [step.id, stepName(catalog, step)]);
+function stepOptions({ project, catalog }: ProjectContext): Option[] {
+  return allSteps(project).map((step) => ({ value: step.id, label: stepName(catalog, step) }));
 }
 
 export function VisitedSteps({ ctx, expect, trace, set }: ExpectationProps): ReactElement {
@@ -85,18 +90,12 @@ export function AvoidedSteps({ ctx, expect, set }: ExpectationProps): ReactEleme
 export function Ending({ expect, set }: ExpectationProps): ReactElement {
   return (
     <Group title="Ending">
-      <select
+      <Select
         aria-label="Expected ending"
         value={expect.ending ?? ""}
-        onChange={({ target }) => set({ ending: target.value || undefined })}
-      >
-        <option value="">Any ending</option>
-        {ENDINGS.map((ending) => (
-          <option key={ending} value={ending}>
-            {endingWords(ending)}
-          </option>
-        ))}
-      </select>
+        options={ENDING_OPTIONS}
+        onChange={(ending) => set({ ending: ending || undefined })}
+      />
     </Group>
   );
 }
@@ -124,10 +123,8 @@ export function FinalVariables({ ctx, expect, trace, set }: ExpectationProps): R
             type={typeOf(name)}
             onChange={(next) => set({ variables: expect.variables.with(index, { name, value: next }) }, name)}
           />
-          <IconButton
-            size="small"
-            label={`Remove ${name}`}
-            icon={<X />}
+          <RemoveButton
+            name={name}
             onClick={() => set({ variables: expect.variables.toSpliced(index, 1) })}
           />
         </div>
@@ -140,7 +137,7 @@ export function FinalVariables({ ctx, expect, trace, set }: ExpectationProps): R
               ({ name, declared }) =>
                 !declared?.fact && !expect.variables.some((other) => other.name === name),
             )
-            .map(({ name }) => [name, name])
+            .map(({ name }) => ({ value: name, label: name }))
         }
         onAdd={(name) => set({ variables: [...expect.variables, { name, value: lastValue(name) }] })}
       />
@@ -149,15 +146,12 @@ export function FinalVariables({ ctx, expect, trace, set }: ExpectationProps): R
 }
 
 export function SpokenWords({ expect, trace, set }: ExpectationProps): ReactElement {
-  const lines = (): Options => [
-    [" ", "Words of my own"],
-    ...[
-      ...new Set(
-        trace.flatMap((entry) =>
-          entry.type === "said" && entry.who === "agent" && !entry.placeholder ? [entry.text] : [],
-        ),
-      ),
-    ].map((text) => [text, excerpt(text, 60)] as const),
+  const said = trace.flatMap((entry) =>
+    entry.type === "said" && entry.who === "agent" && !entry.placeholder ? [entry.text] : [],
+  );
+  const lines = (): Option[] => [
+    { value: " ", label: "Words of my own" },
+    ...Array.from(new Set(said), (text) => ({ value: text, label: excerpt(text, 60) })),
   ];
   return (
     <Group title="The agent says">
@@ -171,10 +165,8 @@ export function SpokenWords({ expect, trace, set }: ExpectationProps): ReactElem
               set({ spoken: expect.spoken.with(index, target.value) }, `words ${index}`)
             }
           />
-          <IconButton
-            size="small"
-            label={`Remove words ${index + 1}`}
-            icon={<X />}
+          <RemoveButton
+            name={`words ${index + 1}`}
             onClick={() => set({ spoken: expect.spoken.toSpliced(index, 1) })}
           />
         </div>
@@ -200,7 +192,7 @@ export function CalledTools({ expect, trace, set }: ExpectationProps): ReactElem
       {others.length > 0 && (
         <Adder
           label="Add a tool"
-          options={() => others.map((name) => [name, name])}
+          options={() => others.map((name) => ({ value: name, label: name }))}
           onAdd={(tool) => set({ tools: [...expect.tools, tool] })}
         />
       )}

@@ -6,7 +6,7 @@ import type { Exploration } from "../../engine/review/explore.ts";
 import type { Progress } from "../../engine/review/explore/explorer.ts";
 import { isEqual } from "../../utils/json.ts";
 import { callWorker } from "../browser/call-worker.ts";
-import { useDocument } from "../state/document.ts";
+import { useDocument, onProjectOpened } from "../state/document.ts";
 import { download, fileStem } from "../browser/download.ts";
 import { toast } from "../ui/toast.ts";
 import type { Jobs } from "./worker.ts";
@@ -31,8 +31,7 @@ const NOTHING_YET: ReviewState = { tab: "tests", running: {} };
 /** It outlives the panel, so that playing a finding in the simulator loses nothing. */
 export const useReview = create<ReviewState>(() => NOTHING_YET);
 
-useDocument.subscribe(({ opened }, before) => {
-  if (opened === before.opened) return;
+onProjectOpened(() => {
   for (const stop of Object.values(useReview.getState().running)) stop?.();
   useReview.setState(NOTHING_YET, true);
 });

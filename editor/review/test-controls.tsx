@@ -1,6 +1,8 @@
 import { X } from "lucide-react";
 import { useId, useState, type ReactElement, type ReactNode } from "react";
+import type { Option } from "../../engine/kinds/field.ts";
 import { cast, toText, type Value, type ValueType } from "../../expression-lang/index.ts";
+import { Select } from "../ui/Select.tsx";
 
 export function Group({ title, children }: { title: string; children: ReactNode }): ReactElement {
   const id = useId();
@@ -12,15 +14,13 @@ export function Group({ title, children }: { title: string; children: ReactNode 
   );
 }
 
-export function Chip({
-  text,
-  onShow,
-  onRemove,
-}: {
+interface ChipProps {
   text: string;
   onShow?: () => void;
   onRemove: () => void;
-}): ReactElement {
+}
+
+export function Chip({ text, onShow, onRemove }: ChipProps): ReactElement {
   return (
     <span className="test-chip">
       {onShow ? (
@@ -37,51 +37,37 @@ export function Chip({
   );
 }
 
-export type Options = readonly (readonly [value: string, label: string])[];
+interface AdderProps {
+  label: string;
+  options: () => Option[];
+  onAdd: (value: string) => void;
+}
 
 /** Renders its options on first hover or focus, as a flow may have thousands of steps. */
-export function Adder({
-  label,
-  options,
-  onAdd,
-}: {
-  label: string;
-  options: () => Options;
-  onAdd: (value: string) => void;
-}): ReactElement {
+export function Adder({ label, options, onAdd }: AdderProps): ReactElement {
   const [used, setUsed] = useState(false);
   return (
-    <select
+    <Select
       className="test-adder"
       aria-label={label}
       value=""
+      options={[{ value: "", label: "Add" }, ...(used ? options() : [])]}
       onFocus={() => setUsed(true)}
       onPointerEnter={() => setUsed(true)}
-      onChange={({ target }) => onAdd(target.value)}
-    >
-      <option value="">Add</option>
-      {used &&
-        options().map(([value, text]) => (
-          <option key={value} value={value}>
-            {text}
-          </option>
-        ))}
-    </select>
+      onChange={onAdd}
+    />
   );
 }
 
-/** Shows the raw text while editing, and stores it cast to the variable's type. */
-export function ValueBox({
-  name,
-  value,
-  type,
-  onChange,
-}: {
+interface ValueBoxProps {
   name: string;
   value: Value;
   type: ValueType;
   onChange: (value: Value) => void;
-}): ReactElement {
+}
+
+/** Shows the raw text while editing, and stores it cast to the variable's type. */
+export function ValueBox({ name, value, type, onChange }: ValueBoxProps): ReactElement {
   const [typed, setTyped] = useState<string>();
   const change = (text: string): void => {
     setTyped(text);

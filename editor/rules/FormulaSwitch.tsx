@@ -61,7 +61,7 @@ export function FormulaSwitch({ field, path, pickers, ...formula }: Props): Reac
       layout="group"
       aside={<Segmented label="Edit as" size="small" value={view} options={options} onChange={setChosen} />}
     >
-      {() => (view === "pickers" ? pickers : <FormulaInput {...formula} onChange={type} />)}
+      {view === "pickers" ? pickers : <FormulaInput {...formula} onChange={type} />}
     </Field>
   );
 }

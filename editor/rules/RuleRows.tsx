@@ -1,4 +1,4 @@
-import { Plus, X } from "lucide-react";
+import { Plus } from "lucide-react";
 import type { ReactElement } from "react";
 import type { Path } from "../../utils/json.ts";
 import type { Change } from "../fields/control.ts";
@@ -8,8 +8,9 @@ import { pathKey, useOwner } from "../fields/owner.ts";
 import { VariablePicker } from "../fields/VariablePicker.tsx";
 import { useProjectContext } from "../state/document.ts";
 import { Button } from "../ui/Button.tsx";
-import { IconButton } from "../ui/IconButton.tsx";
+import { RemoveButton } from "../ui/IconButton.tsx";
 import { Segmented } from "../ui/Segmented.tsx";
+import { Select } from "../ui/Select.tsx";
 import { OperandInput } from "./OperandInput.tsx";
 import { comparisonOf, comparisonsFor, fitRow } from "./row-tests.ts";
 import { EMPTY_ROW, operandType, type Row, type Rule, takesOperand } from "../../engine/rules/rule-rows.ts";
@@ -19,19 +20,17 @@ const JOINS = [
   { value: "or", label: "Any is true" },
 ] as const;
 
-function RowPickers({
-  row,
-  onChange,
-  onRemove,
-}: {
+interface RowPickersProps {
   row: Row;
   onChange: Change<Row>;
   onRemove?: () => void;
-}): ReactElement {
+}
+
+function RowPickers({ row, onChange, onRemove }: RowPickersProps): ReactElement {
   const type = typeOfVariable(useProjectContext(), row.variable);
   const comparisons = comparisonsFor(row, type);
-  function compare(key: string): void {
-    const { test, reading } = comparisons.find((each) => each.key === key) ?? row;
+  function compare(chosen: string): void {
+    const { test, reading } = comparisons.find((each) => each.value === chosen) ?? row;
     onChange(fitRow({ ...row, test, reading }, type));
   }
   return (
@@ -47,20 +46,15 @@ function RowPickers({
             )
           }
         />
-        {onRemove && <IconButton size="small" label="Remove this row" icon={<X />} onClick={onRemove} />}
+        {onRemove && <RemoveButton name="this row" onClick={onRemove} />}
       </div>
       <div className="picker-pair">
-        <select
+        <Select
           aria-label="Comparison"
-          value={comparisonOf(row).key}
-          onChange={({ target }) => compare(target.value)}
-        >
-          {comparisons.map(({ key, label }) => (
-            <option key={key} value={key}>
-              {label}
-            </option>
-          ))}
-        </select>
+          value={comparisonOf(row).value}
+          options={comparisons}
+          onChange={compare}
+        />
         {takesOperand(row.test) && (
           <OperandInput
             label="Value"
@@ -74,15 +68,13 @@ function RowPickers({
   );
 }
 
-export function RuleRows({
-  rule,
-  path,
-  onChange,
-}: {
+interface RuleRowsProps {
   rule: Rule;
   path: Path;
   onChange: Change<Rule>;
-}): ReactElement {
+}
+
+export function RuleRows({ rule, path, onChange }: RuleRowsProps): ReactElement {
   const owner = useOwner();
   const { rows, join } = rule;
   function setRows(next: Row[], focus: number): void {
@@ -99,7 +91,7 @@ export function RuleRows({
           aria-label={`Row ${index + 1}`}
           data-path={pathKey(owner, [...path, index])}
         >
-          {index > 0 && <span className="rule-join">{join}</span>}
+          {index > 0 && <span className="section-title">{join}</span>}
           <RowPickers
             row={row}
             onChange={(next, options) => onChange({ join, rows: rows.with(index, next) }, options)}

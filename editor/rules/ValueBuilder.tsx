@@ -9,17 +9,18 @@ import { ValueInput } from "../fields/ValueInput.tsx";
 import { VariablePicker } from "../fields/VariablePicker.tsx";
 import { currentContext } from "../state/document.ts";
 import { Segmented } from "../ui/Segmented.tsx";
+import { Select } from "../ui/Select.tsx";
 import { OperandInput } from "./OperandInput.tsx";
 import { startPlan, type ValuePlan } from "./value-plan.ts";
 
-const WAYS: Readonly<Record<ValuePlan["way"], string>> = {
-  value: "A value",
-  variable: "Another variable",
-  add: "Add",
-  subtract: "Subtract",
-  ask: "Ask the model",
-  clear: "Clear it",
-};
+const WAYS: readonly { value: ValuePlan["way"]; label: string }[] = [
+  { value: "value", label: "A value" },
+  { value: "variable", label: "Another variable" },
+  { value: "add", label: "Add" },
+  { value: "subtract", label: "Subtract" },
+  { value: "ask", label: "Ask the model" },
+  { value: "clear", label: "Clear it" },
+];
 const ANSWERS = VALUE_TYPES.map((value) => ({ value, label: TYPE_LABELS[value] }));
 
 interface Props {
@@ -51,23 +52,11 @@ export function ValueBuilder({ plan, target, type, onChange }: Props): ReactElem
   }
 
   const counts = target !== undefined && (type === "number" || type === "any");
-  const ways = (Object.keys(WAYS) as ValuePlan["way"][]).filter(
-    (way) => counts || way === plan.way || !("amount" in startPlan(way)),
-  );
+  const ways = WAYS.filter(({ value }) => counts || value === plan.way || !("amount" in startPlan(value)));
   return (
     <div className="rule-row">
       <div className="picker-pair">
-        <select
-          aria-label="How"
-          value={plan.way}
-          onChange={(event) => choose(event.target.value as ValuePlan["way"])}
-        >
-          {ways.map((way) => (
-            <option key={way} value={way}>
-              {WAYS[way]}
-            </option>
-          ))}
-        </select>
+        <Select aria-label="How" value={plan.way} options={ways} onChange={choose} />
         {plan.way === "value" && (
           <div
             onInput={() => (typed.current = true)}

@@ -4,7 +4,7 @@ import { TEST_WORDS } from "../../engine/rules/rule-words.ts";
 
 /** One entry in a row's list of comparisons. */
 export interface Comparison {
-  key: string;
+  value: string;
   label: string;
   test: Test;
   reading?: Reading;
@@ -19,8 +19,13 @@ const READING_WORDS: Readonly<Record<Reading, string>> = {
 };
 
 export function comparisonOf({ test, reading }: Pick<Row, "test" | "reading">): Comparison {
-  if (!reading) return { key: test, label: TEST_WORDS[test], test };
-  return { key: `${reading} ${test}`, label: `${READING_WORDS[reading]}${TEST_WORDS[test]}`, test, reading };
+  if (!reading) return { value: test, label: TEST_WORDS[test], test };
+  return {
+    value: `${reading} ${test}`,
+    label: `${READING_WORDS[reading]}${TEST_WORDS[test]}`,
+    test,
+    reading,
+  };
 }
 
 function all(tests: readonly Test[], reading?: Reading): Comparison[] {
@@ -57,14 +62,14 @@ function fitting({ reading }: Row, type: ValueType | "any"): readonly Comparison
 export function comparisonsFor(row: Row, type: ValueType | "any"): readonly Comparison[] {
   const own = comparisonOf(row);
   const offered = fitting(row, type);
-  return offered.some(({ key }) => key === own.key) ? offered : [...offered, own];
+  return offered.some(({ value }) => value === own.value) ? offered : [...offered, own];
 }
 
 /** The row after a change of variable or comparison, keeping whatever still fits the variable's type. */
 export function fitRow(row: Row, type: ValueType | "any"): Row {
   const own = comparisonOf(row);
   const offered = fitting(row, type);
-  const { test, reading } = offered.find(({ key }) => key === own.key) ?? offered[0] ?? own;
+  const { test, reading } = offered.find(({ value }) => value === own.value) ?? offered[0] ?? own;
   const fitted = { ...row, test, reading };
   const wanted = operandType(fitted, type);
   const given = "value" in row.operand ? typeOfValue(row.operand.value) : undefined;

@@ -94,13 +94,8 @@ export function inputsOf(snapshots: readonly Snapshot[]): Input[] {
 
 /** The index of the last snapshot of a turn. */
 export function endOfTurn(snapshots: readonly Snapshot[], turn: number): number {
-  let low = 0;
-  for (let high = snapshots.length - 1; low < high;) {
-    const middle = Math.ceil((low + high) / 2);
-    if ((snapshots[middle] as Snapshot).turn <= turn) low = middle;
-    else high = middle - 1;
-  }
-  return low;
+  const index = snapshots.findLastIndex((snapshot) => snapshot.turn <= turn);
+  return Math.max(0, index);
 }
 
 export function answersWhatWasAsked(input: Input | undefined, asked: Request | undefined): boolean {

@@ -20,7 +20,7 @@ import {
 } from "./snapshots.ts";
 import { refit } from "./refit.ts";
 import { completeSetup } from "./setup.ts";
-import { currentBehaviour, useDocument } from "../state/document.ts";
+import { currentBehaviour, onProjectOpened } from "../state/document.ts";
 import { setMode } from "../state/view.ts";
 
 /** One path that a call took. Branches share their snapshots up to where they diverge. */
@@ -56,8 +56,7 @@ const NO_CALL: RunState = { chosen: {}, branches: [], shown: 0, at: 0, notice: u
 
 export const useRun = create<RunState>(() => NO_CALL);
 
-useDocument.subscribe(({ opened }, before) => {
-  if (opened === before.opened) return;
+onProjectOpened(() => {
   latest++;
   useRun.setState(NO_CALL);
 });

@@ -69,7 +69,7 @@ export function CommandPalette(): ReactElement {
   const namesStep = matches[0] && holdsAll(stepName(ctx.catalog, matches[0].step), words);
 
   return (
-    <Dialog open onOpenChange={closeDialog} title="Search steps and commands" className="command-palette">
+    <Dialog onClose={closeDialog} title="Search steps and commands" className="command-palette">
       <List label="Search steps and commands" shouldFilter={false} vimBindings={false} loop>
         <div className="finder-input">
           <Search />

@@ -9,9 +9,9 @@ import { lackOf, useStoredSecrets } from "./store.ts";
 /** The secrets that must be entered or approved before an item can send anything. */
 export function LackingSecrets({ item }: { item: LibraryItem }): ReactElement[] {
   const needed = secretsNeeded(useProjectContext(), [item]);
-  const { secrets } = useStoredSecrets();
+  const { statusOf } = useStoredSecrets();
   return [...needed].flatMap(([name, hosts]) => {
-    const status = secrets.find((secret) => secret.name === name);
+    const status = statusOf(name);
     return localServer && lackOf(status, hosts)
       ? [<SecretRow key={name} name={name} hosts={hosts} status={status} />]
       : [];

@@ -6,6 +6,7 @@ import { SERVICE_KEYS } from "../../runtime/secrets/service-keys.ts";
 import { Verdict } from "../live/Labelled.tsx";
 import { Button } from "../ui/Button.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
+import { InPageForm } from "../ui/InPageForm.tsx";
 import { changeSecret, lackOf, removeSecret } from "./store.ts";
 
 interface Props {
@@ -65,12 +66,9 @@ export function SecretRow({ name, hosts, status }: Props): ReactElement {
         </div>
       )}
       {entering && (
-        <form
+        <InPageForm
           className="input-row"
-          onSubmit={(event) => {
-            event.preventDefault();
-            void change(changeSecret(name, { value, approve: unapproved }));
-          }}
+          onSubmit={() => void change(changeSecret(name, { value, approve: unapproved }))}
         >
           <input
             type="password"
@@ -81,7 +79,7 @@ export function SecretRow({ name, hosts, status }: Props): ReactElement {
             onChange={({ target }) => setValue(target.value)}
           />
           <Button type="submit">Save</Button>
-        </form>
+        </InPageForm>
       )}
       {entering && unapproved.length > 0 && (
         <p className="field-help">

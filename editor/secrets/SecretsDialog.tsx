@@ -9,20 +9,18 @@ import { localServer } from "../browser/local-server.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Collapsible } from "../ui/Collapsible.tsx";
+import { InPageForm } from "../ui/InPageForm.tsx";
 import { SecretRow } from "./SecretRow.tsx";
 import { useStoredSecrets } from "./store.ts";
 
 function NewSecret(): ReactElement {
   const [name, setName] = useState("");
+  function add(): void {
+    edit("Add secret", (project) => declareSecret(project, name));
+    setName("");
+  }
   return (
-    <form
-      className="input-row"
-      onSubmit={(event) => {
-        event.preventDefault();
-        edit("Add secret", (project) => declareSecret(project, name));
-        setName("");
-      }}
-    >
+    <InPageForm className="input-row" onSubmit={add}>
       <input
         aria-label="Name of a new secret"
         placeholder="Name of a new secret, such as crm_key"
@@ -33,21 +31,21 @@ function NewSecret(): ReactElement {
       <Button type="submit" disabled={!isSecretName(name)}>
         Add
       </Button>
-    </form>
+    </InPageForm>
   );
 }
 
 export function SecretsDialog({ onClose }: { onClose: () => void }): ReactElement {
   const needed = projectSecrets(useProjectContext());
-  const { path, secrets } = useStoredSecrets();
+  const { path, secrets, statusOf } = useStoredSecrets();
   const others = secrets.filter(({ name }) => !needed.has(name) && !Object.hasOwn(SERVICE_KEYS, name));
   const row = ([name, hosts]: readonly [string, readonly string[]]): ReactElement => (
-    <SecretRow key={name} name={name} hosts={hosts} status={secrets.find((secret) => secret.name === name)} />
+    <SecretRow key={name} name={name} hosts={hosts} status={statusOf(name)} />
   );
   const description =
     "A tool refers to a secret as {{vars.name}}. Its value is never in the project, and goes only to web addresses that you approve.";
   return (
-    <Dialog open onOpenChange={onClose} title="Secrets" description={description}>
+    <Dialog onClose={onClose} title="Secrets" description={description}>
       <div className="stack">
         {!localServer && <p className="api-key-offer">Entering their values {NEEDS_SERVER}</p>}
         {needed.size === 0 && <p className="muted">This project refers to no secret yet.</p>}

@@ -11,15 +11,8 @@ import "./secrets.css";
 export function SecretsEntry(): ReactElement {
   const [open, setOpen] = useState(false);
   const needed = [...projectSecrets(useProjectContext())];
-  const { secrets } = useStoredSecrets();
-  const lacking = localServer
-    ? needed.filter(([name, hosts]) =>
-        lackOf(
-          secrets.find((secret) => secret.name === name),
-          hosts,
-        ),
-      ).length
-    : 0;
+  const { statusOf } = useStoredSecrets();
+  const lacking = localServer ? needed.filter(([name, hosts]) => lackOf(statusOf(name), hosts)).length : 0;
   return (
     <div className="secrets-entry">
       <button type="button" className="subject-row" onClick={() => setOpen(true)}>

@@ -32,9 +32,10 @@ export function changeSecret(
 }
 
 /** Refetches on mount, because the CLI may have changed them. */
-export function useStoredSecrets(): StoredSecrets {
+export function useStoredSecrets(): StoredSecrets & { statusOf(name: string): SecretStatus | undefined } {
   useEffect(() => void readSecrets(), []);
-  return useSecretsStore();
+  const stored = useSecretsStore();
+  return { ...stored, statusOf: (name) => stored.secrets.find((secret) => secret.name === name) };
 }
 
 /** Why a secret cannot be used yet, as a short label. */

@@ -1,7 +1,6 @@
 import { Settings2 } from "lucide";
-import { X } from "lucide-react";
 import type { ReactElement } from "react";
-import { valueAt, withValueAt } from "../../utils/json.ts";
+import { valueAt, updateValueAt } from "../../utils/json.ts";
 import { SETTING_LIMITS } from "../../engine/document/limits.ts";
 import { createProject, MAIN_FLOW, type Settings } from "../../engine/document/project.ts";
 import { counted } from "../../utils/text.ts";
@@ -16,8 +15,7 @@ import { OptionPicker } from "../fields/TextInput.tsx";
 import { useRevealed } from "../fields/use-revealed.ts";
 import { Panel, Section } from "../panel/Panel.tsx";
 import { useProjectContext } from "../state/document.ts";
-import { IconButton } from "../ui/IconButton.tsx";
-import { KindIcon } from "../ui/KindIcon.tsx";
+import { RemoveButton } from "../ui/IconButton.tsx";
 import { SilenceFields } from "./SilenceFields.tsx";
 
 const DEFAULTS = createProject({ flows: [{ id: MAIN_FLOW }] }).settings;
@@ -72,12 +70,7 @@ function AllowedCountries({ chosen }: { chosen: readonly string[] }): ReactEleme
             return (
               <div className="picked" key={code}>
                 <span className="in-place">{label}</span>
-                <IconButton
-                  size="small"
-                  label={`Remove ${label}`}
-                  icon={<X />}
-                  onClick={() => change(chosen.filter((each) => each !== code))}
-                />
+                <RemoveButton name={label} onClick={() => change(chosen.filter((each) => each !== code))} />
               </div>
             );
           })}
@@ -148,23 +141,13 @@ export function SettingsPanel(): ReactElement {
   const { project } = useProjectContext();
   const problems = useSubjectProblems("settings");
   const revealed = useRevealed("settings", "settings");
-  const about = projectOwner("project", [], (before, path, update) =>
-    withValueAt(before, path, update(valueAt(before, path))),
-  );
+  const about = projectOwner("project", [], updateValueAt);
   // An emptied field goes back to its default, since a project always has every setting.
   const settings = projectOwner("settings", problems, (before, path, update) =>
-    withValueAt(
-      before,
-      ["settings", ...path],
-      update(valueAt(before.settings, path)) ?? valueAt(DEFAULTS, path),
-    ),
+    updateValueAt(before, ["settings", ...path], (value) => update(value) ?? valueAt(DEFAULTS, path)),
   );
   return (
-    <Panel
-      icon={<KindIcon kind={{ icon: Settings2, colour: "slate" }} size={28} />}
-      title="Project settings"
-      problems={problems}
-    >
+    <Panel look={{ icon: Settings2, colour: "slate" }} title="Project settings" problems={problems}>
       <OwnerContext value={about}>
         <Section>
           <FieldView field={NAME} value={project.name} path={["name"]} />

@@ -12,6 +12,7 @@ import type { CallSetup } from "../../engine/call/state.ts";
 import { playCall, useRun } from "../run/store.ts";
 import { Button } from "../ui/Button.tsx";
 import { Collapsible } from "../ui/Collapsible.tsx";
+import { InPageForm } from "../ui/InPageForm.tsx";
 import { Segmented } from "../ui/Segmented.tsx";
 import { Switch } from "../ui/Switch.tsx";
 import { ExtractionFields } from "./asking/AnswerField.tsx";
@@ -28,15 +29,13 @@ const DIRECTIONS = [
 ] as const;
 const LOCAL_TIME = "yyyy-MM-dd'T'HH:mm";
 
-function StartingPlace({
-  program: { ctx },
-  setup,
-  onChange,
-}: {
+interface StartingPlaceProps {
   program: Program;
   setup: CallSetup;
   onChange: (changes: Partial<CallSetup>) => void;
-}): ReactElement {
+}
+
+function StartingPlace({ program: { ctx }, setup, onChange }: StartingPlaceProps): ReactElement {
   const options = useMemo(
     () => (
       <>
@@ -112,23 +111,21 @@ export function SetupForm({ program, onDone }: { program: Program; onDone: () =>
     placeholder: (name: string) => toText(plan.variables.get(name)?.declared?.initial ?? null) || "Not set",
   };
 
+  function start(): void {
+    if (tidied === undefined) return;
+    const callerNumber = phone && chosen.callerNumber !== undefined ? tidied : chosen.callerNumber;
+    const startedAt = (time && DateTime.fromISO(time, { zone: began.zone }).toISO()) || undefined;
+    playCall({
+      ...chosen,
+      startedAt,
+      callerNumber,
+      variables: valuesFrom([...inputs, ...others], typed),
+    });
+    onDone();
+  }
+
   return (
-    <form
-      className="call-setup"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (tidied === undefined) return;
-        const callerNumber = phone && chosen.callerNumber !== undefined ? tidied : chosen.callerNumber;
-        const startedAt = (time && DateTime.fromISO(time, { zone: began.zone }).toISO()) || undefined;
-        playCall({
-          ...chosen,
-          startedAt,
-          callerNumber,
-          variables: valuesFrom([...inputs, ...others], typed),
-        });
-        onDone();
-      }}
-    >
+    <InPageForm className="call-setup" onSubmit={start}>
       <div className="call-setup-pair">
         <Segmented
           label="Channel"
@@ -195,6 +192,6 @@ export function SetupForm({ program, onDone }: { program: Program; onDone: () =>
       <Button type="submit" variant="primary" disabled={tidied === undefined}>
         Start {phone ? "the call" : "the chat"}
       </Button>
-    </form>
+    </InPageForm>
   );
 }

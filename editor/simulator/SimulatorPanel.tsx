@@ -42,7 +42,7 @@ export function SimulatorPanel(): ReactElement | null {
   const { state } = snapshot;
   const { setup } = state.context;
   return (
-    <div className="simulator" data-channel={setup.channel}>
+    <div className="simulator fill-column" data-channel={setup.channel}>
       <CallToolbar program={program} setup={setup} />
       {run.notice && (
         <div className="call-notice" role="status">
@@ -57,7 +57,7 @@ export function SimulatorPanel(): ReactElement | null {
         {view === "transcript" && <Transcript branch={branch} at={run.at} />}
         {view === "variables" && <VariablesView branch={branch} at={run.at} />}
         {view === "model" && <ModelSight program={program} state={state} />}
-        {view === "state" && <StateView program={branch.program} state={state} />}
+        {view === "state" && <StateView program={program} state={state} />}
       </Tabs>
       <Timeline branch={branch} at={run.at} />
       <Asking program={program} state={state} />

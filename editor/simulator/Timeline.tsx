@@ -4,7 +4,8 @@ import { findStep } from "../../engine/document/lookup.ts";
 import { stepName } from "../../engine/kinds/catalog.ts";
 import { callClock } from "../../engine/call/describe.ts";
 import { END_REASONS } from "../../engine/call/trace.ts";
-import { useCommands } from "../commands/registry.ts";
+import { useCommands, inGroup } from "../commands/registry.ts";
+import type { BranchProps } from "../run/props.ts";
 import { goToTurn, showBranch, stepBack, stepForward, useRun, type Branch } from "../run/store.ts";
 import { Button } from "../ui/Button.tsx";
 import { IconButton } from "../ui/IconButton.tsx";
@@ -39,27 +40,21 @@ function Branches(): ReactElement | null {
   return <Menu align="end" trigger={trigger} items={items} />;
 }
 
-export function Timeline({ branch: { snapshots }, at }: { branch: Branch; at: number }): ReactElement {
+export function Timeline({ branch: { snapshots }, at }: BranchProps): ReactElement {
   const { turn, state } = snapshots[at] as Snapshot;
   const turns = lastOf(snapshots).turn;
-  useCommands([
-    {
-      id: "call.back",
-      label: "Step back",
-      group: "Call",
-      shortcuts: [BACK],
-      whileTyping: true,
-      run: stepBack,
-    },
-    {
-      id: "call.forward",
-      label: "Step forward",
-      group: "Call",
-      shortcuts: [FORWARD],
-      whileTyping: true,
-      run: stepForward,
-    },
-  ]);
+  useCommands(
+    inGroup("Call", [
+      { id: "call.back", label: "Step back", shortcuts: [BACK], whileTyping: true, run: stepBack },
+      {
+        id: "call.forward",
+        label: "Step forward",
+        shortcuts: [FORWARD],
+        whileTyping: true,
+        run: stepForward,
+      },
+    ]),
+  );
   return (
     <div className="timeline" role="group" aria-label="Timeline">
       <IconButton

@@ -140,6 +140,15 @@ export function useBehaviour(): ProjectContext {
   return useDocument((state) => state.behaviour);
 }
 
+export function useReadOnly(): boolean {
+  return useDocument((state) => state.readOnly);
+}
+
+/** For stores that hold per-project state. */
+export function onProjectOpened(reset: () => void): void {
+  useDocument.subscribe(({ opened }, before) => opened !== before.opened && reset());
+}
+
 export function newId(): string {
   const bytes = crypto.getRandomValues(new Uint8Array(10));
   return Array.from(bytes, (byte) => (byte % 36).toString(36)).join("");

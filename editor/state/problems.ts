@@ -1,12 +1,13 @@
 import { create } from "zustand";
 import type { Problem } from "../../engine/document/problem.ts";
 import type { ProjectContext } from "../../engine/kinds/kind.ts";
+import { groupBy } from "../../utils/group-by.ts";
 
 const NONE: Problem[] = [];
 
 interface ProblemsState {
   all: Problem[];
-  byStep: ReadonlyMap<string, Problem[]>;
+  byStep: ReadonlyMap<string | null, Problem[]>;
   /** What was checked. Undefined until the open project's first check. */
   ctx: ProjectContext | undefined;
 }
@@ -18,14 +19,7 @@ export const useProblemsStore = create<ProblemsState>(() => ({
 }));
 
 export function publishProblems(ctx: ProjectContext, all: Problem[]): void {
-  const byStep = new Map<string, Problem[]>();
-  for (const problem of all) {
-    if (problem.step === null) continue;
-    const list = byStep.get(problem.step);
-    if (list) list.push(problem);
-    else byStep.set(problem.step, [problem]);
-  }
-  useProblemsStore.setState({ all, byStep, ctx });
+  useProblemsStore.setState({ all, byStep: groupBy(all, ({ step }) => step), ctx });
 }
 
 export function forgetProblems(): void {

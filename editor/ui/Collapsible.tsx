@@ -8,7 +8,6 @@ interface CollapsibleProps {
   defaultOpen?: boolean;
   open?: boolean;
   onOpenChange?: (open: boolean) => void;
-  className?: string;
   children: ReactNode;
 }
 
@@ -19,7 +18,6 @@ export function Collapsible({
   defaultOpen = false,
   open,
   onOpenChange,
-  className = "",
   children,
 }: CollapsibleProps): ReactElement {
   const [chosen, setChosen] = useState(defaultOpen);
@@ -29,7 +27,7 @@ export function Collapsible({
     onOpenChange?.(!shown);
   };
   return (
-    <div className={`collapsible ${className}`}>
+    <div className="collapsible">
       <button type="button" className="collapsible-title" aria-expanded={shown} onClick={toggle}>
         <ChevronRight size={14} />
         {title}

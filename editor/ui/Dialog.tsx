@@ -5,13 +5,12 @@ import { Button } from "./Button.tsx";
 import { dismissSuccesses } from "./toast.ts";
 
 interface DialogProps {
-  open: boolean;
-  onOpenChange: (open: boolean) => void;
   title: string;
   description?: ReactNode;
   size?: "small" | "medium" | "large";
   footer?: ReactNode;
   className?: string;
+  onClose: () => void;
   children?: ReactNode;
 }
 
@@ -26,11 +25,12 @@ function RestoreFocus({ to }: { to: RefObject<Element | null> }): null {
   return null;
 }
 
+/** A modal dialog, open for as long as it is mounted. */
 export function Dialog(props: DialogProps): ReactElement {
-  const { open, onOpenChange, title, description, size = "medium", footer, className = "", children } = props;
+  const { title, description, size = "medium", footer, className = "", onClose, children } = props;
   const opener = useRef<Element | null>(null);
   return (
-    <Radix.Root open={open} onOpenChange={onOpenChange}>
+    <Radix.Root open onOpenChange={() => onClose()}>
       <Radix.Portal>
         <Radix.Overlay className="scrim" />
         <Radix.Content

@@ -1,3 +1,4 @@
+import { X } from "lucide-react";
 import type { ReactElement } from "react";
 import { Button, type ButtonProps } from "./Button.tsx";
 import { Tooltip } from "./Tooltip.tsx";
@@ -14,4 +15,9 @@ export function IconButton({ label, shortcut, className = "", ...rest }: IconBut
       <Button variant="ghost" aria-label={label} className={`icon-button ${className}`} {...rest} />
     </Tooltip>
   );
+}
+
+/** The cross that takes an entry out of a list. */
+export function RemoveButton({ name, ...rest }: ButtonProps & { name: string }): ReactElement {
+  return <IconButton size="small" label={`Remove ${name}`} icon={<X />} {...rest} />;
 }

@@ -1,8 +1,13 @@
 import { createElement, type ReactElement } from "react";
 import type { Colour, Icon } from "../../engine/kinds/kind.ts";
 
+export interface KindLook {
+  icon: Icon;
+  colour: Colour;
+}
+
 interface KindIconProps {
-  kind: { icon: Icon; colour: Colour };
+  kind: KindLook;
   /** The side of the tile, in pixels. */
   size?: number;
 }

@@ -9,7 +9,6 @@ interface SwitchProps extends Omit<ComponentProps<"button">, "onChange"> {
 }
 
 export function Switch({ label, hideLabel, checked, onChange, ...rest }: SwitchProps): ReactElement {
-  const state = checked ? "checked" : "unchecked";
   const control = (
     <button
       type="button"
@@ -17,11 +16,10 @@ export function Switch({ label, hideLabel, checked, onChange, ...rest }: SwitchP
       className="switch"
       aria-label={label}
       aria-checked={checked}
-      data-state={state}
       onClick={() => onChange(!checked)}
       {...rest}
     >
-      <span data-state={state} />
+      <span />
     </button>
   );
   return hideLabel ? (

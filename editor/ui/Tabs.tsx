@@ -6,7 +6,6 @@ interface TabsProps<T extends string> {
   value: T;
   tabs: readonly { value: T; label: ReactNode }[];
   onChange: (value: T) => void;
-  className?: string;
   /** The content of the chosen tab. */
   children: ReactNode;
 }
@@ -16,15 +15,10 @@ export function Tabs<T extends string>({
   value,
   tabs,
   onChange,
-  className = "",
   children,
 }: TabsProps<T>): ReactElement {
   return (
-    <Radix.Root
-      className={`tabs ${className}`}
-      value={value}
-      onValueChange={(chosen) => onChange(chosen as T)}
-    >
+    <Radix.Root className="fill-column" value={value} onValueChange={(chosen) => onChange(chosen as T)}>
       <Radix.List className="tab-list" aria-label={label}>
         {tabs.map((tab) => (
           <Radix.Trigger key={tab.value} value={tab.value}>
@@ -32,7 +26,7 @@ export function Tabs<T extends string>({
           </Radix.Trigger>
         ))}
       </Radix.List>
-      <Radix.Content key={value} className="tab-panel" value={value}>
+      <Radix.Content key={value} className="tab-panel fill-column" value={value}>
         {children}
       </Radix.Content>
     </Radix.Root>

@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import { cast } from "../../expression-lang/index.ts";
 import { BUILT_IN_VARIABLES, type KnownVariable } from "../../engine/kinds/variable-scope.ts";
-import { valueAt, withValueAt } from "../../utils/json.ts";
+import { withValueAt, updateValueAt } from "../../utils/json.ts";
 import { CALL_FACTS, type CallFact, type Variable } from "../../engine/document/project.ts";
 import { variableUses } from "../../engine/edits/uses.ts";
 import { declareVariable, deleteVariable, updateVariable } from "../../engine/edits/variables.ts";
@@ -17,7 +17,6 @@ import { ValueInput } from "../fields/ValueInput.tsx";
 import { Panel, Section } from "../panel/Panel.tsx";
 import { DeleteButton, Uses } from "../panel/Uses.tsx";
 import { useProjectContext } from "../state/document.ts";
-import { KindIcon } from "../ui/KindIcon.tsx";
 import { RenameField } from "./RenameField.tsx";
 import { VARIABLE_LOOKS } from "./variable-look.ts";
 
@@ -128,14 +127,12 @@ export function VariablePanel({ known: { name, type, declared } }: { known: Know
   const builtIn = BUILT_IN_VARIABLES.includes(variable);
   // An undeclared variable is declared on its first edit.
   const owner = projectOwner("variable", problems, (project, path, update) =>
-    updateVariable(declareVariable(project, variable), name, (before) =>
-      withValueAt(before, path, update(valueAt(before, path))),
-    ),
+    updateVariable(declareVariable(project, variable), name, (before) => updateValueAt(before, path, update)),
   );
   return (
     <OwnerContext value={{ ...owner, revealed, named: `Variable ${name}` }}>
       <Panel
-        icon={<KindIcon kind={VARIABLE_LOOKS[type]} size={28} />}
+        look={VARIABLE_LOOKS[type]}
         title={name}
         caption="Variable"
         description={`${builtIn ? `${variable.description}. Every call has it. ` : ""}Write {{${name}}} in any line or prompt to use its value.`}

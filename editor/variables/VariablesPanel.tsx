@@ -1,4 +1,4 @@
-import { Braces, Plus } from "lucide-react";
+import { Braces } from "lucide-react";
 import type { ReactElement } from "react";
 import { freeName } from "../../utils/unique-names.ts";
 import { showValue } from "../../expression-lang/index.ts";
@@ -10,12 +10,10 @@ import {
 import { variableUses } from "../../engine/edits/uses.ts";
 import { declareVariable } from "../../engine/edits/variables.ts";
 import { TYPE_LABELS } from "../fields/known-variables.ts";
-import { SubjectList } from "../panel/SubjectList.tsx";
-import { currentContext, edit, useDocument, useProjectContext } from "../state/document.ts";
+import { SubjectList, AddButton } from "../panel/SubjectList.tsx";
+import { currentContext, edit, useProjectContext } from "../state/document.ts";
 import { openSubject } from "../state/view.ts";
-import { Button } from "../ui/Button.tsx";
 import { EmptyState } from "../ui/EmptyState.tsx";
-import { KindIcon } from "../ui/KindIcon.tsx";
 import { VARIABLE_LOOKS } from "./variable-look.ts";
 
 const GROUPS = ["Yours", "Set by steps", "In every call"] as const;
@@ -37,14 +35,13 @@ function summary({ type, declared }: KnownVariable): string {
 
 export function VariablesPanel(): ReactElement {
   const ctx = useProjectContext();
-  const readOnly = useDocument((state) => state.readOnly);
   const uses = variableUses(ctx);
   const entries = [...projectVariables(ctx).values()].map((variable) => ({
     id: variable.name,
     label: variable.name,
     detail: summary(variable),
     keywords: variable.declared?.description,
-    icon: <KindIcon kind={VARIABLE_LOOKS[variable.type]} />,
+    look: VARIABLE_LOOKS[variable.type],
     group: GROUPS[variable.declared ? (BUILT_IN_VARIABLES.includes(variable.declared) ? 2 : 0) : 1],
     uses: uses.get(variable.name)?.length ?? 0,
   }));
@@ -54,11 +51,7 @@ export function VariablesPanel(): ReactElement {
       name="variables"
       entries={entries}
       groups={GROUPS}
-      add={
-        <Button icon={<Plus />} aria-label="Add a variable" disabled={readOnly} onClick={add}>
-          Add
-        </Button>
-      }
+      add={<AddButton aria-label="Add a variable" onClick={add} />}
     >
       {ctx.project.variables.length === 0 && (
         <EmptyState icon={<Braces />} title="None of your own yet">

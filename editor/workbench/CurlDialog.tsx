@@ -54,8 +54,7 @@ export function CurlDialog({ item, onClose }: { item: LibraryItem; onClose: () =
   );
   return (
     <Dialog
-      open
-      onOpenChange={onClose}
+      onClose={onClose}
       title="Paste a curl command"
       footer={footer}
       description="It replaces the method, URL, headers, body and authentication. Nothing is sent."

@@ -1,4 +1,4 @@
-import { FileText, Upload, X } from "lucide-react";
+import { FileText, Upload } from "lucide-react";
 import { useRef, useState, type ReactElement } from "react";
 import { valueAt } from "../../utils/json.ts";
 import { fail, succeed, type Result } from "../../utils/result.ts";
@@ -16,7 +16,8 @@ import { Verdict } from "../live/Labelled.tsx";
 import { currentContext } from "../state/document.ts";
 import { Button } from "../ui/Button.tsx";
 import { FileInput } from "../ui/FileInput.tsx";
-import { IconButton } from "../ui/IconButton.tsx";
+import { RemoveButton } from "../ui/IconButton.tsx";
+import { InPageForm } from "../ui/InPageForm.tsx";
 import { changeItem } from "./change-item.ts";
 import { ModelLink } from "./ModelLink.tsx";
 import { runTrial } from "./run-trial.ts";
@@ -64,16 +65,13 @@ async function search({ item, config, operation }: Usable, query: string): Promi
 function TryQuestion({ used }: { used: Usable }): ReactElement {
   const [query, setQuery] = useState("");
   const [found, setFound] = useState<Result<Passage[]> | "searching">();
+  function ask(): void {
+    setFound("searching");
+    void search(used, query).then(setFound);
+  }
   return (
     <>
-      <form
-        className="input-row"
-        onSubmit={(event) => {
-          event.preventDefault();
-          setFound("searching");
-          void search(used, query).then(setFound);
-        }}
-      >
+      <InPageForm className="input-row" onSubmit={ask}>
         <input
           aria-label="Try a question"
           placeholder="Try a question"
@@ -84,7 +82,7 @@ function TryQuestion({ used }: { used: Usable }): ReactElement {
         <Button type="submit" disabled={query.trim() === "" || found === "searching"}>
           Search
         </Button>
-      </form>
+      </InPageForm>
       {(used.config as KnowledgeBaseConfig).search === "meaning" && (
         <p className="field-help">
           <ModelLink />
@@ -131,10 +129,8 @@ export function Documents({ used }: { used: Usable }): ReactElement {
               {name}
             </span>
             <small>{counted(text.length, "character")}</small>
-            <IconButton
-              size="small"
-              label={`Remove ${name}`}
-              icon={<X />}
+            <RemoveButton
+              name={name}
               onClick={() =>
                 changeItem(`Remove ${name}`, id, () => ({ documents: documents.toSpliced(index, 1) }))
               }

@@ -86,8 +86,7 @@ export function TrialDialog({
   if (!localServer)
     return (
       <Dialog
-        open
-        onOpenChange={onClose}
+        onClose={onClose}
         size="small"
         title={title}
         description={`This ${NEEDS_SERVER} Simulated calls work here, from the sample response.`}
@@ -109,7 +108,7 @@ export function TrialDialog({
     </>
   );
   return (
-    <Dialog open onOpenChange={onClose} title={title} description={description} footer={footer}>
+    <Dialog onClose={onClose} title={title} description={description} footer={footer}>
       <div className="stack">
         <LackingSecrets item={item} />
         {parameters.map(({ name, schema, required }) => (

@@ -13,10 +13,10 @@ import { moveSteps } from "../../../engine/diagram/move-steps.ts";
 import { stepName } from "../../../engine/kinds/catalog.ts";
 import { boundaryOf } from "../../../engine/kinds/traits.ts";
 import type { StepChoice } from "../step-choices.ts";
-import { currentContext, edit, newId, useDocument } from "../../state/document.ts";
+import { currentContext, edit, newId } from "../../state/document.ts";
 import { useView } from "../../state/view.ts";
 import { bringIntoView, fitting, isOverview, moveCamera, useCamera, visibleArea } from "../camera.ts";
-import { canEdit, currentDiagram, selectItems, type Placing } from "../state.ts";
+import { canEdit, currentDiagram, selectItems, type Placing, currentNotes } from "../state.ts";
 
 /** The top left corner of a card whose header is centred on `point`. */
 export function cardAround(point: Position): Position {
@@ -64,9 +64,7 @@ function findPlace(step: Step, { at, from, insert }: Placing): { place: Box; mov
     const taken = new Grid(diagram.geometry.spots.all.map((spot) => ({ ...spot, ...moves.get(spot.id) })));
     return { place: clearPlace(taken, { x, y: at?.y ?? target.y, width, height }), moves };
   }
-  const notes = useDocument
-    .getState()
-    .project.layout.notes.filter(({ flow }) => flow === useView.getState().flowId);
+  const notes = currentNotes();
   const spots =
     notes.length > 0 ? new Grid<Box>([...diagram.geometry.spots.all, ...notes]) : diagram.geometry.spots;
   const wanted = { ...(at ?? cardAround(centreOf(visibleArea()))), width, height };

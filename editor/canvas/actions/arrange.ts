@@ -5,14 +5,13 @@ import type { Spot } from "../../../engine/diagram/flow-geometry.ts";
 import { notesByCard, shareRoom, withRoomForNotes } from "../../../engine/diagram/tidy-notes.ts";
 import type { Position } from "../../../engine/document/project.ts";
 import { moveNotes } from "../../../engine/edits/notes.ts";
-import { notesOf } from "../../../engine/document/lookup.ts";
 import { moveSteps } from "../../../engine/diagram/move-steps.ts";
 import { edit, useDocument } from "../../state/document.ts";
 import { toast } from "../../ui/toast.ts";
 import { bringIntoView, moveCamera } from "../camera.ts";
 import { focusCanvas } from "../focus.ts";
 import { openingView } from "../framing.ts";
-import { currentDiagram, selection, selectItems, useCanvas, type Drag } from "../state.ts";
+import { currentDiagram, selection, selectItems, useCanvas, type Drag, currentNotes } from "../state.ts";
 
 export function selectedSpots(): Spot[] {
   return spotsOf(currentDiagram(), selection().steps);
@@ -21,7 +20,7 @@ export function selectedSpots(): Spot[] {
 export function moveItems({ steps, notes, by }: Drag, coalesce?: string): void {
   const shifted = ({ x, y }: Position): Position => ({ x: x + by.x, y: y + by.y });
   const moves = new Map(spotsOf(currentDiagram(), steps).map((spot) => [spot.id, shifted(spot)]));
-  const held = useDocument.getState().project.layout.notes.filter(({ id }) => notes.has(id));
+  const held = currentNotes().filter(({ id }) => notes.has(id));
   const noteMoves = new Map(held.map((note) => [note.id, shifted(note)]));
   edit("Move", (project) => moveNotes(moveSteps(project, moves), noteMoves), { coalesce });
 }
@@ -32,11 +31,11 @@ export function arrangeSelection(label: string, arrange: (spots: Spot[]) => Map<
 
 export async function tidyUp(): Promise<void> {
   const before = currentDiagram();
-  const { opened, project } = useDocument.getState();
+  const { opened } = useDocument.getState();
   useCanvas.setState({ busy: "Tidying up" });
   try {
     const { layOutInWorker } = await import("../../layout/tidy.ts");
-    const notes = notesByCard(before, notesOf(project, before.flow.id));
+    const notes = notesByCard(before, currentNotes());
     const moves = shareRoom(await layOutInWorker(withRoomForNotes(layoutGraph(before), notes)), notes);
     if (useDocument.getState().opened !== opened) return;
     edit("Tidy up", (current) => moveNotes(moveSteps(current, moves.steps), moves.notes));

@@ -4,7 +4,7 @@ import { CARD } from "../../../engine/diagram/card.ts";
 import { boundsOf, centreOf, overlaps } from "../../../engine/diagram/geometry.ts";
 import { clearPlace } from "../../../engine/diagram/placement.ts";
 import { isProjectFile, isFromNewerRelease, loadProject } from "../../../engine/document/load.ts";
-import { mainFlow } from "../../../engine/document/lookup.ts";
+import { mainFlow, notesOf } from "../../../engine/document/lookup.ts";
 import type { Position, Project } from "../../../engine/document/project.ts";
 import { readJson } from "../../../engine/document/read-json.ts";
 import { copy } from "../../../engine/edits/clipboard.ts";
@@ -38,7 +38,7 @@ function selectionAsText(): string {
 function placeFor(clipping: Project, fromHere: boolean): Position {
   const flow = mainFlow(clipping);
   const { spots } = drawFlow({ ...currentContext(), project: clipping }, flow).geometry;
-  const box = boundsOf([...spots.all, ...clipping.layout.notes.filter((note) => note.flow === flow.id)]);
+  const box = boundsOf([...spots.all, ...notesOf(clipping, flow.id)]);
   const visible = visibleArea();
   const middle = centreOf(visible);
   const centred = {

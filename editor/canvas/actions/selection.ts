@@ -2,15 +2,14 @@ import { centreOf } from "../../../engine/diagram/geometry.ts";
 import type { Position } from "../../../engine/document/project.ts";
 import { unlink } from "../../../engine/edits/links.ts";
 import { addNotes, deleteNotes, NOTE_SIZE } from "../../../engine/edits/notes.ts";
-import { notesOf } from "../../../engine/document/lookup.ts";
 import { clearPlace } from "../../../engine/diagram/placement.ts";
 import { deleteSteps } from "../../../engine/edits/steps.ts";
-import { currentContext, edit, newId, useDocument } from "../../state/document.ts";
+import { currentContext, edit, newId } from "../../state/document.ts";
 import { selectLink, useView } from "../../state/view.ts";
 import { toast } from "../../ui/toast.ts";
 import { bringIntoView, visibleArea } from "../camera.ts";
 import { focusCanvas } from "../focus.ts";
-import { currentDiagram, selection, selectItems, useCanvas } from "../state.ts";
+import { currentDiagram, selection, selectItems, useCanvas, currentNotes } from "../state.ts";
 
 export function hasItems(): boolean {
   const { steps, notes } = selection();
@@ -26,12 +25,8 @@ export function describeSelection(): string {
 }
 
 export function selectAll(): void {
-  const { cards, flow } = currentDiagram();
-  const notes = notesOf(useDocument.getState().project, flow.id);
-  selectItems(
-    cards.keys(),
-    notes.map((note) => note.id),
-  );
+  const notes = currentNotes().map(({ id }) => id);
+  selectItems(currentDiagram().cards.keys(), notes);
 }
 
 export function deleteSelection(verb = "Delete"): void {

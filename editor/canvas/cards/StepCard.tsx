@@ -2,6 +2,7 @@ import { Handle, Position, type Node, type NodeProps } from "@xyflow/react";
 import { ChevronDown, ChevronUp, CircleAlert, CornerDownRight, TriangleAlert, Zap } from "lucide-react";
 import { memo, type ReactElement } from "react";
 import { captionOf, type Card } from "../../../engine/diagram/card.ts";
+import { counted } from "../../../utils/text.ts";
 import { goToProblem } from "../../state/go-to-problem.ts";
 import { useCommentBadge } from "./comment-badge.ts";
 import { useStepProblems } from "../../state/problems.ts";
@@ -67,9 +68,7 @@ function MoreExitsButton({ card, tabIndex }: { card: Card; tabIndex: number }): 
       aria-expanded={card.expanded}
       onClick={toggle}
     >
-      {card.expanded
-        ? "Fewer exits"
-        : `${card.collapsible} more ${card.collapsible === 1 ? "exit" : "exits"}`}
+      {card.expanded ? "Fewer exits" : counted(card.collapsible, "more exit")}
       {card.expanded ? <ChevronUp /> : <ChevronDown />}
     </button>
   );

@@ -4,15 +4,13 @@ import { IconButton } from "../../ui/IconButton.tsx";
 import type { MenuItem } from "../../ui/Menu.tsx";
 import { canvasCommand } from "../commands.ts";
 
-export function CommandButton({
-  id,
-  icon,
-  disabled,
-}: {
+interface CommandButtonProps {
   id: string;
   icon: ReactNode;
   disabled?: boolean;
-}): ReactElement {
+}
+
+export function CommandButton({ id, icon, disabled }: CommandButtonProps): ReactElement {
   const command = canvasCommand(id);
   return (
     <IconButton

@@ -1,23 +1,28 @@
 import { ChevronDown, ChevronRight, Pencil, Plus, Trash2, Workflow } from "lucide-react";
-import { useState, type FormEvent, type ReactElement } from "react";
+import { useState, type ReactElement } from "react";
 import { findFlow, mainFlow } from "../../../engine/document/lookup.ts";
 import type { Flow } from "../../../engine/document/project.ts";
 import { addSubflow, deleteSubflow, renameFlow } from "../../../engine/edits/subflows.ts";
-import { useCommands } from "../../commands/registry.ts";
+import { useCommands, inGroup } from "../../commands/registry.ts";
 import { currentContext, edit, newId, undo, useDocument } from "../../state/document.ts";
 import { showFlow, useView } from "../../state/view.ts";
 import { Button } from "../../ui/Button.tsx";
-import { Dialog } from "../../ui/Dialog.tsx";
 import { Menu, type MenuItem } from "../../ui/Menu.tsx";
+import { NameDialog } from "../../ui/NameDialog.tsx";
 import { toast } from "../../ui/toast.ts";
 import { canEdit, useCanEdit } from "../state.ts";
 
 const MAIN_NAME = "Main flow";
+const DEFAULT_NAME = "New subflow";
 
 function create(name: string): void {
   const id = newId();
-  edit("Add subflow", () => addSubflow(currentContext(), id, name, newId));
+  edit("Add subflow", () => addSubflow(currentContext(), id, name || DEFAULT_NAME, newId));
   showFlow(id);
+}
+
+function rename(flow: Flow, name: string): void {
+  edit("Rename subflow", () => renameFlow(currentContext(), flow.id, name || DEFAULT_NAME));
 }
 
 function remove(flow: Flow): void {
@@ -25,40 +30,6 @@ function remove(flow: Flow): void {
   const { past } = useDocument.getState();
   const run = (): void => (useDocument.getState().past === past ? undo() : undefined);
   toast(`Deleted the subflow “${flow.name}”.`, { action: { label: "Undo", run } });
-}
-
-function NameDialog({ flow, onClose }: { flow: Flow | undefined; onClose: () => void }): ReactElement {
-  const [name, setName] = useState(flow?.name ?? "");
-  const submit = (event: FormEvent): void => {
-    event.preventDefault();
-    const chosen = name.trim() || "New subflow";
-    if (flow) edit("Rename subflow", () => renameFlow(currentContext(), flow.id, chosen));
-    else create(chosen);
-    onClose();
-  };
-  return (
-    <Dialog
-      open
-      onOpenChange={onClose}
-      size="small"
-      title={flow ? "Rename this subflow" : "New subflow"}
-      description={
-        flow ? undefined : "A part of the call that you draw once and run from anywhere with a Subflow step."
-      }
-    >
-      <form className="flow-name" onSubmit={submit}>
-        <input
-          aria-label="Subflow name"
-          placeholder="A name, such as Check identity"
-          value={name}
-          onChange={(event) => setName(event.target.value)}
-        />
-        <Button type="submit" variant="primary">
-          {flow ? "Rename" : "Create"}
-        </Button>
-      </form>
-    </Dialog>
-  );
 }
 
 export function FlowSwitcher(): ReactElement {
@@ -72,22 +43,17 @@ export function FlowSwitcher(): ReactElement {
   const flow = findFlow(project, flowId) ?? main;
   const nameOf = (each: Flow): string => (each === main ? MAIN_NAME : each.name || "Unnamed subflow");
 
-  useCommands([
-    {
-      id: "canvas.new-subflow",
-      label: "New subflow",
-      group: "Canvas",
-      enabled: canEdit,
-      run: () => setNaming("new"),
-    },
-    {
-      id: "canvas.main-flow",
-      label: "Go to the main flow",
-      group: "Canvas",
-      enabled: () => flow !== main,
-      run: () => showFlow(main.id),
-    },
-  ]);
+  useCommands(
+    inGroup("Canvas", [
+      { id: "canvas.new-subflow", label: "New subflow", enabled: canEdit, run: () => setNaming("new") },
+      {
+        id: "canvas.main-flow",
+        label: "Go to the main flow",
+        enabled: () => flow !== main,
+        run: () => showFlow(main.id),
+      },
+    ]),
+  );
 
   const ofThis: MenuItem[] = [
     { label: "Rename this subflow", icon: <Pencil />, onSelect: () => setNaming("this") },
@@ -103,6 +69,11 @@ export function FlowSwitcher(): ReactElement {
     checked: each === flow,
     onSelect: () => showFlow(each.id),
   }));
+  const nameDialog = {
+    label: "Subflow name",
+    placeholder: "A name, such as Check identity",
+    onClose: () => setNaming(null),
+  };
 
   return (
     <nav className="canvas-bar flow-switcher" aria-label="Flows">
@@ -123,7 +94,24 @@ export function FlowSwitcher(): ReactElement {
           </Button>
         }
       />
-      {naming && <NameDialog flow={naming === "this" ? flow : undefined} onClose={() => setNaming(null)} />}
+      {naming === "new" && (
+        <NameDialog
+          {...nameDialog}
+          title="New subflow"
+          description="A part of the call that you draw once and run from anywhere with a Subflow step."
+          action="Create"
+          onName={create}
+        />
+      )}
+      {naming === "this" && (
+        <NameDialog
+          {...nameDialog}
+          title="Rename this subflow"
+          initial={flow.name}
+          action="Rename"
+          onName={(name) => rename(flow, name)}
+        />
+      )}
     </nav>
   );
 }

@@ -2,8 +2,8 @@ import { Command, useCommandState } from "cmdk";
 import { Search, Unlink } from "lucide-react";
 import { Popover } from "radix-ui";
 import { useRef, useState, type ReactElement } from "react";
-import type { Colour, Icon } from "../../../engine/kinds/kind.ts";
 import { unlink } from "../../../engine/edits/links.ts";
+import { clamp } from "../../../utils/loose-json.ts";
 import { addChoice } from "../actions/add.ts";
 import { linkTo } from "../actions/links.ts";
 import { toCanvasPoint, useCamera } from "../camera.ts";
@@ -11,7 +11,7 @@ import { focusCanvas } from "../focus.ts";
 import { currentDiagram, useCanvas, type CanvasState } from "../state.ts";
 import { currentContext, edit } from "../../state/document.ts";
 import { Button } from "../../ui/Button.tsx";
-import { KindIcon } from "../../ui/KindIcon.tsx";
+import { KindIcon, type KindLook } from "../../ui/KindIcon.tsx";
 import { choicesFor, search } from "../step-choices.ts";
 
 /** The maximum number of existing steps listed. Search finds the others. */
@@ -24,7 +24,7 @@ interface Option {
   key: string;
   label: string;
   description: string;
-  kind: { icon: Icon; colour: Colour };
+  kind: KindLook;
   /** Returns the id of the step to focus next. */
   choose(): string | undefined;
 }
@@ -97,7 +97,7 @@ export function StepPicker({ placing }: { placing: Placing }): ReactElement {
 
   const { width, height } = useCamera.getState();
   const { x, y } = toCanvasPoint(placing.anchor);
-  const anchor = { left: Math.max(0, Math.min(width, x)), top: Math.max(0, Math.min(height, y)) };
+  const anchor = { left: clamp(x, 0, width), top: clamp(y, 0, height) };
   return (
     <Popover.Root open onOpenChange={close}>
       <Popover.Anchor className="canvas-anchor" style={anchor} />

@@ -2,11 +2,11 @@ import { boxBetween, overlaps } from "../../../engine/diagram/geometry.ts";
 import type { Note, Position } from "../../../engine/document/project.ts";
 import type { ExitRef } from "../../../engine/edits/links.ts";
 import { updateNote } from "../../../engine/edits/notes.ts";
-import { edit, endCoalescing, useDocument } from "../../state/document.ts";
+import { edit, endCoalescing } from "../../state/document.ts";
 import { moveItems } from "../actions/arrange.ts";
 import { linkTo, pickNext } from "../actions/links.ts";
 import { useCamera } from "../camera.ts";
-import { currentDiagram, selection, selectItems, useCanvas } from "../state.ts";
+import { currentDiagram, selection, selectItems, useCanvas, currentNotes } from "../state.ts";
 import type { Gesture } from "./track.ts";
 
 /** Snap distance in screen pixels, for aligning cards and for dropping links. */
@@ -54,10 +54,8 @@ export function dragSelectionBox(start: Position): Gesture {
   const before = selection();
   const selectWithin = (point: Position): void => {
     const box = boxBetween(start, point);
-    const { geometry, flow } = currentDiagram();
-    const notes = useDocument
-      .getState()
-      .project.layout.notes.filter((note) => note.flow === flow.id && overlaps(note, box));
+    const { geometry } = currentDiagram();
+    const notes = currentNotes().filter((note) => overlaps(note, box));
     selectItems(
       [...before.steps, ...geometry.spots.within(box).map(({ id }) => id)],
       [...before.notes, ...notes.map(({ id }) => id)],

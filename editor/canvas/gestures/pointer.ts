@@ -1,14 +1,22 @@
 import type { DOMAttributes, MouseEvent as ReactMouseEvent, SyntheticEvent } from "react";
 import type { Link } from "../../../engine/diagram/flow-geometry.ts";
 import type { Position } from "../../../engine/document/project.ts";
-import { useDocument } from "../../state/document.ts";
 import { reveal, selectLink, showFlow } from "../../state/view.ts";
 import { cardAround } from "../actions/add.ts";
 import { selectedSpots } from "../actions/arrange.ts";
 import { pickNext } from "../actions/links.ts";
 import { isOverview, toFlowPoint, useCamera } from "../camera.ts";
 import { linksWorthRouting } from "../overview/draw.ts";
-import { canEdit, currentDiagram, hoverLink, selection, selectItems, toggled, useCanvas } from "../state.ts";
+import {
+  canEdit,
+  currentDiagram,
+  hoverLink,
+  selection,
+  selectItems,
+  toggled,
+  useCanvas,
+  currentNotes,
+} from "../state.ts";
 import { dragLink, dragSelection, dragSelectionBox, resizeNote } from "./drags.ts";
 import { track, type Gesture } from "./track.ts";
 
@@ -65,7 +73,7 @@ function toggleHit({ step, note }: Hit): void {
 function gestureFor(event: ReactMouseEvent, hit: Hit): Gesture | undefined {
   const { grip, step = "", exit = "" } = closest(event, "[data-grip]")?.dataset ?? {};
   if (grip === "exit") return { ...dragLink({ step, exit }), click: () => pickNext({ step, exit }) };
-  const note = useDocument.getState().project.layout.notes.find(({ id }) => id === hit.note);
+  const note = currentNotes().find(({ id }) => id === hit.note);
   if (grip === "size" && note) return resizeNote(note, hit.point);
   if (closest(event, "button, textarea, a")) return {};
   if (event.shiftKey || event.metaKey || event.ctrlKey)

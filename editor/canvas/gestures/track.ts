@@ -1,4 +1,5 @@
 import type { Position } from "../../../engine/document/project.ts";
+import { clamp } from "../../../utils/loose-json.ts";
 import { panBy, toFlowPoint, useCamera } from "../camera.ts";
 
 export interface Gesture {
@@ -19,7 +20,7 @@ const FASTEST_PAN = 18;
 
 function edgePush(at: number, start: number, end: number): number {
   const depth = Math.max(0, start + EDGE - at) - Math.max(0, at - end + EDGE);
-  return Math.max(-1, Math.min(1, depth / (2 * EDGE))) * FASTEST_PAN;
+  return clamp(depth / (2 * EDGE), -1, 1) * FASTEST_PAN;
 }
 
 /** Tracks one pointer from press to release. */

@@ -2,6 +2,7 @@ import { memo, type ReactElement } from "react";
 import { grow, type Box } from "../../../engine/diagram/geometry.ts";
 import type { Link, FlowGeometry } from "../../../engine/diagram/flow-geometry.ts";
 import { pathOf } from "../../../engine/diagram/route.ts";
+import { groupBy } from "../../../utils/group-by.ts";
 import { useView } from "../../state/view.ts";
 import { lookOf, type Look } from "./look.ts";
 
@@ -20,19 +21,21 @@ export const PassingLinks = memo(function PassingLinks({
   const selectedSteps = useView((view) => view.selectedSteps);
   const selectedLink = useView((view) => view.selectedLink);
   const paint = useView((view) => view.paint);
-  const bundles = new Map<string, { look: Look; style: Link["style"]; paths: Set<string> }>();
+  const look = (link: Link): Look => lookOf(link, { selectedSteps, selectedLink, paint });
+  const bundles = groupBy(links, (link) => `${look(link)} ${link.style}`);
   const clip = grow(area, 20);
-  for (const link of links) {
-    const look = lookOf(link, { selectedSteps, selectedLink, paint });
-    const key = `${look} ${link.style}`;
-    const bundle = bundles.get(key) ?? { look, style: link.style, paths: new Set() };
-    bundle.paths.add(pathOf(geometry.routeOf(link), clip));
-    bundles.set(key, bundle);
-  }
+  const joined = (bundle: Link[]): string =>
+    [...new Set(bundle.map((link) => pathOf(geometry.routeOf(link), clip)))].join("");
   return (
     <svg className="canvas-lines passing-links" aria-hidden>
-      {[...bundles].map(([key, { look, style, paths }]) => (
-        <path key={key} className="link" data-look={look} data-style={style} d={[...paths].join("")} />
+      {[...bundles].map(([key, bundle]) => (
+        <path
+          key={key}
+          className="link"
+          data-look={look(bundle[0])}
+          data-style={bundle[0].style}
+          d={joined(bundle)}
+        />
       ))}
     </svg>
   );

@@ -1,4 +1,4 @@
-import { useLayoutEffect, useMemo, useRef, type ReactElement } from "react";
+import { useCallback, useLayoutEffect, useMemo, useRef, type ReactElement } from "react";
 import type { Diagram } from "../../../engine/diagram/diagram.ts";
 import { grow, type Box } from "../../../engine/diagram/geometry.ts";
 import type { Link } from "../../../engine/diagram/flow-geometry.ts";
@@ -7,7 +7,7 @@ import { useProblemsStore } from "../../state/problems.ts";
 import { useView } from "../../state/view.ts";
 import { isSameExit, useCanvas, type Drag } from "../state.ts";
 import { dragged, draggedInto, isDragged, MOST_PULLED, routeNow } from "../window.ts";
-import { drawCards, linksWorthRouting, NAMES_FROM, outline, penFor, strokePaths, type Pen } from "./draw.ts";
+import { drawCards, linksWorthRouting, NAMES_FROM, outline, penFor, type Pen, setStroke } from "./draw.ts";
 
 interface OverviewProps {
   diagram: Diagram;
@@ -22,10 +22,15 @@ function strokeLinks(
   token: string,
   pixels: number,
 ): void {
-  const paths = routed ? links.map((link) => pathOf(routeNow(diagram, link, drag), clip)) : [];
-  strokePaths(pen, new Set(paths), token, pixels);
   const { context } = pen;
-  for (const link of routed ? [] : links) {
+  setStroke(pen, token, pixels);
+  if (routed) {
+    const paths = new Set(links.map((link) => pathOf(routeNow(diagram, link, drag), clip)));
+    // Many short paths are drawn much faster than one long one.
+    for (const path of paths) context.stroke(new Path2D(path));
+    return;
+  }
+  for (const link of links) {
     const [from, to] = [dragged(link.from, link.step, drag), dragged(link.to, link.target, drag)];
     context.beginPath();
     context.moveTo(from.x, from.y);
@@ -44,18 +49,15 @@ function markProblems({ context, zoom, colour }: Pen, boxes: readonly Box[]): vo
   }
 }
 
-/** A canvas positioned in flow coordinates, so pan and zoom transform it without a redraw. */
-function Layer({
-  area,
-  zoom,
-  draw,
-  name,
-}: {
+interface LayerProps {
   area: Box;
   zoom: number;
   draw: (pen: Pen) => void;
   name: string;
-}): ReactElement {
+}
+
+/** A canvas positioned in flow coordinates, so pan and zoom transform it without a redraw. */
+function Layer({ area, zoom, draw, name }: LayerProps): ReactElement {
   const canvas = useRef<HTMLCanvasElement>(null);
   const appearance = useView((view) => view.appearance);
   useLayoutEffect(() => {
@@ -84,25 +86,24 @@ export function Overview({ diagram, area, zoom }: OverviewProps): ReactElement {
   const routed = linksWorthRouting(links);
   const clip = useMemo(() => grow(area, 20 / zoom), [area, zoom]);
 
-  const drawFlow = useMemo(
-    () =>
-      (pen: Pen): void => {
-        const resting = links.filter((link) => !isDragged(link, moving));
-        pen.context.globalAlpha = routed && pen.zoom >= NAMES_FROM ? 1 : 0.5;
-        const still = { diagram, clip, routed, drag: null };
-        strokeLinks(pen, resting, still, "link-line", 1);
-        pen.context.globalAlpha = 1;
-        for (const link of paint ? resting : []) {
-          const tone = paint?.exits.get(link.step)?.get(link.exit);
-          if (tone) strokeLinks(pen, [link], still, `tone-${tone}`, 2);
-        }
-        const spots = geometry.spots.within(area).filter(({ id }) => !moving?.has(id));
-        drawCards(pen, diagram, spots, paint);
-        markProblems(
-          pen,
-          spots.filter(({ id }) => problems.get(id)?.some(({ severity }) => severity === "error")),
-        );
-      },
+  const drawFlow = useCallback(
+    (pen: Pen): void => {
+      const resting = links.filter((link) => !isDragged(link, moving));
+      pen.context.globalAlpha = routed && pen.zoom >= NAMES_FROM ? 1 : 0.5;
+      const still = { diagram, clip, routed, drag: null };
+      strokeLinks(pen, resting, still, "link-line", 1);
+      pen.context.globalAlpha = 1;
+      for (const link of paint ? resting : []) {
+        const tone = paint?.exits.get(link.step)?.get(link.exit);
+        if (tone) strokeLinks(pen, [link], still, `tone-${tone}`, 2);
+      }
+      const spots = geometry.spots.within(area).filter(({ id }) => !moving?.has(id));
+      drawCards(pen, diagram, spots, paint);
+      markProblems(
+        pen,
+        spots.filter(({ id }) => problems.get(id)?.some(({ severity }) => severity === "error")),
+      );
+    },
     [diagram, geometry, links, routed, area, clip, moving, paint, problems],
   );
 
@@ -118,7 +119,8 @@ export function Overview({ diagram, area, zoom }: OverviewProps): ReactElement {
     const spots = draggedInto(diagram, area, held).map((spot) => dragged(spot, spot.id, drag));
     strokeLinks(pen, own, { diagram, clip, routed, drag }, "accent", 1.5);
     if (drag) drawCards(pen, diagram, spots, paint);
-    outline(pen, spots, "accent", 2);
+    setStroke(pen, "accent", 2);
+    outline(pen, spots);
   };
 
   return (

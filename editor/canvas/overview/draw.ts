@@ -3,6 +3,7 @@ import type { Diagram } from "../../../engine/diagram/diagram.ts";
 import type { Box } from "../../../engine/diagram/geometry.ts";
 import type { Link, Spot } from "../../../engine/diagram/flow-geometry.ts";
 import { wrapText } from "../../../engine/diagram/text.ts";
+import { clamp } from "../../../utils/loose-json.ts";
 import type { CanvasPaint } from "../../state/view.ts";
 
 /** With more links than this in view, they are drawn as straight lines instead of being routed. */
@@ -40,26 +41,13 @@ export function penFor(canvas: HTMLCanvasElement, area: Box, zoom: number): Pen 
   return { context, zoom, colour };
 }
 
-export function strokePaths(
-  { context, zoom, colour }: Pen,
-  paths: Iterable<string>,
-  token: string,
-  pixels: number,
-): void {
+/** Sets the colour and the width on screen of the strokes that follow. */
+export function setStroke({ context, zoom, colour }: Pen, token: string, pixels: number): void {
   context.strokeStyle = colour(token);
   context.lineWidth = pixels / zoom;
-  // Many short paths are drawn much faster than one long one.
-  for (const path of paths) context.stroke(new Path2D(path));
 }
 
-export function outline(
-  { context, zoom, colour }: Pen,
-  boxes: Iterable<Box>,
-  token: string,
-  pixels: number,
-): void {
-  context.strokeStyle = colour(token);
-  context.lineWidth = pixels / zoom;
+export function outline({ context }: Pen, boxes: Iterable<Box>): void {
   for (const { x, y, width, height } of boxes) {
     context.beginPath();
     context.roundRect(x, y, width, height, 12);
@@ -74,7 +62,7 @@ function drawNamedCard({ context, zoom, colour }: Pen, spot: Spot, name: string,
   context.strokeStyle = colour(ink);
   context.stroke();
   const size = NAME_PIXELS / zoom;
-  const most = Math.max(1, Math.min(3, Math.floor((spot.height - CARD.padding) / (size * 1.2))));
+  const most = clamp(Math.floor((spot.height - CARD.padding) / (size * 1.2)), 1, 3);
   // Lines may overrun slightly: `fillText` condenses them, which reads better than a broken word.
   const lines = wrapText(name, spot.width * 1.2, size, most);
   context.fillStyle = colour("text");

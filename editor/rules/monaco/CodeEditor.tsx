@@ -2,7 +2,7 @@ import { matchTheme, OPTIONS } from "./setup.ts";
 import * as monaco from "monaco-editor/editor";
 import { type KeyboardEvent, type ReactElement, useEffect, useEffectEvent, useRef } from "react";
 import type { Change } from "../../fields/control.ts";
-import { useDocument } from "../../state/document.ts";
+import { useReadOnly } from "../../state/document.ts";
 import { useView } from "../../state/view.ts";
 import { FORMULA, type FormulaContext, judgeFormula } from "./formula-language.ts";
 
@@ -30,7 +30,7 @@ export function CodeEditor({
   const host = useRef<HTMLDivElement>(null);
   const editor = useRef<monaco.editor.IStandaloneCodeEditor>(null);
   const appearance = useView((view) => view.appearance);
-  const readOnly = useDocument((state) => state.readOnly);
+  const readOnly = useReadOnly();
   const report = useEffectEvent((text: string) => onChange(text, { typing: true }));
 
   useEffect(() => matchTheme(appearance), [appearance]);

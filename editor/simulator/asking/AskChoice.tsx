@@ -1,15 +1,12 @@
 import { Sparkles } from "lucide-react";
 import type { ReactElement } from "react";
-import type { Program } from "../../../engine/machine/program.ts";
 import type { ChoiceRequest } from "../../../engine/call/request.ts";
-import type { CallState } from "../../../engine/call/state.ts";
+import type { CallProps } from "../../run/props.ts";
 import { answer } from "../../run/store.ts";
 import { AskHeading, Choices, Option } from "./parts.tsx";
 import { ToolPicker } from "./ToolPicker.tsx";
 
-interface Props {
-  program: Program;
-  state: CallState;
+interface Props extends CallProps {
   request: ChoiceRequest;
 }
 

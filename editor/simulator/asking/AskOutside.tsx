@@ -4,9 +4,11 @@ import type { Json } from "../../../utils/json.ts";
 import { readJson } from "../../../engine/document/read-json.ts";
 import type { Answer, OutsideRequest, Request } from "../../../engine/call/request.ts";
 import type { CallState } from "../../../engine/call/state.ts";
+import { succeed } from "../../../utils/result.ts";
 import { answer, give } from "../../run/store.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Collapsible } from "../../ui/Collapsible.tsx";
+import { Select } from "../../ui/Select.tsx";
 import { seconds } from "../wording.ts";
 import { ExtractionFields } from "./AnswerField.tsx";
 import { AskHeading } from "./parts.tsx";
@@ -22,18 +24,13 @@ function SampleEditor({ outcomes, onAnswer }: SampleProps): ReactElement {
   const [outcome, setOutcome] = useState(outcomes[0]?.id ?? "");
   const [edits, setEdits] = useState<Typed>(new Map());
   const { data } = outcomes.find(({ id }) => id === outcome) ?? {};
+  const options = outcomes.map(({ id, label }) => ({ value: id, label }));
   const text = edits.get(outcome) ?? (typeof data === "string" ? data : JSON.stringify(data, null, 2));
-  const read = typeof data === "string" ? ({ ok: true, value: text } as const) : readJson(text);
+  const read = typeof data === "string" ? succeed(text) : readJson(text);
   return (
     <>
       {outcomes.length > 1 && (
-        <select aria-label="Outcome" value={outcome} onChange={({ target }) => setOutcome(target.value)}>
-          {outcomes.map(({ id, label }) => (
-            <option key={id} value={id}>
-              {label}
-            </option>
-          ))}
-        </select>
+        <Select aria-label="Outcome" value={outcome} options={options} onChange={setOutcome} />
       )}
       <textarea
         className="ask-json"
@@ -58,13 +55,12 @@ function SampleEditor({ outcomes, onAnswer }: SampleProps): ReactElement {
   );
 }
 
-export function AskOutside({
-  state,
-  request,
-}: {
+interface AskOutsideProps {
   state: CallState;
   request: Request & OutsideRequest;
-}): ReactElement {
+}
+
+export function AskOutside({ state, request }: AskOutsideProps): ReactElement {
   const { question, outcomes, wanted = [], payload, deadline } = request;
   const [typed, setTyped] = useState<Typed>(new Map());
   const withData = outcomes.filter(({ data }) => data !== undefined);

@@ -5,18 +5,18 @@ import type { ExtractRequest } from "../../../engine/call/request.ts";
 import type { CallState } from "../../../engine/call/state.ts";
 import { answer } from "../../run/store.ts";
 import { Button } from "../../ui/Button.tsx";
+import { InPageForm } from "../../ui/InPageForm.tsx";
 import { showValue } from "../wording.ts";
 import { ExtractionFields } from "./AnswerField.tsx";
 import { AskHeading } from "./parts.tsx";
 import { valuesFrom, type Typed } from "./typed-values.ts";
 
-export function AskValues({
-  state,
-  request: { wanted, expression },
-}: {
+interface AskValuesProps {
   state: CallState;
   request: ExtractRequest;
-}): ReactElement {
+}
+
+export function AskValues({ state, request: { wanted, expression } }: AskValuesProps): ReactElement {
   const [typed, setTyped] = useState<Typed>(new Map());
   const question = expression === undefined ? undefined : wanted[0];
   const placeholder = (name: string): string => {
@@ -24,13 +24,7 @@ export function AskValues({
     return value === null ? "Not found" : `Stays ${showValue(value)}`;
   };
   return (
-    <form
-      className="ask-form"
-      onSubmit={(event) => {
-        event.preventDefault();
-        answer({ values: valuesFrom(wanted, typed) });
-      }}
-    >
+    <InPageForm className="ask-form" onSubmit={() => answer({ values: valuesFrom(wanted, typed) })}>
       <AskHeading icon={<Sparkles />} playing="the model">
         {question ? question.description : "What does the agent find in the conversation?"}
       </AskHeading>
@@ -59,6 +53,6 @@ export function AskValues({
           </div>
         </>
       )}
-    </form>
+    </InPageForm>
   );
 }

@@ -1,10 +1,10 @@
 import { AudioLines, PenLine } from "lucide-react";
 import { useState, type ReactElement } from "react";
-import type { Program } from "../../../engine/machine/program.ts";
 import type { SpeechRequest, WriteRequest } from "../../../engine/call/request.ts";
-import type { CallState } from "../../../engine/call/state.ts";
+import type { CallProps } from "../../run/props.ts";
 import { answer } from "../../run/store.ts";
 import { Button } from "../../ui/Button.tsx";
+import { InPageForm } from "../../ui/InPageForm.tsx";
 import { Composer } from "./Composer.tsx";
 import { AskHeading } from "./parts.tsx";
 import { ToolPicker } from "./ToolPicker.tsx";
@@ -12,15 +12,12 @@ import { ToolPicker } from "./ToolPicker.tsx";
 /** An empty input accepts the placeholder. */
 function OwnWords({ placeholder, action }: { placeholder: string; action: string }): ReactElement {
   const [text, setText] = useState("");
+  function submit(): void {
+    if (text.trim() === "") answer({}, "default");
+    else answer({ text: text.trim() });
+  }
   return (
-    <form
-      className="composer"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (text.trim() === "") answer({}, "default");
-        else answer({ text: text.trim() });
-      }}
-    >
+    <InPageForm className="composer" onSubmit={submit}>
       <input
         dir="auto"
         autoComplete="off"
@@ -32,13 +29,11 @@ function OwnWords({ placeholder, action }: { placeholder: string; action: string
       <Button type="submit" variant="primary">
         {action}
       </Button>
-    </form>
+    </InPageForm>
   );
 }
 
-interface SpeechProps {
-  program: Program;
-  state: CallState;
+interface SpeechProps extends CallProps {
   request: SpeechRequest;
 }
 

@@ -1,9 +1,9 @@
 import { Hourglass, PhoneOff } from "lucide-react";
 import { useEffect, useRef, type ReactElement } from "react";
-import type { Program } from "../../../engine/machine/program.ts";
 import type { Request } from "../../../engine/call/request.ts";
 import type { CallState } from "../../../engine/call/state.ts";
 import { LiveStatus } from "../../live/LiveProgress.tsx";
+import type { CallProps } from "../../run/props.ts";
 import { give } from "../../run/store.ts";
 import { Button } from "../../ui/Button.tsx";
 
@@ -15,12 +15,7 @@ import { AskSpeech, AskWriting } from "./AskWords.tsx";
 import { CallOver } from "./CallOver.tsx";
 import "./asking.css";
 
-interface Props {
-  program: Program;
-  state: CallState;
-}
-
-function Question({ program, state, request }: Props & { request: Request }): ReactElement {
+function Question({ program, state, request }: CallProps & { request: Request }): ReactElement {
   switch (request.type) {
     case "listen":
       return request.keypad ? (
@@ -47,7 +42,7 @@ function runOutBriefing(state: CallState): void {
 }
 
 /** Actions that are available whatever the pending request is. */
-function AlwaysAvailable({ state }: Pick<Props, "state">): ReactElement | null {
+function AlwaysAvailable({ state }: Pick<CallProps, "state">): ReactElement | null {
   const { leg, held, setup, ending } = state.context;
   if (ending) return null;
   const quiet = { size: "small", variant: "ghost" } as const;
@@ -81,7 +76,7 @@ function AlwaysAvailable({ state }: Pick<Props, "state">): ReactElement | null {
 }
 
 /** What the call is waiting for, as buttons. */
-export function Asking({ program, state }: Props): ReactElement {
+export function Asking({ program, state }: CallProps): ReactElement {
   const { request } = state.context;
   const panel = useRef<HTMLElement>(null);
   // A text field swallows shortcuts, so it gets focus only if the reviewer has been typing.

@@ -5,6 +5,7 @@ import type { CallState } from "../../../engine/call/state.ts";
 import { give } from "../../run/store.ts";
 import { Button } from "../../ui/Button.tsx";
 import { IconButton } from "../../ui/IconButton.tsx";
+import { InPageForm } from "../../ui/InPageForm.tsx";
 import { Popover } from "../../ui/Popover.tsx";
 import { DialPad } from "./DialPad.tsx";
 
@@ -20,14 +21,7 @@ interface Props {
 function PressKeys({ party }: { party: Party }): ReactElement {
   const [digits, setDigits] = useState("");
   return (
-    <form
-      className="press-keys"
-      onSubmit={(event) => {
-        event.preventDefault();
-        event.stopPropagation();
-        give({ type: "keys", party, digits });
-      }}
-    >
+    <InPageForm className="press-keys" onSubmit={() => give({ type: "keys", party, digits })}>
       <input
         aria-label="Keys"
         inputMode="tel"
@@ -39,7 +33,7 @@ function PressKeys({ party }: { party: Party }): ReactElement {
       <Button type="submit" variant="primary" disabled={digits === ""}>
         Press these keys
       </Button>
-    </form>
+    </InPageForm>
   );
 }
 
@@ -53,16 +47,13 @@ export function Composer({
 }: Props): ReactElement {
   const { setup } = state.context;
   const phone = setup.channel === "phone";
+  function say(): void {
+    if (text.trim() === "") return;
+    give({ type: "say", party, text: text.trim() });
+    onText("");
+  }
   return (
-    <form
-      className="composer"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (text.trim() === "") return;
-        give({ type: "say", party, text: text.trim() });
-        onText("");
-      }}
-    >
+    <InPageForm className="composer" onSubmit={say}>
       <input
         data-words
         dir="auto"
@@ -89,6 +80,6 @@ export function Composer({
         icon={<SendHorizontal />}
         disabled={text.trim() === ""}
       />
-    </form>
+    </InPageForm>
   );
 }

@@ -2,20 +2,18 @@ import { Wrench } from "lucide-react";
 import { useMemo, useState, type ReactElement } from "react";
 import type { Json } from "../../../utils/json.ts";
 import { parametersOf, readArguments, sampleArguments } from "../../../engine/kinds/tool-arguments.ts";
-import type { Program } from "../../../engine/machine/program.ts";
 import type { Answer } from "../../../engine/call/request.ts";
-import type { CallState } from "../../../engine/call/state.ts";
 import { toolWords } from "../../../engine/call/tool-words.ts";
 import type { OfferedTool } from "../../../engine/kinds/offered-tools.ts";
+import type { CallProps } from "../../run/props.ts";
 import { Button } from "../../ui/Button.tsx";
+import { InPageForm } from "../../ui/InPageForm.tsx";
 import { toolsOnOffer } from "../look-ahead.ts";
 import { parameterWords } from "../wording.ts";
 import { AnswerField, YES_OR_NO } from "./AnswerField.tsx";
 import { argumentFrom, argumentText, type Typed } from "./typed-values.ts";
 
-interface Props {
-  program: Program;
-  state: CallState;
+interface Props extends CallProps {
   label: string;
   onCall: (call: Answer) => void;
 }
@@ -36,14 +34,11 @@ function ArgumentsForm({ tool, onCall }: Pick<Props, "onCall"> & { tool: Offered
   );
   const read = readArguments(tool, given);
   return (
-    <form
+    <InPageForm
       className="ask-form ask-card"
       aria-label={`Inputs of ${toolWords(tool.name)}`}
       ref={showInFull}
-      onSubmit={(event) => {
-        event.preventDefault();
-        onCall({ tool: tool.name, arguments: given });
-      }}
+      onSubmit={() => onCall({ tool: tool.name, arguments: given })}
     >
       {parameters.map(({ name, schema, required }) => {
         const choices = Array.isArray(schema.enum) ? (schema.enum as Json[]).map(argumentText) : undefined;
@@ -67,7 +62,7 @@ function ArgumentsForm({ tool, onCall }: Pick<Props, "onCall"> & { tool: Offered
           {read.ok ? "Use the tool" : "Send it anyway"}
         </Button>
       </div>
-    </form>
+    </InPageForm>
   );
 }
 

@@ -157,14 +157,8 @@ function Content({ row }: { row: Row }): ReactElement {
 
 function RowItem({ row }: { row: Row }): ReactElement {
   const { entry, position } = row;
-
   return (
-    <li
-      className="call-row"
-
-      data-type={entry.type}
-      data-unrecorded={entry.unrecorded || undefined}
-    >
+    <li className="call-row" data-type={entry.type} data-unrecorded={entry.unrecorded || undefined}>
       {entry.unrecorded && <span className="unrecorded-mark">Not recorded</span>}
       <Content row={row} />
       <button

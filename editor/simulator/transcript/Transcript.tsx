@@ -2,7 +2,7 @@ import { Headset, MessageCircle, Pause } from "lucide-react";
 import { useEffect, useLayoutEffect, useRef, useState, type ReactElement } from "react";
 import type { CallState } from "../../../engine/call/state.ts";
 import { StreamedLine } from "../../live/LiveProgress.tsx";
-import type { Branch } from "../../run/store.ts";
+import type { BranchProps } from "../../run/props.ts";
 import { Button } from "../../ui/Button.tsx";
 import { HeldCaller } from "../asking/HeldCaller.tsx";
 import type { Snapshot } from "../../run/snapshots.ts";
@@ -58,13 +58,7 @@ function toEnd(scroller: HTMLElement | null): void {
   scroller?.scrollTo({ top: scroller.scrollHeight });
 }
 
-export function Transcript({
-  branch: { snapshots, program },
-  at,
-}: {
-  branch: Branch;
-  at: number;
-}): ReactElement {
+export function Transcript({ branch: { snapshots, program }, at }: BranchProps): ReactElement {
   // Expanded history resets when the call advances, so that a long call stays cheap to render.
   const [widened, setWidened] = useState({ at, limit: WINDOW });
   const { rows, more } = lastRows(snapshots, at, widened.at === at ? widened.limit : WINDOW);
@@ -90,7 +84,7 @@ export function Transcript({
           <span>Website chat</span>
         </div>
       )}
-      <div ref={scroller} className="transcript" role="log" aria-label="Transcript">
+      <div ref={scroller} className="transcript fill-column" role="log" aria-label="Transcript">
         {more && (
           <Button size="small" onClick={() => setWidened({ at, limit: rows.length + WINDOW })}>
             Show earlier entries
@@ -103,7 +97,7 @@ export function Transcript({
             <Lanes key={stretch.leg} stretch={stretch} state={state} />
           ),
         )}
-        <StreamedLine program={program} state={(snapshots[at] as Snapshot).state} />
+        <StreamedLine program={program} state={state} />
       </div>
     </>
   );

@@ -1,9 +1,8 @@
 import { useMemo, useState, type ReactElement } from "react";
 import { parametersOf } from "../../../engine/kinds/tool-arguments.ts";
 import { modelView, type ModelMessage } from "../../../engine/run/model-view.ts";
-import type { Program } from "../../../engine/machine/program.ts";
-import type { CallState } from "../../../engine/call/state.ts";
 import type { OfferedTool } from "../../../engine/kinds/offered-tools.ts";
+import type { CallProps } from "../../run/props.ts";
 import { Button } from "../../ui/Button.tsx";
 import { Collapsible } from "../../ui/Collapsible.tsx";
 import { parameterWords } from "../wording.ts";
@@ -48,7 +47,7 @@ function Tool({ tool }: { tool: OfferedTool }): ReactElement {
 }
 
 /** Exactly what a model would be given at this snapshot. */
-export function ModelSight({ program, state }: { program: Program; state: CallState }): ReactElement {
+export function ModelSight({ program, state }: CallProps): ReactElement {
   const { system, messages, tools, withheld } = useMemo(() => modelView(program, state), [program, state]);
   const [limit, setLimit] = useState(WINDOW);
   const { request, leg, held } = state.context;

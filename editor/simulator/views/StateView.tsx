@@ -1,19 +1,12 @@
 import type { ReactElement } from "react";
 import { counted } from "../../../utils/text.ts";
-import type { CallState } from "../../../engine/call/state.ts";
 import { logLength } from "../../../engine/call/trace.ts";
-import type { Program } from "../../../engine/machine/program.ts";
+import type { CallProps } from "../../run/props.ts";
 import { Statechart } from "./Statechart.tsx";
 import { liveCharts, statePath } from "./step-charts.ts";
 import "./statechart.css";
 
-export function StateView({
-  program,
-  state: { value, context },
-}: {
-  program: Program;
-  state: CallState;
-}): ReactElement {
+export function StateView({ program, state: { value, context } }: CallProps): ReactElement {
   return (
     <div className="call-view">
       <section aria-label="XState state">

@@ -4,7 +4,7 @@ import { own } from "../../../utils/json.ts";
 import { Call } from "../../../engine/kinds/behaviour/call.ts";
 import type { CallPlan } from "../../../engine/kinds/behaviour/plan.ts";
 import type { CallContext, Leg } from "../../../engine/call/state.ts";
-import type { Branch } from "../../run/store.ts";
+import type { BranchProps } from "../../run/props.ts";
 import { EmptyState } from "../../ui/EmptyState.tsx";
 import { endOfTurn, type Snapshot } from "../../run/snapshots.ts";
 import { showValue } from "../wording.ts";
@@ -49,13 +49,7 @@ function LegVariables({ title, plan, context, leg, earlier }: LegProps): ReactEl
   );
 }
 
-export function VariablesView({
-  branch: { program, snapshots },
-  at,
-}: {
-  branch: Branch;
-  at: number;
-}): ReactElement {
+export function VariablesView({ branch: { program, snapshots }, at }: BranchProps): ReactElement {
   const { state, turn } = snapshots[at] as Snapshot;
   const { context } = state;
   const { plan } = program;
