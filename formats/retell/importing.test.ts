@@ -83,6 +83,12 @@ describe("a conversation flow", () => {
     for (const flow of ctx.project.flows) expect(hasOverlaps(drawFlow(ctx, flow))).toBe(false);
   });
 
+  test("a file with no positions is drawn whole straight after its import", async () => {
+    const ctx = await opened(flowOf([talk("a", "Hello")]));
+    const [flow] = ctx.project.flows;
+    expect(drawFlow(ctx, flow).geometry.spots.all).toHaveLength(flow.steps.length);
+  });
+
   test("a variable that nothing sets is a warning, and similar names stay apart", async () => {
     const ctx = await opened(
       flowOf([talk("a", "{{zip code}} {{zip_code}} {{if}} {{current_time_{{zone}}}}")]),

@@ -85,6 +85,8 @@ export function placeNewSteps(
   const earlier = flow.steps.flatMap(({ id }) => own(positions, id)?.y ?? []);
   const top = Math.min(...Array.from(arranged.values(), ({ y }) => y));
   const shift = earlier.length > 0 ? Math.max(...earlier) + GAP - top : 0;
-  for (const [id, { x, y }] of arranged) positions[id] = { x, y: y + shift };
+  const placed = Array.from(arranged, ([id, { x, y }]) => [id, { x, y: y + shift }] as const);
+  // A new object, as `drawFlow` has cached the geometry of the old one.
+  ctx.project.layout.positions = { ...positions, ...Object.fromEntries(placed) };
   return { scale, shift };
 }
