@@ -1,5 +1,5 @@
 import { Search } from "lucide-react";
-import { memo, useMemo, useState, type KeyboardEvent, type ReactElement } from "react";
+import { useState, type KeyboardEvent, type ReactElement } from "react";
 import { createPortal } from "react-dom";
 import { findFlow, mainFlow } from "../../engine/document/lookup.ts";
 import { startOf } from "../../engine/kinds/traits.ts";
@@ -33,7 +33,7 @@ interface EntryProps {
   onPoint: (choice: StepChoice) => void;
 }
 
-const Entry = memo(function Entry({ choice, disabled, onPoint }: EntryProps): ReactElement {
+function Entry({ choice, disabled, onPoint }: EntryProps): ReactElement {
   const add = (): string | undefined => addChoice(choice, defaultPlacing());
   return (
     <button
@@ -55,7 +55,7 @@ const Entry = memo(function Entry({ choice, disabled, onPoint }: EntryProps): Re
       <span className="truncate">{choice.label}</span>
     </button>
   );
-});
+}
 
 function moveFocus(event: KeyboardEvent<HTMLElement>): void {
   const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
@@ -67,14 +67,12 @@ function moveFocus(event: KeyboardEvent<HTMLElement>): void {
 
 export function Palette(): ReactElement {
   const flowId = useView((view) => view.flowId);
-  const hasStart = useDocument(({ ctx, project }) =>
-    Boolean(startOf(ctx, findFlow(project, flowId) ?? mainFlow(project))),
-  );
+  // The list changes only with the flow and its start, so no other edit re-renders it.
+  useDocument(({ ctx, project }) => Boolean(startOf(ctx, findFlow(project, flowId) ?? mainFlow(project))));
   const editable = useCanEdit();
   const [query, setQuery] = useState("");
   const [pointed, setPointed] = useState<StepChoice>();
-  // oxlint-disable-next-line exhaustive-deps -- the list changes only with the flow and its start
-  const choices = useMemo(() => choicesFor(currentContext(), currentDiagram().flow), [flowId, hasStart]);
+  const choices = choicesFor(currentContext(), currentDiagram().flow);
   const found = query.trim() === "" ? undefined : search(choices, query);
   const groups = [...groupBy(found ?? choices, ({ kind }) => (found ? "Matching steps" : kind.group))];
 
